@@ -10,6 +10,8 @@ option(HORDE_PROGRAMS "Build the horde program, Lua modules, examples and benchm
 option(HORDE_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(HORDE_INSTALL "Add what is built to the install and its packages" ${PROJECT_IS_TOP_LEVEL})
 option(HORDE_WERROR "Treat warnings as errors" OFF)
+option(HORDE_ASSERTS "Check internal assertions; always on in Debug builds and with sanitizers" OFF)
+set(HORDE_PROFILER "" CACHE FILEPATH "A header that defines HORDE_ZONE_BEGIN(name) and HORDE_ZONE_END(name)")
 set(HORDE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
 
 if(HORDE_PROGRAMS AND NOT (HORDE_BAKE AND HORDE_GL))

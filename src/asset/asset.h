@@ -9,7 +9,7 @@
  * to `split`, and from `split` to `after`. Where more fall in one entry, it links to 2^bits finer ones, indexed by the
  * share's next bits: `before` is then the first of them, and `split` is `bits`. */
 typedef struct horde_timeline_entry {
-    horde_share before, split, after;
+    horde_phase before, split, after;
     /* The frame at `before`, counted through the asset, << HORDE_TIMELINE_FLAG_BITS. It is signed, and may be -1:
      * an entry with one span holds it as its second. */
     uint32_t frame_and_flags;
@@ -52,7 +52,7 @@ typedef struct horde_blend {
 } horde_blend;
 
 /* Adds the two frames around `share`, with `weight` between them. */
-void horde_blend_add(horde_blend *blend, const horde_asset *asset, uint32_t clip, horde_share share, float weight);
+void horde_blend_add(horde_blend *blend, const horde_asset *asset, uint32_t clip, horde_phase share, float weight);
 /* Three floats for each animated vertex; either output may be NULL. Normals are of unit length. */
 void horde_blend_vertices(const horde_blend *blend, const horde_asset *asset, float *positions, float *normals);
 /* The same for one of them. */
@@ -61,9 +61,9 @@ void horde_blend_vertex(const horde_blend *blend, const horde_asset *asset, uint
 horde_affine horde_blend_socket(const horde_blend *blend, const horde_asset *asset, uint32_t socket);
 
 /* Rounds to the nearest, and clamps to the clip. */
-static inline horde_share horde_share_of(double seconds, double duration) {
+static inline horde_phase horde_phase_at(double seconds, double duration) {
     double scaled = duration > 0 ? seconds / duration * 4294967296.0 + 0.5 : 0;
-    return scaled >= HORDE_SHARE_END ? HORDE_SHARE_END : scaled > 0 ? (horde_share)scaled : 0;
+    return scaled >= HORDE_PHASE_END ? HORDE_PHASE_END : scaled > 0 ? (horde_phase)scaled : 0;
 }
 
 #endif

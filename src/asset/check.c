@@ -145,8 +145,8 @@ static horde_status check_store(const horde_contents *contents, horde_error *err
     return HORDE_OK;
 }
 
-static bool are_keys(const horde_share *keys, uint32_t count) {
-    bool sound = keys[0] == 0 && (count == 1 || keys[count - 1] == HORDE_SHARE_END);
+static bool are_keys(const horde_phase *keys, uint32_t count) {
+    bool sound = keys[0] == 0 && (count == 1 || keys[count - 1] == HORDE_PHASE_END);
     for (uint32_t i = 1; sound && i < count; i++) {
         sound = keys[i] >= keys[i - 1];
     }

@@ -36,16 +36,16 @@ typedef struct horde_file_info {
     float position_min[3], position_step[3]; /* vertices only: position = min + step * stored */
 } horde_file_info;
 
-/* A time in a clip: 0 is its start and HORDE_SHARE_END its end. A loop's lap is 2^32, so it wraps by itself. */
-typedef uint32_t horde_share;
-#define HORDE_SHARE_END UINT32_MAX
+/* A time in a clip: 0 is its start and HORDE_PHASE_END its end. A loop's lap is 2^32, so it wraps by itself. */
+typedef uint32_t horde_phase;
+#define HORDE_PHASE_END UINT32_MAX
 
 enum {
     HORDE_CLIP_LOOP = 1,
     HORDE_CLIP_CLOSED = 2 /* has one more key than frames: the last key shows the first frame */
 };
 
-/* Key k shows frame `first_frame + k`. Keys run from 0 to HORDE_SHARE_END and never fall; two equal keys make a
+/* Key k shows frame `first_frame + k`. Keys run from 0 to HORDE_PHASE_END and never fall; two equal keys make a
  * jump, and at that very share the later one shows. A still clip has one frame, and one key at 0. */
 typedef struct horde_file_clip {
     uint32_t name; /* an offset into the text */
@@ -96,7 +96,7 @@ typedef struct horde_file_marker {
 typedef struct horde_contents {
     horde_file_info info;
     const horde_file_clip *clips;
-    const horde_share *keys;
+    const horde_phase *keys;
     const void *frames;
     const void *skin;
     const horde_level *levels;

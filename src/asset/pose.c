@@ -2,7 +2,7 @@
 #include "asset/packing.h"
 #include "asset/reader.h"
 
-static const horde_timeline_entry *find_entry(const horde_asset *asset, uint32_t clip, horde_share share) {
+static const horde_timeline_entry *find_entry(const horde_asset *asset, uint32_t clip, horde_phase share) {
     horde_timeline_root node = asset->timeline_roots[clip];
     for (;;) {
         const horde_timeline_entry *entry = &asset->timeline[node.first + (share >> (32 - node.bits))];
@@ -14,12 +14,12 @@ static const horde_timeline_entry *find_entry(const horde_asset *asset, uint32_t
     }
 }
 
-void horde_blend_add(horde_blend *blend, const horde_asset *asset, uint32_t clip, horde_share share, float weight) {
+void horde_blend_add(horde_blend *blend, const horde_asset *asset, uint32_t clip, horde_phase share, float weight) {
     const horde_timeline_entry *entry = find_entry(asset, clip, share);
     uint32_t flags = entry->frame_and_flags;
     bool second = share >= entry->split;
-    horde_share start = second ? entry->split : entry->before;
-    horde_share end = second ? entry->after : entry->split;
+    horde_phase start = second ? entry->split : entry->before;
+    horde_phase end = second ? entry->after : entry->split;
     uint32_t step = !second ? 0 : flags & HORDE_TIMELINE_JUMP ? 2 : 1;
     /* Adding before the shift carries a frame of -1 over to 0. */
     uint32_t frame = (flags + (step << HORDE_TIMELINE_FLAG_BITS)) >> HORDE_TIMELINE_FLAG_BITS;
@@ -151,7 +151,7 @@ horde_status horde_asset_pose(const horde_asset *asset, uint32_t clip, double se
         return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "the time is not a number");
     }
     horde_blend blend = {0};
-    horde_blend_add(&blend, asset, clip, horde_share_of(seconds, asset->clips[clip].duration), 1);
+    horde_blend_add(&blend, asset, clip, horde_phase_at(seconds, asset->clips[clip].duration), 1);
     horde_blend_vertices(&blend, asset, positions, normals);
     return HORDE_OK;
 }

@@ -20,7 +20,7 @@ typedef struct horde_section_kind {
 static const horde_section_kind horde_section_kinds[] = {
     HORDE_SECTION("TEXT", char, text, text_bytes),
     HORDE_SECTION("CLIP", horde_file_clip, clips, clip_count),
-    HORDE_SECTION("KEYS", horde_share, keys, key_count),
+    HORDE_SECTION("KEYS", horde_phase, keys, key_count),
     HORDE_SECTION("FRAM", uint8_t, frames, frame_bytes),
     HORDE_SECTION("SKIN", uint8_t, skin, skin_bytes),
     HORDE_SECTION("LEVL", horde_level, levels, level_count),

@@ -12,7 +12,7 @@ enum {
 
 typedef struct builder {
     const horde_file_clip *clip;
-    const horde_share *keys;
+    const horde_phase *keys;
     uint32_t span_count;
     horde_timeline_entry *entries; /* NULL while counting */
     uint64_t count;
@@ -20,19 +20,19 @@ typedef struct builder {
 
 /* The 2^bits shares from `first` on. */
 typedef struct cell {
-    horde_share first;
+    horde_phase first;
     uint32_t bits;
 } cell;
 
 /* A jump at the very end is moved one share back, so that the last span always has a length. */
-static horde_share span_start(const builder *timeline, uint32_t span) {
+static horde_phase span_start(const builder *timeline, uint32_t span) {
     if (span == timeline->span_count) {
-        return HORDE_SHARE_END;
+        return HORDE_PHASE_END;
     }
-    return timeline->keys[span] == HORDE_SHARE_END ? HORDE_SHARE_END - 1 : timeline->keys[span];
+    return timeline->keys[span] == HORDE_PHASE_END ? HORDE_PHASE_END - 1 : timeline->keys[span];
 }
 
-static uint32_t span_at(const builder *timeline, horde_share share) {
+static uint32_t span_at(const builder *timeline, horde_phase share) {
     uint32_t low = 0;
     uint32_t high = timeline->span_count;
     while (high - low > 1) {

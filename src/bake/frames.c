@@ -71,7 +71,7 @@ static horde_status space_stretches(framer *self) {
 }
 
 static void add_key(horde_frames *frames, const horde_take *take, double time) {
-    horde_share share = horde_share_of(time - take->start, (float)(take->end - take->start));
+    horde_phase share = horde_phase_at(time - take->start, (float)(take->end - take->start));
     horde_list_add(&frames->keys, &share, 1);
 }
 
@@ -96,9 +96,9 @@ static horde_status append_stretch(horde_frames *frames, const horde_stretch *st
 }
 
 static void finish_take(horde_frames *frames, horde_take *take) {
-    horde_share *keys = (horde_share *)frames->keys.items + take->first_key;
+    horde_phase *keys = (horde_phase *)frames->keys.items + take->first_key;
     size_t count = frames->keys.count - take->first_key;
-    keys[count - 1] = HORDE_SHARE_END;
+    keys[count - 1] = HORDE_PHASE_END;
     keys[0] = 0;
     for (size_t i = count - 1; i > 0; i--) {
         keys[i - 1] = keys[i - 1] < keys[i] ? keys[i - 1] : keys[i];
@@ -202,7 +202,7 @@ static horde_status make_frames(framer *self, horde_takes *takes, horde_frames *
 horde_status horde_make_frames(horde_job *job, const horde_gauge *gauge, horde_takes *takes, float rounding,
                                horde_frames *frames) {
     horde_frames_free(frames);
-    *frames = (horde_frames){.track = horde_track_make(gauge->body), .keys = HORDE_LIST_OF(horde_share)};
+    *frames = (horde_frames){.track = horde_track_make(gauge->body), .keys = HORDE_LIST_OF(horde_phase)};
     float tolerance = job->desc.tolerance / 100 * gauge->body->size;
     framer self = {job, gauge, HORDE_LIST_OF(horde_stretch), tolerance > 0 ? tolerance - rounding : 0, 0};
     horde_status status = make_frames(&self, takes, frames);

@@ -7,7 +7,7 @@
 
 typedef struct horde_frames {
     horde_track track;
-    horde_list keys;     /* horde_share */
+    horde_list keys;     /* horde_phase */
     horde_bounds bounds; /* of all poses, before rounding */
 } horde_frames;
 

@@ -97,9 +97,9 @@ horde_status horde_crowd_set_clip_time(horde_crowd *crowd, uint32_t clip, double
     HORDE_TRY(horde_flush_clip(crowd, clip, error));
     horde_clip_state *state = &crowd->clips.items[clip];
     float duration = crowd->info.asset->clips[clip].duration;
-    horde_share share = horde_share_of_phase(duration > 0 ? seconds / duration : 0, false);
+    horde_phase share = horde_share_of_phase(duration > 0 ? seconds / duration : 0, false);
     /* The short way round, so that following a song's time across the seam jolts no instance of another speed. */
-    int64_t shift = (int32_t)(share - (horde_share)(state->travel + state->offset));
+    int64_t shift = (int32_t)(share - (horde_phase)(state->travel + state->offset));
     state->offset += (uint64_t)shift;
     crowd->clocks_stale = true;
     uint32_t track = horde_track(clip, false);
@@ -115,7 +115,7 @@ horde_status horde_crowd_get_clip_clock(const horde_crowd *crowd, uint32_t clip,
                                         horde_error *error) {
     HORDE_TRY(horde_check_clip(crowd, clip, error));
     if (seconds) {
-        horde_share share = (horde_share)horde_track_clock(crowd, horde_track(clip, false));
+        horde_phase share = (horde_phase)horde_track_clock(crowd, horde_track(clip, false));
         *seconds = share / HORDE_CLOCK_UNIT * crowd->info.asset->clips[clip].duration;
     }
     if (speed) {

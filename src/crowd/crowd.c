@@ -112,7 +112,7 @@ static bool prepare_clips(horde_crowd *crowd, swap *next) {
 static bool prepare_cues(horde_crowd *crowd, swap *next) {
     for (uint32_t index = 0; index < next->asset->info.marker_count; index++) {
         const horde_marker *marker = &next->asset->markers[index];
-        horde_share share = horde_share_of(marker->time, next->asset->clips[marker->clip].duration);
+        horde_phase share = horde_phase_at(marker->time, next->asset->clips[marker->clip].duration);
         if (!horde_append_cue(crowd, &next->cues, (horde_cue){marker->clip, share, 0, true, marker->name})) {
             return false;
         }

@@ -34,7 +34,7 @@ typedef struct horde_slot {
 
 typedef struct horde_cue {
     uint32_t clip;
-    horde_share share;
+    horde_phase share;
     uint32_t order; /* of markers at the same time */
     bool baked;
     const char *name;
@@ -136,12 +136,12 @@ static inline int horde_track_direction(const horde_crowd *crowd, uint32_t track
     return crowd->sign * horde_track_state(crowd, track)->sign;
 }
 
-static inline horde_share horde_share_at(const horde_crowd *crowd, uint32_t slot, uint64_t clock) {
+static inline horde_phase horde_share_at(const horde_crowd *crowd, uint32_t slot, uint64_t clock) {
     const horde_record *record = &crowd->records.items[slot];
     return record->phase + horde_carried(record->speed, clock);
 }
 
-static inline horde_share horde_share_now(const horde_crowd *crowd, uint32_t slot) {
+static inline horde_phase horde_share_now(const horde_crowd *crowd, uint32_t slot) {
     return horde_share_at(crowd, slot, horde_track_clock(crowd, crowd->slots.items[slot].track));
 }
 
@@ -247,12 +247,12 @@ horde_status horde_prepare_plays(horde_crowd *crowd, const horde_play_desc *desc
 /* Starts a clip, as if `late` seconds ago. Any fade is the caller's to start first. */
 void horde_start_clip(horde_crowd *crowd, uint32_t slot, const horde_play_desc *desc, double late);
 /* Carries on from `share`, at the instance's speed. */
-void horde_resume(horde_crowd *crowd, uint32_t slot, horde_share share);
+void horde_resume(horde_crowd *crowd, uint32_t slot, horde_phase share);
 /* Holds a one-shot that reached its end `late` seconds ago, or goes on to its next clip. */
-void horde_finish_clip(horde_crowd *crowd, uint32_t slot, horde_share end, double late);
+void horde_finish_clip(horde_crowd *crowd, uint32_t slot, horde_phase end, double late);
 bool horde_reserve_next_clip(horde_crowd *crowd, uint32_t slot);
 int32_t horde_fixed_speed(float speed);
-horde_share horde_share_of_phase(double phase, bool once);
+horde_phase horde_share_of_phase(double phase, bool once);
 
 /* ---- fades.c ---- */
 

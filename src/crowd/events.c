@@ -25,7 +25,7 @@ typedef struct course {
     const horde_cue *cues;
     uint32_t cue_count;
     uint32_t next_cue; /* counted in the order that they are met, from the clip's start or end */
-    horde_share share; /* what distances are measured from */
+    horde_phase share; /* what distances are measured from */
     uint32_t reached;  /* the distance up to which it is on a marker already */
     bool forwards, once;
     uint64_t to_end; /* more than a lap if it never ends */
@@ -43,12 +43,12 @@ static int64_t cue_distance(const course *way, uint32_t position) {
 }
 
 /* Measures from the far side of where the instance stands or, if `inclusive`, from the near side. */
-static void set_start(course *way, horde_share share, bool inclusive) {
+static void set_start(course *way, horde_phase share, bool inclusive) {
     int64_t start = (int64_t)share + (way->forwards != inclusive ? NEAR : -NEAR);
     if (way->once || inclusive) {
-        start = start < 0 ? 0 : start > HORDE_SHARE_END ? HORDE_SHARE_END : start;
+        start = start < 0 ? 0 : start > HORDE_PHASE_END ? HORDE_PHASE_END : start;
     }
-    way->share = (horde_share)start;
+    way->share = (horde_phase)start;
     way->reached = inclusive ? NEAR + (uint32_t)llabs(start - share) : 0;
 }
 
@@ -67,7 +67,7 @@ static course course_from(const horde_crowd *crowd, uint32_t slot, uint64_t cloc
     bool still = crowd->info.asset->clips[horde_track_clip(track)].duration == 0;
     set_start(&way, still ? 0 : horde_share_at(crowd, slot, clock), inclusive);
     if (way.once && speed != 0) {
-        way.to_end = still ? way.reached : way.forwards ? HORDE_SHARE_END - way.share : way.share;
+        way.to_end = still ? way.reached : way.forwards ? HORDE_PHASE_END - way.share : way.share;
     }
     for (uint32_t end = way.cue_count; way.next_cue < end;) {
         uint32_t middle = way.next_cue + (end - way.next_cue) / 2;
@@ -139,7 +139,7 @@ static void queue_event(horde_crowd *crowd, uint32_t slot, const char *marker) {
 }
 
 /* Seconds of the crowd's age since a one-shot got to `end`, which it was near when its clock read `clock`. */
-static double seconds_since_end(const horde_crowd *crowd, uint32_t slot, uint64_t clock, horde_share end) {
+static double seconds_since_end(const horde_crowd *crowd, uint32_t slot, uint64_t clock, horde_phase end) {
     uint32_t track = crowd->slots.items[slot].track;
     double left =
         ((double)end - horde_share_at(crowd, slot, clock)) * HORDE_SPEED_ONE / crowd->records.items[slot].speed;
@@ -161,7 +161,7 @@ static horde_status fire(horde_crowd *crowd, uint32_t slot, horde_error *error) 
     uint64_t due = horde_track_timers(crowd, track)->items[crowd->timer_places.items[slot] - 1].due;
     uint64_t clock = directed(crowd, track, due), before = directed(crowd, track, due - !state->immediate);
     course way = course_from(crowd, slot, before, state->announce);
-    horde_share carried = horde_share_at(crowd, slot, clock) - horde_share_at(crowd, slot, before);
+    horde_phase carried = horde_share_at(crowd, slot, clock) - horde_share_at(crowd, slot, before);
     uint64_t moved = way.reached + (way.forwards ? carried : 0 - carried);
     moved = way.to_end < moved ? way.to_end : moved;
     for (uint32_t position = way.next_cue;
@@ -171,7 +171,7 @@ static horde_status fire(horde_crowd *crowd, uint32_t slot, horde_error *error) 
     state->announce = false;
     if (moved == way.to_end) {
         queue_event(crowd, slot, NULL);
-        horde_share end = way.forwards ? HORDE_SHARE_END : 0;
+        horde_phase end = way.forwards ? HORDE_PHASE_END : 0;
         horde_finish_clip(crowd, slot, end, seconds_since_end(crowd, slot, clock, end));
     } else {
         horde_schedule(crowd, slot, clock);

@@ -27,9 +27,9 @@ float horde_fade_weight(const horde_crowd *crowd, uint32_t slot, uint64_t age) {
     return horde_min(horde_max((float)horde_ticks_since(horde_ticks(age), fade->start) * fade->rate, 0), 1);
 }
 
-static horde_layer layer_from(const horde_crowd *crowd, uint32_t track, horde_share share, int32_t speed) {
+static horde_layer layer_from(const horde_crowd *crowd, uint32_t track, horde_phase share, int32_t speed) {
     uint64_t clock = horde_track_clock(crowd, track);
-    horde_share phase = horde_track_once(track) ? share : share - horde_carried(speed, clock);
+    horde_phase phase = horde_track_once(track) ? share : share - horde_carried(speed, clock);
     return (horde_layer){phase, track, speed, horde_ticks(clock)};
 }
 
@@ -123,7 +123,7 @@ void horde_set_fade_speed(horde_crowd *crowd, uint32_t slot, int32_t speed) {
         return;
     }
     for (horde_layer *layer = fade->layers; layer < fade->layers + 2; layer++) {
-        horde_share share = horde_layer_share(layer, horde_track_clock(crowd, layer->track));
+        horde_phase share = horde_layer_share(layer, horde_track_clock(crowd, layer->track));
         *layer = layer_from(crowd, layer->track, share, speed);
     }
     horde_mark_changed(&crowd->fade_changes, fade_index(crowd, fade));

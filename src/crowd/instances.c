@@ -176,7 +176,7 @@ horde_status horde_crowd_get_instance(horde_crowd *crowd, horde_id id, horde_ins
     HORDE_TRY(horde_settle(crowd, error));
     uint32_t slot = horde_id_slot(id);
     const horde_slot *state = &crowd->slots.items[slot];
-    horde_share share = horde_share_now(crowd, slot);
+    horde_phase share = horde_share_now(crowd, slot);
     uint32_t clip = horde_track_clip(state->track);
     bool once = horde_track_once(state->track);
     *instance = (horde_instance){
@@ -185,7 +185,7 @@ horde_status horde_crowd_get_instance(horde_crowd *crowd, horde_id id, horde_ins
                 : once         ? HORDE_MODE_ONCE
                                : HORDE_MODE_LOOP,
         .time =
-            (once && share == HORDE_SHARE_END ? 1 : share / HORDE_CLOCK_UNIT) * crowd->info.asset->clips[clip].duration,
+            (once && share == HORDE_PHASE_END ? 1 : share / HORDE_CLOCK_UNIT) * crowd->info.asset->clips[clip].duration,
         .ended = state->ended,
         .fade = horde_fade_weight(crowd, slot, crowd->age),
         .user = state->user,

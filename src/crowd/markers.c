@@ -78,7 +78,7 @@ horde_status horde_crowd_add_marker(horde_crowd *crowd, uint32_t clip, double se
     for (uint32_t slot = 0; slot < crowd->records.count; slot++) {
         looping += plays(crowd, slot, clip) && !horde_track_once(crowd->slots.items[slot].track);
     }
-    horde_cue cue = {.clip = clip, .share = horde_share_of(seconds, info->duration), .name = name};
+    horde_cue cue = {.clip = clip, .share = horde_phase_at(seconds, info->duration), .name = name};
     if (!HORDE_RESERVE(&crowd->memory, crowd->clips.items[clip].timers[0], looping) ||
         !horde_append_cue(crowd, &crowd->cues, cue)) {
         return HORDE_OUT_OF_MEMORY(error);

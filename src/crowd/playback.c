@@ -8,8 +8,8 @@ int32_t horde_fixed_speed(float speed) {
     return (int32_t)lrint((double)speed * HORDE_SPEED_ONE);
 }
 
-horde_share horde_share_of_phase(double phase, bool once) {
-    return horde_share_of(once ? phase : phase - floor(phase), 1);
+horde_phase horde_share_of_phase(double phase, bool once) {
+    return horde_phase_at(once ? phase : phase - floor(phase), 1);
 }
 
 static uint32_t track_for(const horde_crowd *crowd, uint32_t clip, horde_mode mode) {
@@ -50,7 +50,7 @@ horde_status horde_prepare_plays(horde_crowd *crowd, const horde_play_desc *desc
 }
 
 /* Shows `share` when the track's clock reads `clock`, and moves on from there. */
-static void run_from(horde_crowd *crowd, uint32_t slot, horde_share share, uint64_t clock) {
+static void run_from(horde_crowd *crowd, uint32_t slot, horde_phase share, uint64_t clock) {
     horde_slot *state = &crowd->slots.items[slot];
     horde_record *record = &crowd->records.items[slot];
     record->speed = state->ended ? 0 : horde_fixed_speed(state->speed);
@@ -84,13 +84,13 @@ void horde_start_clip(horde_crowd *crowd, uint32_t slot, const horde_play_desc *
     run_from(crowd, slot, horde_share_of_phase(phase, once), horde_track_clock(crowd, state->track) - since);
 }
 
-void horde_resume(horde_crowd *crowd, uint32_t slot, horde_share share) {
+void horde_resume(horde_crowd *crowd, uint32_t slot, horde_phase share) {
     horde_slot *state = &crowd->slots.items[slot];
     if (state->ended) {
         int heading = heading_of(crowd, state);
         bool still = crowd->info.asset->clips[horde_track_clip(state->track)].duration == 0;
         bool at_goal =
-            heading == 0 ? share == crowd->records.items[slot].phase : share == (heading > 0 ? HORDE_SHARE_END : 0);
+            heading == 0 ? share == crowd->records.items[slot].phase : share == (heading > 0 ? HORDE_PHASE_END : 0);
         state->ended = still || at_goal;
     }
     run_from(crowd, slot, share, horde_track_clock(crowd, state->track));
@@ -106,7 +106,7 @@ bool horde_reserve_next_clip(horde_crowd *crowd, uint32_t slot) {
     return reserved && horde_reserve_fades(crowd, state->next_fade > 0);
 }
 
-void horde_finish_clip(horde_crowd *crowd, uint32_t slot, horde_share end, double late) {
+void horde_finish_clip(horde_crowd *crowd, uint32_t slot, horde_phase end, double late) {
     horde_slot *state = &crowd->slots.items[slot];
     state->ended = true;
     run_from(crowd, slot, end, 0);

@@ -39,7 +39,7 @@ enum {
 typedef struct horde_record {
     float position[3], scale_x; /* the position is that at `stamp` */
     int16_t rotation[4];
-    horde_share phase;
+    horde_phase phase;
     uint32_t source_and_flags;
     float velocity[3];
     uint32_t stamp;
@@ -50,7 +50,7 @@ typedef struct horde_record {
 
 /* A clip that is fading out. A loop runs as it did; a one-shot was at `phase` when its clock read `origin` ticks. */
 typedef struct horde_layer {
-    horde_share phase;
+    horde_phase phase;
     uint32_t track;
     int32_t speed;
     uint32_t origin;
@@ -81,16 +81,16 @@ static inline int32_t horde_ticks_since(uint32_t now, uint32_t then) {
 }
 
 /* How far a clock has carried an instance, modulo a lap. Exact, so that no loop ever needs rebasing. */
-static inline horde_share horde_carried(int32_t speed, uint64_t clock) {
-    return (horde_share)(((uint64_t)(int64_t)speed * clock) >> 16);
+static inline horde_phase horde_carried(int32_t speed, uint64_t clock) {
+    return (horde_phase)(((uint64_t)(int64_t)speed * clock) >> 16);
 }
 
-static inline horde_share horde_layer_share(const horde_layer *layer, uint64_t clock) {
+static inline horde_phase horde_layer_share(const horde_layer *layer, uint64_t clock) {
     if (!horde_track_once(layer->track)) {
         return layer->phase + horde_carried(layer->speed, clock);
     }
     int64_t share = layer->phase + (int64_t)horde_ticks_since(horde_ticks(clock), layer->origin) * layer->speed;
-    return share < 0 ? 0 : share > HORDE_SHARE_END ? HORDE_SHARE_END : (horde_share)share;
+    return share < 0 ? 0 : share > HORDE_PHASE_END ? HORDE_PHASE_END : (horde_phase)share;
 }
 
 static inline void horde_record_position(const horde_record *record, uint32_t now, float position[3]) {

@@ -100,7 +100,7 @@ static void list_frames(horde_sprite_plan *plan) {
         uint32_t frame_count = (uint32_t)horde_sprites_frames(plan, clip);
         for (uint32_t i = 0; i < frame_count; i++) {
             *frame++ = (horde_sprite_frame){
-                .clip = clip, .share = horde_share_of(i, intervals), .interval = horde_share_of(1, intervals)};
+                .clip = clip, .share = horde_phase_at(i, intervals), .interval = horde_phase_at(1, intervals)};
         }
         plan->record_count += ((uint32_t)intervals + 1) * plan->view_count;
     }

@@ -10,7 +10,7 @@ enum {
 };
 
 /* `normals` may be NULL. */
-static void pose(const horde_sprite_plan *plan, uint32_t clip, horde_share share, float (*positions)[3],
+static void pose(const horde_sprite_plan *plan, uint32_t clip, horde_phase share, float (*positions)[3],
                  float (*normals)[3]) {
     horde_blend blend = {0};
     horde_blend_add(&blend, plan->asset, clip, share, 1);
@@ -76,7 +76,7 @@ static double fit_roll(const moments *spread, const horde_sprite_view *view, hor
 /* The mean square of how far the points move in a quarter of an interval. */
 static double measure_motion(const horde_sprite_plan *plan, const horde_sprite_frame *frame, horde_canvas *canvas) {
     float(*other)[3] = canvas->normals;
-    horde_share step = frame->interval / 4;
+    horde_phase step = frame->interval / 4;
     pose(plan, frame->clip, frame->share > step ? frame->share - step : frame->share + step, other, NULL);
     double sum = 0;
     for (uint32_t i = 0; i < plan->figure.point_count; i++) {

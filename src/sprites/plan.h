@@ -21,8 +21,8 @@ typedef struct horde_sprite_view {
 
 typedef struct horde_sprite_frame {
     uint32_t clip;
-    horde_share share;
-    horde_share interval; /* to the next frame; 0 in a still clip */
+    horde_phase share;
+    horde_phase interval; /* to the next frame; 0 in a still clip */
     float lowest;
     float error; /* typical, in the asset's units */
 } horde_sprite_frame;

@@ -61,7 +61,7 @@ static void three_clips_blend_with_their_socket(void **state) {
     horde_blend blend = {0};
     horde_blend_add(&blend, asset, PUPPET_WALK, 1u << 30, 0.5f);
     horde_blend_add(&blend, asset, PUPPET_ATTACK, 1u << 30, 0.25f);
-    horde_blend_add(&blend, asset, PUPPET_DIE, HORDE_SHARE_END, 0.25f);
+    horde_blend_add(&blend, asset, PUPPET_DIE, HORDE_PHASE_END, 0.25f);
     decoded result;
     horde_blend_vertices(&blend, asset, result.positions, result.normals);
     assert_pose(model, &result, (puppet_pose){.slide = 0.8125, .squash = 0.225, .lean = 0.375}, 1e-3);

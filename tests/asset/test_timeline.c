@@ -9,7 +9,7 @@ enum {
 };
 
 /* The puppet with one clip of these keys, starting on frame `first_frame`. */
-static horde_asset *asset_with_keys(const horde_share *keys, uint32_t count, bool closed, uint32_t first_frame) {
+static horde_asset *asset_with_keys(const horde_phase *keys, uint32_t count, bool closed, uint32_t first_frame) {
     puppet *model = puppet_create(&(puppet_desc){.store = HORDE_STORE_BONES, .clip_count = 1});
     static const horde_affine frames[(MOST_KEYS + 3) * 2] = {{{{0}}}};
     horde_contents *contents = &model->contents;
@@ -32,11 +32,11 @@ static double weight_of(const horde_blend *blend, uint32_t frame) {
     return (blend->frames[0] == frame ? blend->weights[0] : 0) + (blend->frames[1] == frame ? blend->weights[1] : 0);
 }
 
-static void check_share(const horde_asset *asset, horde_share share) {
+static void check_share(const horde_asset *asset, horde_phase share) {
     const horde_file_clip *clip = &asset->contents.clips[0];
-    const horde_share *keys = asset->contents.keys;
+    const horde_phase *keys = asset->contents.keys;
     size_t last = asset->contents.key_count - 1;
-    if (share == HORDE_SHARE_END - 1 && last > 0 && keys[last - 1] == HORDE_SHARE_END) {
+    if (share == HORDE_PHASE_END - 1 && last > 0 && keys[last - 1] == HORDE_PHASE_END) {
         return; /* a jump at the very end is taken one share early */
     }
     uint32_t key = 0;
@@ -58,18 +58,18 @@ static void check_share(const horde_asset *asset, horde_share share) {
 }
 
 static int compare_shares(const void *a, const void *b) {
-    return (*(const horde_share *)a > *(const horde_share *)b) - (*(const horde_share *)a < *(const horde_share *)b);
+    return (*(const horde_phase *)a > *(const horde_phase *)b) - (*(const horde_phase *)a < *(const horde_phase *)b);
 }
 
 /* Keys fall anywhere, on one another, close together, on the borders of entries and on the clip's ends. */
-static horde_share awkward_key(test_random *random, horde_share other) {
-    const horde_share choices[] = {random_bits(random),
+static horde_phase awkward_key(test_random *random, horde_phase other) {
+    const horde_phase choices[] = {random_bits(random),
                                    other,
                                    other + random_below(random, 3),
                                    other + random_below(random, 100000),
                                    random_bits(random) & 0xF0000000,
                                    random_bits(random) | 0x0FFFFFFF,
-                                   HORDE_SHARE_END};
+                                   HORDE_PHASE_END};
     return choices[random_below(random, sizeof choices / sizeof choices[0])];
 }
 
@@ -77,7 +77,7 @@ static void any_keys_are_found(void **state) {
     (void)state;
     test_random random = {4};
     for (uint32_t round = 0; round < 600; round++) {
-        horde_share keys[MOST_KEYS] = {0, HORDE_SHARE_END};
+        horde_phase keys[MOST_KEYS] = {0, HORDE_PHASE_END};
         uint32_t count = 1 + random_below(&random, round % 10 ? 8 : MOST_KEYS);
         for (uint32_t i = 2; i < count; i++) {
             keys[i] = awkward_key(&random, keys[random_below(&random, i)]);
@@ -98,11 +98,11 @@ static void even_keys_and_steps_need_no_links(void **state) {
     (void)state;
     for (uint32_t spans = 1; spans < 32; spans++) {
         for (uint32_t repeats = 1; repeats <= 2; repeats++) {
-            horde_share keys[MOST_KEYS];
+            horde_phase keys[MOST_KEYS];
             uint32_t count = spans * repeats + 1;
             for (uint32_t i = 0; i < count; i++) {
                 uint32_t step = (i + repeats - 1) / repeats;
-                keys[i] = horde_share_of(step, spans);
+                keys[i] = horde_phase_at(step, spans);
             }
             count -= repeats - 1;
             horde_asset *asset = asset_with_keys(keys, count, false, 0);

@@ -233,10 +233,10 @@ static void the_nearest_frame_shows_and_one_shots_reach_their_ends(void **state)
     assert_near(left_edge(made.sprites, PUPPET_DIE, 0), -0.25, texel);
     assert_near(left_edge(made.sprites, PUPPET_DIE, (1u << 29) - 999), -0.25, texel);
     assert_near(left_edge(made.sprites, PUPPET_DIE, (1u << 29) + 999), 0.5, texel);
-    assert_near(left_edge(made.sprites, PUPPET_DIE, HORDE_SHARE_END), 2.75, texel);
+    assert_near(left_edge(made.sprites, PUPPET_DIE, HORDE_PHASE_END), 2.75, texel);
     assert_near(left_edge(made.sprites, PUPPET_RUN, 1u << 31), puppet_pose_at(PUPPET_RUN, 0.25).slide - 0.25, texel);
-    assert_near(left_edge(made.sprites, PUPPET_RUN, HORDE_SHARE_END), -0.25, texel);
-    assert_near(left_edge(made.sprites, PUPPET_STILL, HORDE_SHARE_END), -0.25, texel);
+    assert_near(left_edge(made.sprites, PUPPET_RUN, HORDE_PHASE_END), -0.25, texel);
+    assert_near(left_edge(made.sprites, PUPPET_STILL, HORDE_PHASE_END), -0.25, texel);
     subject_destroy(&made);
 }
 

@@ -42,7 +42,7 @@ typedef struct puppet {
     horde_contents contents;
     float (*rest)[3]; /* of each animated vertex */
     horde_file_clip *clips;
-    horde_share *keys;
+    horde_phase *keys;
     void *frames, *skin;
     horde_level levels[3];
     horde_part parts[6];

@@ -144,7 +144,7 @@ static void add_clip(puppet *model, const puppet_desc *desc, uint32_t index) {
         .bounds = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}},
     };
     for (uint32_t key = 0; key < script->key_count; key++) {
-        model->keys[contents->key_count++] = horde_share_of(script->times[key], duration);
+        model->keys[contents->key_count++] = horde_phase_at(script->times[key], duration);
         if (key < clip->frame_count) {
             add_frame(model, clip, script->poses[key]);
         }

@@ -107,7 +107,7 @@ static void shader_matches_its_twin(void **state) {
     test_random random = {3};
     int covered = 0;
     for (uint32_t i = 0; i < 400; i++) {
-        uint32_t share = i % 7 ? random_bits(&random) : HORDE_SHARE_END;
+        uint32_t share = i % 7 ? random_bits(&random) : HORDE_PHASE_END;
         double azimuth = random_between(&random, 0, 360);
         sprite_query query = sprite_query_of(i % PUPPET_CLIP_COUNT, share, azimuth, random_between(&random, -90, 90));
         if (i < 2) {

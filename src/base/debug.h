@@ -1,0 +1,33 @@
+/* Assertions and profiler zones. Both compile to nothing unless the build turns them on. */
+#ifndef HORDE_BASE_DEBUG_H
+#define HORDE_BASE_DEBUG_H
+
+/* HORDE_ASSERT states what the code itself guarantees. Input from a caller or a file gets a horde_error instead. */
+#ifdef HORDE_ASSERTS
+#include <stdio.h>
+#include <stdlib.h>
+#define HORDE_ASSERT(condition)                                                                                        \
+    ((condition) ? (void)0                                                                                             \
+                 : (fprintf(stderr, "%s:%d: assertion failed: %s\n", __FILE__, __LINE__, #condition), abort()))
+#else
+#define HORDE_ASSERT(condition) ((void)sizeof !(condition))
+#endif
+
+/* For validators: functions that check a whole structure, and return NULL or the first invariant that is broken. */
+#define HORDE_INVARIANT(condition)                                                                                     \
+    do {                                                                                                               \
+        if (!(condition)) {                                                                                            \
+            return __FILE__ ": " #condition;                                                                           \
+        }                                                                                                              \
+    } while (0)
+
+/* A zone is a timed stretch of one function, named by an identifier. The header that CMake's HORDE_PROFILER names
+ * defines these two macros for the host's profiler. */
+#ifdef HORDE_PROFILER
+#include HORDE_PROFILER
+#else
+#define HORDE_ZONE_BEGIN(name) ((void)0)
+#define HORDE_ZONE_END(name) ((void)0)
+#endif
+
+#endif
