@@ -1,6 +1,6 @@
 /* How long a bake takes, from the files on disk to an asset in memory. */
 #include "bake/model.h"
-#include "cli/stage/timing.h"
+#include "stage/timing.h"
 
 #include <horde/bake.h>
 

@@ -1,11 +1,11 @@
 /* The least that this GPU takes for one pass over a crowd's triangles, whatever the method: the shaders do next to
  * nothing. The crowd stands as in scene top.
  * usage: bench-floor FILE.horde [COUNT] */
-#include "cli/stage/context.h"
-#include "cli/stage/program.h"
-#include "cli/stage/target.h"
-#include "cli/stage/timing.h"
 #include "require.h"
+#include "stage/context.h"
+#include "stage/program.h"
+#include "stage/target.h"
+#include "stage/timing.h"
 
 #include <epoxy/gl.h>
 #include <math.h>

@@ -1,7 +1,7 @@
 /* bench-sprites FILE.horde [ATLAS.png]: how long an asset takes to open and to make its sprites, on one core. */
 #include "sprites/sprites.h"
-#include "cli/stage/picture.h"
 #include "cpu_time.h"
+#include "stage/picture.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Stages the README's picture: a horde coming at the camera at dusk. */
 #include "base/error.h"
-#include "cli/stage/context.h"
-#include "cli/stage/crowd_actor.h"
+#include "stage/context.h"
+#include "stage/crowd_actor.h"
 
 #include <math.h>
 #include <stdio.h>

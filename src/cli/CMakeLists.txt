@@ -1,5 +1,3 @@
-add_subdirectory(stage)
-
 horde_glob(commands commands)
 set(command_list "")
 foreach(file ${commands})

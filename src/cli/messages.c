@@ -1,6 +1,6 @@
 #include "cli/messages.h"
 
-#include "cli/stage/timing.h"
+#include "stage/timing.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -2,8 +2,8 @@
 #ifndef HORDE_CLI_SCENE_OPTIONS_H
 #define HORDE_CLI_SCENE_OPTIONS_H
 
-#include "cli/stage/context.h"
-#include "cli/stage/scene.h"
+#include "stage/context.h"
+#include "stage/scene.h"
 
 #include <argp.h>
 

@@ -3,7 +3,7 @@
 #define HORDE_CLI_SHOW_H
 
 #include "cli/scene_options.h"
-#include "cli/stage/crowd_player.h"
+#include "stage/crowd_player.h"
 
 /* Start from {0}, and do not move it. Close it whatever has failed, while its context is still current. */
 typedef struct show {

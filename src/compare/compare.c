@@ -1,7 +1,7 @@
 #include "compare/compare.h"
 
 #include "base/error.h"
-#include "cli/stage/picture_check.h"
+#include "stage/picture_check.h"
 
 #include <epoxy/gl.h>
 #include <math.h>

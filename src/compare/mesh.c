@@ -1,7 +1,7 @@
 #include "compare/mesh.h"
 
-#include "cli/stage/program.h"
 #include "gl/renderer.h"
+#include "stage/program.h"
 
 static const char mesh_shader[] = {
 #include "mesh.glsl.inc"

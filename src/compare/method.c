@@ -1,7 +1,7 @@
 #include "compare/method.h"
 
 #include "base/error.h"
-#include "cli/stage/context.h"
+#include "stage/context.h"
 
 #include <epoxy/gl.h>
 #include <stdlib.h>

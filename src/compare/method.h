@@ -2,7 +2,7 @@
 #ifndef HORDE_COMPARE_METHOD_H
 #define HORDE_COMPARE_METHOD_H
 
-#include "cli/stage/player.h"
+#include "stage/player.h"
 
 /* The bakes of the user's character that the methods take their data from. */
 typedef enum horde_source {

@@ -1,8 +1,8 @@
 #include "compare/posed.h"
 
 #include "base/error.h"
-#include "cli/stage/context.h"
-#include "cli/stage/program.h"
+#include "stage/context.h"
+#include "stage/program.h"
 
 #include <epoxy/gl.h>
 #include <math.h>

@@ -2,7 +2,7 @@
 #ifndef HORDE_TESTS_EXAMPLES_EXAMPLE_H
 #define HORDE_TESTS_EXAMPLES_EXAMPLE_H
 
-#include "cli/stage/picture.h"
+#include "stage/picture.h"
 #include "support/scratch.h"
 
 #include <fcntl.h>

@@ -1,8 +1,8 @@
 /* The Vulkan example on lavapipe, under the validation layer, against the same scene drawn by horde-gl. */
-#include "cli/stage/context.h"
-#include "cli/stage/target.h"
 #include "examples/example.h"
 #include "scene.h"
+#include "stage/context.h"
+#include "stage/target.h"
 #include "support/play.h"
 
 #include <horde/gl.h>

@@ -1,6 +1,6 @@
 #include "gl/canvas.h"
 
-#include "cli/stage/context.h"
+#include "stage/context.h"
 
 static horde_headless *context;
 static horde_target target;

@@ -1,6 +1,6 @@
 /* Runs a test script with the global `host`: the puppet, OpenGL contexts, and Lua's allocator. */
-#include "cli/stage/context.h"
-#include "cli/stage/target.h"
+#include "stage/context.h"
+#include "stage/target.h"
 #include "support/check.h"
 #include "support/puppet.h"
 

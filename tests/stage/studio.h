@@ -2,8 +2,8 @@
 #ifndef HORDE_TESTS_STAGE_STUDIO_H
 #define HORDE_TESTS_STAGE_STUDIO_H
 
-#include "cli/stage/context.h"
-#include "cli/stage/player.h"
+#include "stage/context.h"
+#include "stage/player.h"
 #include "support/check.h"
 
 /* For a call that takes `&error`. */

@@ -1,8 +1,8 @@
-#include "cli/stage/crowd_player.h"
-#include "cli/stage/picture_check.h"
-#include "cli/stage/program.h"
-#include "cli/stage/text.h"
+#include "stage/crowd_player.h"
+#include "stage/picture_check.h"
+#include "stage/program.h"
 #include "stage/studio.h"
+#include "stage/text.h"
 #include "support/puppet.h"
 
 typedef struct fixture {

@@ -1,4 +1,4 @@
-#include "cli/stage/lens.h"
+#include "stage/lens.h"
 #include "support/check.h"
 #include "support/random.h"
 

@@ -1,4 +1,4 @@
-#include "cli/stage/scene.h"
+#include "stage/scene.h"
 #include "support/check.h"
 #include "support/puppet.h"
 

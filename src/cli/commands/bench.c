@@ -3,8 +3,8 @@
 #include "cli/arguments.h"
 #include "cli/command.h"
 #include "cli/show.h"
-#include "cli/stage/output.h"
-#include "cli/stage/picture_check.h"
+#include "stage/output.h"
+#include "stage/picture_check.h"
 
 #include <epoxy/gl.h>
 #include <inttypes.h>

@@ -5,9 +5,9 @@
 #include "cli/command.h"
 #include "cli/load.h"
 #include "cli/scene_options.h"
-#include "cli/stage/crowd_player.h"
-#include "cli/stage/output.h"
 #include "compare/report/report.h"
+#include "stage/crowd_player.h"
+#include "stage/output.h"
 
 #include <stdlib.h>
 #include <string.h>

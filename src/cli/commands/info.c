@@ -3,7 +3,7 @@
 #include "cli/command.h"
 #include "cli/load.h"
 #include "cli/report.h"
-#include "cli/stage/output.h"
+#include "stage/output.h"
 
 #include <math.h>
 #include <stdlib.h>

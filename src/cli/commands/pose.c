@@ -5,7 +5,7 @@
 #include "cli/load.h"
 #include "cli/paths.h"
 #include "cli/report.h"
-#include "cli/stage/output.h"
+#include "stage/output.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #include "base/error.h"
 #include "cli/command.h"
 #include "cli/show.h"
-#include "cli/stage/text.h"
-#include "cli/stage/window.h"
+#include "stage/text.h"
+#include "stage/window.h"
 
 #include <math.h>
 #include <sys/stat.h>

@@ -1,7 +1,7 @@
 #include "cli/export/folder.h"
 
 #include "bake/output.h"
-#include "cli/stage/output.h"
+#include "stage/output.h"
 
 #include <ctype.h>
 #include <stb_image_write.h>

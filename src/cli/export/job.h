@@ -3,8 +3,8 @@
 #define HORDE_CLI_EXPORT_JOB_H
 
 #include "cli/export/folder.h"
-#include "cli/stage/output.h"
 #include "sprites/raster.h"
+#include "stage/output.h"
 
 typedef struct export_options {
     const char *path, *output;

@@ -1,6 +1,6 @@
 #include "cli/run/cast.h"
 
-#include "cli/stage/crowd_player.h"
+#include "stage/crowd_player.h"
 
 static cast_member *find(game_cast *cast, const horde_lua_crowd *crowd) {
     for (cast_member *member = cast->members; member < cast->members + CAST_LIMIT; member++) {

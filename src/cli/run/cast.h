@@ -2,8 +2,8 @@
 #ifndef HORDE_CLI_RUN_CAST_H
 #define HORDE_CLI_RUN_CAST_H
 
-#include "cli/stage/crowd_actor.h"
 #include "lua/crowd.h"
+#include "stage/crowd_actor.h"
 
 enum {
     CAST_LIMIT = 256

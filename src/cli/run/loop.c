@@ -2,9 +2,9 @@
 
 #include "cli/command.h"
 #include "cli/run/game.h"
-#include "cli/stage/text.h"
-#include "cli/stage/timing.h"
-#include "cli/stage/window.h"
+#include "stage/text.h"
+#include "stage/timing.h"
+#include "stage/window.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 /* As Ant Engine does it: a vertex buffer holds every frame as floats, and each instance is an indirect draw whose base
  * vertex picks its frame. A compute shader writes those draws. */
 #include "base/error.h"
-#include "cli/stage/program.h"
 #include "compare/baseline.h"
 #include "gl/renderer.h"
+#include "stage/program.h"
 
 #include <epoxy/gl.h>
 #include <stdlib.h>

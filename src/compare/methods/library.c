@@ -1,8 +1,8 @@
 /* The library itself: at full detail from either store, and with everything on. */
 #include "base/error.h"
-#include "cli/stage/crowd_player.h"
 #include "compare/method.h"
 #include "compare/skeleton.h"
+#include "stage/crowd_player.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* Pre-rendered frames for everyone, near or far, as large as the nearest character shows. */
 #include "base/error.h"
-#include "cli/stage/crowd_player.h"
 #include "compare/method.h"
+#include "stage/crowd_player.h"
 
 #include <math.h>
 

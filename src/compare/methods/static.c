@@ -1,7 +1,7 @@
 /* The yardstick: Horde's mesh, index lists, instance data and 8-byte vertices, with no animation. */
 #include "base/error.h"
-#include "cli/stage/crowd_player.h"
 #include "compare/mesh.h"
+#include "stage/crowd_player.h"
 
 #include <epoxy/gl.h>
 

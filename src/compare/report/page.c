@@ -1,6 +1,6 @@
 /* The HTML page. */
-#include "cli/stage/output.h"
 #include "compare/report/chart.h"
+#include "stage/output.h"
 
 #include <resolv.h>
 #include <stb_image_write.h>

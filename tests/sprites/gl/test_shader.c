@@ -1,7 +1,7 @@
 /* horde_sprite.glsl gives what its C twin gives, under OpenGL ES and the core profile. */
-#include "cli/stage/context.h"
-#include "cli/stage/program.h"
 #include "sprites/lookup.h"
+#include "stage/context.h"
+#include "stage/program.h"
 #include "support/check.h"
 #include "support/puppet.h"
 #include "support/random.h"

@@ -2,8 +2,8 @@
 #ifndef HORDE_STAGE_WINDOW_H
 #define HORDE_STAGE_WINDOW_H
 
-#include "cli/stage/context.h"
-#include "cli/stage/target.h"
+#include "stage/context.h"
+#include "stage/target.h"
 
 #include <SDL.h>
 

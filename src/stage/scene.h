@@ -2,7 +2,7 @@
 #ifndef HORDE_STAGE_SCENE_H
 #define HORDE_STAGE_SCENE_H
 
-#include "cli/stage/stage.h"
+#include "stage/stage.h"
 
 enum {
     HORDE_SCENE_RATE = 60, /* steps a second */

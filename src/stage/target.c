@@ -1,7 +1,7 @@
-#include "cli/stage/target.h"
+#include "stage/target.h"
 
 #include "base/error.h"
-#include "cli/stage/context.h"
+#include "stage/context.h"
 
 #include <epoxy/gl.h>
 

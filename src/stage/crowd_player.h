@@ -2,8 +2,8 @@
 #ifndef HORDE_STAGE_CROWD_PLAYER_H
 #define HORDE_STAGE_CROWD_PLAYER_H
 
-#include "cli/stage/crowd_actor.h"
-#include "cli/stage/player.h"
+#include "stage/crowd_actor.h"
+#include "stage/player.h"
 
 typedef struct horde_crowd_player {
     horde_crowd_renderer renderer; /* first, so that the actor's `self` is both */

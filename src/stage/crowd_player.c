@@ -1,4 +1,4 @@
-#include "cli/stage/crowd_player.h"
+#include "stage/crowd_player.h"
 
 #include "base/error.h"
 

@@ -1,7 +1,7 @@
-#include "cli/stage/picture_check.h"
+#include "stage/picture_check.h"
 
 #include "base/error.h"
-#include "cli/stage/program.h"
+#include "stage/program.h"
 
 #include <epoxy/gl.h>
 #include <math.h>

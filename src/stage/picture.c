@@ -1,7 +1,7 @@
-#include "cli/stage/picture.h"
+#include "stage/picture.h"
 
 #include "base/error.h"
-#include "cli/stage/output.h"
+#include "stage/output.h"
 
 #include <math.h>
 #include <stb_image_write.h>

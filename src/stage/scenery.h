@@ -2,7 +2,7 @@
 #ifndef HORDE_STAGE_SCENERY_H
 #define HORDE_STAGE_SCENERY_H
 
-#include "cli/stage/stage.h"
+#include "stage/stage.h"
 
 typedef struct horde_scenery {
     uint32_t ground_program, sky_program;

@@ -2,8 +2,8 @@
 #ifndef HORDE_STAGE_STAGE_H
 #define HORDE_STAGE_STAGE_H
 
-#include "cli/stage/lens.h"
-#include "cli/stage/target.h"
+#include "stage/lens.h"
+#include "stage/target.h"
 
 #include <horde/gl.h>
 

@@ -1,4 +1,4 @@
-#include "cli/stage/program.h"
+#include "stage/program.h"
 
 #include "base/error.h"
 

@@ -2,7 +2,7 @@
 #ifndef HORDE_STAGE_PICTURE_CHECK_H
 #define HORDE_STAGE_PICTURE_CHECK_H
 
-#include "cli/stage/player.h"
+#include "stage/player.h"
 
 enum {
     HORDE_CHECK_BANDS = 8,

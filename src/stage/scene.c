@@ -1,4 +1,4 @@
-#include "cli/stage/scene.h"
+#include "stage/scene.h"
 
 #include "base/error.h"
 

@@ -1,4 +1,4 @@
-# What the commands that draw have in common. It is not installed.
+# A window or headless context, a ground and the benchmark scenes, for programs and tests. It is not installed.
 horde_glob(sources .)
 add_library(horde-stage STATIC ${sources})
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*)

@@ -2,7 +2,7 @@
 #ifndef HORDE_STAGE_TARGET_H
 #define HORDE_STAGE_TARGET_H
 
-#include "cli/stage/picture.h"
+#include "stage/picture.h"
 
 typedef struct horde_target {
     int width, height;

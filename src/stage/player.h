@@ -2,8 +2,8 @@
 #ifndef HORDE_STAGE_PLAYER_H
 #define HORDE_STAGE_PLAYER_H
 
-#include "cli/stage/scene.h"
-#include "cli/stage/timing.h"
+#include "stage/scene.h"
+#include "stage/timing.h"
 
 #include <jansson.h>
 

@@ -1,4 +1,4 @@
-#include "cli/stage/player.h"
+#include "stage/player.h"
 
 #include "base/error.h"
 

@@ -2,7 +2,7 @@
 #ifndef HORDE_STAGE_TEXT_H
 #define HORDE_STAGE_TEXT_H
 
-#include "cli/stage/target.h"
+#include "stage/target.h"
 
 typedef struct horde_text horde_text;
 

@@ -2,7 +2,7 @@
 #ifndef HORDE_STAGE_CROWD_ACTOR_H
 #define HORDE_STAGE_CROWD_ACTOR_H
 
-#include "cli/stage/stage.h"
+#include "stage/stage.h"
 
 typedef struct horde_crowd_renderer {
     horde_gl *gl;

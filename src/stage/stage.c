@@ -1,8 +1,8 @@
-#include "cli/stage/stage.h"
+#include "stage/stage.h"
 
 #include "base/error.h"
-#include "cli/stage/context.h"
-#include "cli/stage/scenery.h"
+#include "stage/context.h"
+#include "stage/scenery.h"
 
 #include <epoxy/gl.h>
 #include <stdlib.h>

@@ -1,6 +1,6 @@
-#include "cli/stage/output.h"
+#include "stage/output.h"
 
-#include "bake/output.h"
+#include "base/write_file.h"
 
 horde_status horde_write_stream(const char *path, bool (*fill)(const void *context, FILE *stream), const void *context,
                                 horde_error *error) {

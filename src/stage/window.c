@@ -1,4 +1,4 @@
-#include "cli/stage/window.h"
+#include "stage/window.h"
 
 #include "base/error.h"
 

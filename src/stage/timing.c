@@ -1,7 +1,7 @@
-#include "cli/stage/timing.h"
+#include "stage/timing.h"
 
 #include "base/error.h"
-#include "cli/stage/context.h"
+#include "stage/context.h"
 
 #include <epoxy/gl.h>
 #include <math.h>

@@ -1,6 +1,6 @@
-#include "cli/stage/crowd_actor.h"
+#include "stage/crowd_actor.h"
 
-#include "cli/stage/timing.h"
+#include "stage/timing.h"
 
 horde_status horde_crowd_renderer_create(horde_crowd_renderer *renderer, horde_crowd *crowd, const horde_gl_desc *desc,
                                          horde_error *error) {

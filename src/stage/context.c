@@ -1,4 +1,4 @@
-#include "cli/stage/context.h"
+#include "stage/context.h"
 
 #include "base/error.h"
 
