@@ -2,20 +2,15 @@
 import { load } from 'horde-crowd';
 import { Horde } from 'horde-crowd/three';
 import { BufferGeometry, InstancedMesh } from 'three';
-import { isSwiftShader, packInFours } from '../../../web/src/three/swiftshader.js';
 import { offer, places } from '../scene.js';
 import { createMaterial, createStage, placeMatrix } from './stage.js';
 
 offer(async (canvas, settings) => {
-  const { renderer, scene, method } = createStage(canvas, settings);
+  const { scene, method } = createStage(canvas, settings);
   const asset = await load('model.horde');
   const { geometry, materials } = new Horde(asset, { createMaterial });
   const still = new BufferGeometry().copy(geometry);
-  const indexCount = asset.levels[0].triangleCount * 3;
-  still.setDrawRange(0, indexCount);
-  if (still.index && isSwiftShader(renderer)) {
-    packInFours(still.index.array.subarray(0, indexCount));
-  }
+  still.setDrawRange(0, asset.levels[0].triangleCount * 3);
   const crowd = new InstancedMesh(still, materials[0], settings.count);
   places(settings).forEach((place, index) => {
     crowd.setMatrixAt(index, placeMatrix(place, settings));

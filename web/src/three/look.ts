@@ -24,7 +24,6 @@ import {
 import type { Asset } from '../asset.js';
 import { constants, structs } from '../layout.js';
 import { c, check, error, f32, readFloat, readFloats, readWord, scratch, u32, u8 } from '../wasm.js';
-import { packInFours } from './swiftshader.js';
 
 /** A baked material, as parameters that all of three.js's lit materials take. */
 export interface MaterialDescription {
@@ -149,7 +148,6 @@ export class Look {
   /** Which material lights the sprites. */
   readonly spriteMaterial: number;
   readonly #textures: Texture[] = [];
-  #packed = false;
 
   constructor(
     readonly asset: Asset,
@@ -169,20 +167,6 @@ export class Look {
         : createMaterial(description);
     });
     this.spriteMaterial = Math.max(unlit.indexOf(false), 0);
-  }
-
-  /** Any other renderer can still draw the geometry afterwards. */
-  orderForSwiftShader(): void {
-    const { index } = this.geometry;
-    if (this.#packed || !index) {
-      return;
-    }
-    for (const { firstIndex, firstDepthIndex, indexCount } of this.levels.flat()) {
-      for (const first of [firstIndex, firstDepthIndex]) {
-        packInFours(index.array.subarray(first, first + indexCount));
-      }
-    }
-    index.needsUpdate = this.#packed = true;
   }
 
   dispose(): void {

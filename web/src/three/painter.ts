@@ -20,7 +20,6 @@ import { Context } from './context.js';
 import type { Horde, HordeStats } from './horde.js';
 import { type Look, QUAD_INDICES } from './look.js';
 import { INSTANCE_LOCATION } from './shaders.js';
-import { isSwiftShader } from './swiftshader.js';
 import { type Shape, Variants } from './variants.js';
 import type { DrawnCrowd, Sight, View } from './view.js';
 
@@ -165,9 +164,6 @@ export class Painter {
       context?.dispose();
       context = new Context(renderer, this.#crowd, this.#stats);
       this.#contexts.set(renderer, context);
-      if (isSwiftShader(renderer)) {
-        this.#look.orderForSwiftShader();
-      }
     }
     const view = context.view(camera.id);
     view.cull(this.#sight, this.#stats);
