@@ -1,11 +1,11 @@
-# The runtime as WebAssembly. tools/build.js runs this, having written exports.json and layout.c in the build folder.
+# The runtime as WebAssembly. tools/build.js runs this, having written exports.json in the build folder.
 cmake_minimum_required(VERSION 3.22)
 project(horde-web LANGUAGES C)
 
 add_compile_options(-msimd128)
 add_subdirectory(.. horde)
 
-add_executable(runtime src/glue.c ${PROJECT_BINARY_DIR}/layout.c)
+add_executable(runtime src/glue.c)
 target_link_libraries(runtime PRIVATE horde::horde)
 set_target_properties(runtime PROPERTIES SUFFIX .wasm LINK_DEPENDS ${PROJECT_BINARY_DIR}/exports.json)
 # Memory stays under 2 GiB, so that JavaScript never sees a negative address.

@@ -73,7 +73,7 @@ export interface SpritesOptions {
 }
 
 function readBounds(address: number): Bounds {
-  return { min: readFloats(address, 3), max: readFloats(address + 12, 3) };
+  return { min: readFloats(address + structs.bounds.min, 3), max: readFloats(address + structs.bounds.max, 3) };
 }
 
 function readClip(at: number, index: number): Clip {

@@ -1,5 +1,4 @@
 // tools/build.js writes this module from the C and GLSL sources.
-export const release: string;
 export const wasmBase64: string;
 export const poseGlsl: string;
 export const spriteGlsl: string;

@@ -4,7 +4,7 @@
 /* In wasm.ts. */
 bool horde_web_accept(double id);
 
-/* Exported by layout.ts. */
+/* Called by the scripts. */
 bool horde_web_has(const horde_crowd *crowd, double id);
 horde_status horde_web_get_instance(horde_crowd *crowd, double id, horde_instance *instance, horde_error *error);
 horde_status horde_web_pose(horde_crowd *crowd, double id, float *positions, horde_error *error);

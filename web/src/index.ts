@@ -1,7 +1,7 @@
-import { release } from './generated.js';
+import { constants } from './layout.js';
 
 /** The release, such as `1.0.0`. */
-export const version: string = release;
+export const version: string = constants.VERSION;
 
 export type { Id, Ids, Numbers, Vector } from './arguments.js';
 export { load } from './asset.js';

@@ -1,6 +1,6 @@
 // The runtime: one WebAssembly instance for the page, its memory and its errors.
 import { wasmBase64 } from './generated.js';
-import { type functions, structs } from './layout.js';
+import { type FunctionName, structs } from './layout.js';
 
 const codes = ['argument', 'stale_id', 'memory', 'io', 'format', 'unsupported', 'limit', 'graphics'] as const;
 export type ErrorCode = (typeof codes)[number];
@@ -18,8 +18,10 @@ export class HordeError extends Error {
   }
 }
 
-type Exports = Record<(typeof functions)[number], (...values: number[]) => number> & { memory: WebAssembly.Memory };
-export let c: Exports;
+type Functions = Record<FunctionName | 'malloc' | 'free' | '_initialize', (...values: number[]) => number>;
+
+/** @internal The C functions. The build exports those that it finds called on `c` by name. */
+export let c: Functions & { memory: WebAssembly.Memory };
 
 // Any call into C may grow the memory, which replaces these. Never keep one in a variable across a call.
 export let u8: Uint8Array<ArrayBuffer>;
@@ -53,7 +55,7 @@ async function instantiate(): Promise<void> {
   const bytes = Uint8Array.from(atob(wasmBase64), (character) => character.charCodeAt(0));
   const env = { emscripten_notify_memory_growth: viewMemory, horde_web_accept: accept };
   const { instance } = await WebAssembly.instantiate(bytes, { env });
-  c = instance.exports as Exports;
+  c = instance.exports as typeof c;
   viewMemory();
   c._initialize();
   error = allocate(structs.error.$);

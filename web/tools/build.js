@@ -1,35 +1,19 @@
 // Builds dist/: the TypeScript, and a module that holds the runtime as WebAssembly and the shared GLSL.
-import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { pathToFileURL } from 'node:url';
-import { root, run, web } from './project.js';
+import './layout.js';
+import { root, run, web, writeIfChanged } from './project.js';
 
 const folder = join(root, 'build-web');
 const dist = join(web, 'dist');
 
-/**
- * Leaves an unchanged file alone, so that it is not compiled again.
- * @param {string} name
- * @param {string} text
- */
-function writeInput(name, text) {
-  const path = join(folder, name);
-  if (!existsSync(path) || readFileSync(path, 'utf8') !== text) {
-    writeFileSync(path, text);
-  }
-}
-
-/** @param {typeof import('../src/layout.js')} layout */
-function writeInputs({ functions, structs, constants }) {
-  const facts = Object.entries(constants).map(([name, value]) => `HORDE_${name} == ${value}`);
-  for (const [name, fields] of Object.entries(structs)) {
-    for (const [field, value] of Object.entries(fields)) {
-      facts.push(`${field === '$' ? `sizeof(horde_${name})` : `offsetof(horde_${name}, ${field})`} == ${value}`);
-    }
-  }
-  const assertions = facts.map((fact) => `_Static_assert(${fact}, "web/src/layout.ts is out of date");\n`);
-  writeInput('layout.c', `#include <horde/horde.h>\n${assertions.join('')}`);
-  writeInput('exports.json', JSON.stringify(functions.map((name) => `_${name}`)));
+/** Exports only the functions that the scripts call, as `c.name(...)`, so that the linker drops the rest. */
+function writeExports() {
+  const calls = readdirSync(join(web, 'src'), { recursive: true, encoding: 'utf8' })
+    .filter((name) => name.endsWith('.ts'))
+    .flatMap((name) => [...readFileSync(join(web, 'src', name), 'utf8').matchAll(/\bc\.(\w+)\(/g)]);
+  const symbols = new Set(calls.map(([, name]) => `_${name}`).sort());
+  writeIfChanged(join(folder, 'exports.json'), JSON.stringify([...symbols]));
 }
 
 function compileRuntime() {
@@ -47,12 +31,9 @@ function compileRuntime() {
 rmSync(dist, { recursive: true, force: true });
 mkdirSync(folder, { recursive: true });
 run(process.execPath, [join(web, 'node_modules/typescript/bin/tsc'), '--project', join(web, 'tsconfig.build.json')]);
-/** @type {unknown} */
-const layout = await import(pathToFileURL(join(dist, 'layout.js')).href);
-writeInputs(/** @type {typeof import('../src/layout.js')} */ (layout));
+writeExports();
 compileRuntime();
 const texts = {
-  release: /HORDE_VERSION "(.+)"/.exec(readFileSync(join(root, 'include/horde/horde.h'), 'utf8'))?.[1],
   wasmBase64: readFileSync(join(folder, 'runtime.wasm'), 'base64'),
   poseGlsl: readFileSync(join(folder, 'horde/shaders/horde_pose.glsl'), 'utf8'),
   spriteGlsl: readFileSync(join(folder, 'horde/shaders/horde_sprite.glsl'), 'utf8'),

@@ -1,6 +1,6 @@
 // Where things are, and how the tools run programs.
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -21,6 +21,17 @@ export function run(program, words, options = {}) {
   } catch (cause) {
     const { message, stdout } = /** @type {Error & {stdout?: string}} */ (cause);
     throw new Error(`${message}\n${stdout ?? ''}`, { cause });
+  }
+}
+
+/**
+ * Leaves an unchanged file alone, so that it is not compiled again.
+ * @param {string} path
+ * @param {string} text
+ */
+export function writeIfChanged(path, text) {
+  if (!existsSync(path) || readFileSync(path, 'utf8') !== text) {
+    writeFileSync(path, text);
   }
 }
 

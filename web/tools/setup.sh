@@ -19,7 +19,9 @@ install_node() {
 }
 
 # install_modules FOLDER...: installs each folder's npm packages, unless they are as new as its lock file.
+# Also installs Emscripten, without which src/layout.ts cannot be generated, nor the scripts type-checked.
 install_modules() {
+    install_packages web
     install_node || return
     local folder
     for folder in "$@"; do
@@ -35,7 +37,7 @@ install_browser() {
 
 # build_web: builds web/dist.
 build_web() {
-    install_packages build web
+    install_packages build
     install_modules web
     node web/tools/build.js
 }
