@@ -1,16 +1,14 @@
 /* The steps of a bake, in order. */
-#include "bake/choice.h"
-#include "bake/motion.h"
 #include "bake/options.h"
 #include "bake/order.h"
 #include "bake/output.h"
-#include "bake/review.h"
+#include "bake/steps.h"
 
-/* What the steps hand on; all of it is safe to free while still zero. */
+/* Intermediate results. Each is safe to free while still zeroed. */
 typedef struct work {
-    horde_takes takes;
-    horde_body body;
-    horde_gauge gauge;
+    horde_baked_clips clips;
+    horde_skinned_mesh skin;
+    horde_error_metric metric;
     horde_frames frames;
 } work;
 
@@ -24,29 +22,29 @@ static horde_status run_steps(horde_job *job, work *self, horde_asset **asset) {
     if (rig.reads_output) {
         return horde_would_lose_input(job->desc.output, job->error);
     }
-    horde_job_allow(job);
-    HORDE_TRY(horde_choose_takes(job, &self->takes));
-    HORDE_TRY(horde_body_build(job, &self->takes, &self->body));
-    if (!horde_order_body(&self->body, job->desc.keep_order)) {
+    horde_job_set_work_limit(job);
+    HORDE_TRY(horde_select_clips(job, &self->clips));
+    HORDE_TRY(horde_skinned_mesh_build(job, &self->clips, &self->skin));
+    if (!horde_order_skinned_mesh(&self->skin, job->desc.keep_order)) {
         return HORDE_JOB_OUT_OF_MEMORY(job);
     }
-    HORDE_TRY(horde_gauge_init(job, &self->body, &self->gauge));
-    for (uint32_t i = 0; i < self->takes.count; i++) {
-        HORDE_TRY(horde_study_motion(job, &self->gauge, &self->takes.takes[i]));
-        HORDE_TRY(horde_job_spend(job, self->body.steps_to_skin));
+    HORDE_TRY(horde_error_metric_init(job, &self->skin, &self->metric));
+    for (uint32_t i = 0; i < self->clips.count; i++) {
+        HORDE_TRY(horde_analyze_motion(job, &self->metric, &self->clips.items[i]));
+        HORDE_TRY(horde_job_charge(job, self->skin.steps_to_skin));
     }
     horde_job_progress(job, 0.05F);
-    HORDE_TRY(horde_bake_in_best_store(job, &self->gauge, &self->takes, &self->frames, asset));
-    HORDE_TRY(horde_review(job, &self->gauge, &self->takes, &self->frames, *asset));
-    return horde_job_spend(job, 0);
+    HORDE_TRY(horde_bake_in_best_store(job, &self->metric, &self->clips, &self->frames, asset));
+    HORDE_TRY(horde_warn_about_clips(job, &self->metric, &self->clips, &self->frames, *asset));
+    return horde_job_charge(job, 0);
 }
 
 static horde_status bake(horde_job *job, horde_asset **asset) {
     work self = {0};
     horde_status status = run_steps(job, &self, asset);
     horde_frames_free(&self.frames);
-    horde_gauge_free(&self.gauge);
-    horde_body_free(&self.body);
+    horde_error_metric_free(&self.metric);
+    horde_skinned_mesh_free(&self.skin);
     return status;
 }
 

@@ -1,9 +1,9 @@
-/* The poses to store, for all takes. */
+/* Chooses and samples the frames of all clips. */
 #ifndef HORDE_BAKE_FRAMES_H
 #define HORDE_BAKE_FRAMES_H
 
 #include "asset/format.h"
-#include "bake/stretch.h"
+#include "bake/segment.h"
 
 typedef struct horde_frames {
     horde_track track;
@@ -11,10 +11,10 @@ typedef struct horde_frames {
     horde_bounds bounds; /* of all poses, before rounding */
 } horde_frames;
 
-/* Replaces `frames`, which starts as {0}, and fills in the takes' frames, errors and bounds.
+/* Replaces `frames`, which starts as {0}, and fills in the clips' frames, errors and bounds.
  * `rounding` is the error that storing the frames will add; their spacing leaves room for it. */
-horde_status horde_make_frames(horde_job *job, const horde_gauge *gauge, horde_takes *takes, float rounding,
-                               horde_frames *frames);
+horde_status horde_make_frames(horde_job *job, const horde_error_metric *metric, horde_baked_clips *clips,
+                               float rounding, horde_frames *frames);
 void horde_frames_free(horde_frames *frames);
 
 static inline uint32_t horde_frame_count(const horde_frames *frames) {

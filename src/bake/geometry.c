@@ -1,14 +1,14 @@
-#include "bake/geometry.h"
-
+/* The mesh levels, materials and images, as the file holds them. */
 #include "asset/packing.h"
 #include "bake/order.h"
 #include "bake/skinning.h"
+#include "bake/steps.h"
 
 #include <stdlib.h>
 
 typedef struct builder {
     horde_job *job;
-    const horde_body *body;
+    const horde_skinned_mesh *skin;
     const horde_frames *frames;
     horde_contents *contents;
     uint32_t *same_position;
@@ -34,7 +34,8 @@ static void decode_frame(const void *context, uint32_t frame, float *positions, 
         } else {
             float position[4];
             float normal[3];
-            horde_skin_corner(self->body, horde_track_pose(&self->frames->track, frame), (uint32_t)i, position, normal);
+            horde_pose_animated_vertex(self->skin, horde_track_pose(&self->frames->track, frame), (uint32_t)i, position,
+                                       normal);
             memcpy(positions + i * 3, position, 3 * sizeof *positions);
             if (normals) {
                 horde_normalize(normal);
@@ -45,18 +46,18 @@ static void decode_frame(const void *context, uint32_t frame, float *positions, 
 }
 
 static horde_status find_same_positions(builder *self) {
-    const horde_body *body = self->body;
-    uint32_t *first_corner = horde_job_allocate(self->job, body->points.count, sizeof *first_corner);
-    self->same_position = horde_job_allocate(self->job, body->corners.count, sizeof *self->same_position);
-    if (!first_corner || !self->same_position) {
+    const horde_skinned_mesh *skin = self->skin;
+    uint32_t *first_animated = horde_job_allocate(self->job, skin->points.count, sizeof *first_animated);
+    self->same_position = horde_job_allocate(self->job, skin->animated.count, sizeof *self->same_position);
+    if (!first_animated || !self->same_position) {
         return HORDE_JOB_OUT_OF_MEMORY(self->job);
     }
-    const horde_corner *corners = body->corners.items;
-    for (uint32_t i = (uint32_t)body->corners.count; i-- > 0;) {
-        first_corner[corners[i].point] = i;
+    const horde_animated_vertex *animated = skin->animated.items;
+    for (uint32_t i = (uint32_t)skin->animated.count; i-- > 0;) {
+        first_animated[animated[i].point] = i;
     }
-    for (size_t i = 0; i < body->corners.count; i++) {
-        self->same_position[i] = first_corner[corners[i].point];
+    for (size_t i = 0; i < skin->animated.count; i++) {
+        self->same_position[i] = first_animated[animated[i].point];
     }
     return HORDE_OK;
 }
@@ -66,11 +67,11 @@ static horde_status make_coarse_levels(builder *self) {
     if (job->desc.no_levels) {
         return HORDE_OK;
     }
-    /* An allowance of their own, since the asset is sound without them; with room for meshes that are slower than
-     * usual. */
-    horde_allowance allowance = {.steps = job->allowance.steps * 4};
+    /* Levels are optional, so they get a limit of their own, and exceeding it is only a warning. The factor allows
+     * for meshes that are slower than usual. */
+    horde_work_limit work_limit = {.steps = job->work_limit.steps * 4};
     horde_levels_input input = {.mesh = &self->meshes[0],
-                                .animated_vertex_count = (uint32_t)self->body->corners.count,
+                                .animated_vertex_count = (uint32_t)self->skin->animated.count,
                                 .same_position = self->same_position,
                                 .frame_count = horde_frame_count(self->frames),
                                 .decode_frame = decode_frame,
@@ -79,10 +80,10 @@ static horde_status make_coarse_levels(builder *self) {
                                 .images = job->rig.images,
                                 .material_count = job->rig.material_count,
                                 .threads = job->desc.threads,
-                                .allowance = &allowance};
+                                .work_limit = &work_limit};
     horde_error error = {0};
     uint32_t count = 0;
-    horde_status status = (uint64_t)input.mesh->triangle_count * HORDE_STEPS_TO_SIMPLIFY > job->allowance.steps
+    horde_status status = (uint64_t)input.mesh->triangle_count * HORDE_STEPS_TO_SIMPLIFY > job->work_limit.steps
                               ? HORDE_ERROR_LIMIT
                               : horde_make_levels(&input, self->meshes + 1, &count, &error);
     if (status == HORDE_ERROR_LIMIT) {
@@ -140,7 +141,7 @@ static horde_status add_levels(builder *self) {
                                   .first_vertex = (uint32_t)contents->vertex_count,
                                   .vertex_count = mesh->vertex_count,
                                   .triangle_count = mesh->triangle_count,
-                                  .error = mesh->error / self->body->size * 100};
+                                  .error = mesh->error / self->skin->size * 100};
         for (uint32_t first = 0, end = 0; ok && first < mesh->triangle_count; first = end) {
             end = horde_material_end(mesh, first);
             ok = add_part(self, mesh, first, end);
@@ -157,7 +158,7 @@ static horde_status add_levels(builder *self) {
     return ok ? HORDE_OK : HORDE_JOB_OUT_OF_MEMORY(self->job);
 }
 
-/* Past the rig's own materials are the two that levels.h promises. */
+/* The two indices after the rig's materials are the vertex-colour materials that levels.h describes. */
 static horde_material material_at(const horde_rig *rig, uint32_t index) {
     if (index < rig->material_count) {
         return rig->materials[index];
@@ -225,10 +226,13 @@ static horde_status build(builder *self) {
     return add_materials(self);
 }
 
-horde_status horde_store_geometry(horde_job *job, const horde_body *body, const horde_frames *frames,
+horde_status horde_store_geometry(horde_job *job, const horde_skinned_mesh *skin, const horde_frames *frames,
                                   horde_contents *contents) {
-    builder self = {
-        .job = job, .body = body, .frames = frames, .contents = contents, .meshes = {horde_body_mesh(body)}};
+    builder self = {.job = job,
+                    .skin = skin,
+                    .frames = frames,
+                    .contents = contents,
+                    .meshes = {horde_skinned_mesh_triangles(skin)}};
     horde_status status = build(&self);
     for (uint32_t i = 1; i <= self.coarse_count; i++) {
         free(self.meshes[i].vertices);

@@ -59,18 +59,19 @@ void horde_job_set_error(const horde_job *job, horde_status status, const char *
     }
 }
 
-/* Options that ask for more frames raise the allowance: they are the caller's choice, not the file's. */
-void horde_job_allow(horde_job *job) {
+/* Options that ask for more frames raise the limit: it guards against the file, and options come from the caller. */
+void horde_job_set_work_limit(horde_job *job) {
     const horde_bake_desc *desc = &job->desc;
     double effort = fmax(desc->tolerance > 0 ? 1 / desc->tolerance : desc->frames_per_second / 2, 1);
     double size = fmin((double)job->rig.file_bytes * effort, 1e12);
-    job->allowance.steps = HORDE_STEPS_BASE + (uint64_t)size * HORDE_STEPS_PER_FILE_BYTE;
-    job->allowance.frame_bytes = HORDE_FRAME_BYTES_BASE + (uint64_t)size * HORDE_FRAME_BYTES_PER_FILE_BYTE;
-    job->allowance.frame_bytes = desc->budget > job->allowance.frame_bytes ? desc->budget : job->allowance.frame_bytes;
+    job->work_limit.steps = HORDE_STEPS_BASE + (uint64_t)size * HORDE_STEPS_PER_FILE_BYTE;
+    job->work_limit.frame_bytes = HORDE_FRAME_BYTES_BASE + (uint64_t)size * HORDE_FRAME_BYTES_PER_FILE_BYTE;
+    job->work_limit.frame_bytes =
+        desc->budget > job->work_limit.frame_bytes ? desc->budget : job->work_limit.frame_bytes;
 }
 
-horde_status horde_job_spend(horde_job *job, uint64_t steps) {
-    if (!horde_spend(&job->allowance, steps)) {
+horde_status horde_job_charge(horde_job *job, uint64_t steps) {
+    if (!horde_charge_work(&job->work_limit, steps)) {
         return HORDE_JOB_FAIL(job, HORDE_ERROR_LIMIT,
                               "it asks for more work than the limit for a model of %llu bytes; bake fewer meshes, or "
                               "fewer or shorter clips",

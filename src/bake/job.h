@@ -2,9 +2,9 @@
 #ifndef HORDE_BAKE_JOB_H
 #define HORDE_BAKE_JOB_H
 
-#include "bake/allowance.h"
 #include "bake/list.h"
 #include "bake/name_list.h"
+#include "bake/work_limit.h"
 #include "base/error.h"
 #include "import/rig.h"
 
@@ -19,29 +19,29 @@ typedef struct horde_job {
     horde_rig rig;
     horde_error *error;
     horde_list owned; /* of pointers to free */
-    horde_allowance allowance;
+    horde_work_limit work_limit;
     float done;
 } horde_job;
 
-/* Zeroed memory that lasts as long as the job, or NULL. For the calling thread only. */
+/* Returns zeroed memory that horde_job_free releases, or NULL. Not thread-safe. */
 void *horde_job_allocate(horde_job *job, size_t count, size_t size);
 void horde_job_free(horde_job *job);
 
-/* These put the model's path before the text. */
+/* These send a message or set the error, with the model's path before the text. */
 HORDE_PRINTF(3) void horde_job_say(const horde_job *job, horde_bake_message kind, const char *format, ...);
 HORDE_PRINTF(3) void horde_job_set_error(const horde_job *job, horde_status status, const char *format, ...);
 #define HORDE_JOB_FAIL(job, status, ...) (horde_job_set_error(job, status, __VA_ARGS__), (horde_status)(status))
 #define HORDE_JOB_OUT_OF_MEMORY(job) HORDE_JOB_FAIL(job, HORDE_ERROR_MEMORY, "out of memory")
 
-/* Sets the allowance, once the rig is read. */
-void horde_job_allow(horde_job *job);
-/* Fails if these steps, or any before them, are more than the allowance. For the calling thread only. */
-horde_status horde_job_spend(horde_job *job, uint64_t steps);
+/* Sets the work limit from the size of the input files. Call it once the rig is imported. */
+void horde_job_set_work_limit(horde_job *job);
+/* Charges `steps`, and fails if the total so far exceeds the work limit: pass 0 just to check. Not thread-safe. */
+horde_status horde_job_charge(horde_job *job, uint64_t steps);
 
 void horde_job_progress(horde_job *job, float done);
 
-/* Runs the tasks on all threads while progress moves on to `done`. Stops early if one fails, and returns its status;
- * only running out of memory gets a message here. */
+/* Runs task(context, 0 to count - 1) in parallel, while the reported progress rises to `done`. Stops early if a task
+ * fails, and returns its status. Sets the error message only for HORDE_ERROR_MEMORY. */
 horde_status horde_job_run(horde_job *job, size_t count, horde_status (*task)(void *context, size_t index),
                            void *context, float done);
 

@@ -1,7 +1,7 @@
-/* One thread simplifies, from each level to the next; the others measure and paint the levels that it leaves behind. */
+/* One thread simplifies each level into the next; the others measure the finished levels and fit their attributes. */
 #include "bake/levels.h"
 
-#include "bake/simplify/paint.h"
+#include "bake/simplify/attributes.h"
 #include "bake/simplify/silhouette.h"
 #include "base/error.h"
 
@@ -9,7 +9,7 @@ enum {
     COARSEST = 25,
     TOO_FEW_TO_SIMPLIFY = 36,
     /* Above this many triangles the silhouette is right already, and refining gains little. */
-    MOST_REFINED = 2000
+    MAX_REFINED = 2000
 };
 
 typedef struct chain {
@@ -23,7 +23,8 @@ typedef struct chain {
     uint32_t count;
 } chain;
 
-/* Halves, in longer steps where there would be too few levels. The last two steps are even, and end at COARSEST. */
+/* Halves the triangle count, or cuts more if too few levels are left. The last two steps are equal and end at
+ * COARSEST. */
 static uint32_t next_target(uint32_t triangles, uint32_t levels_left) {
     double excess = (double)triangles / COARSEST;
     if (excess < 2.6) {
@@ -35,8 +36,9 @@ static uint32_t next_target(uint32_t triangles, uint32_t levels_left) {
 
 static void finish_level(chain *state, uint32_t index) {
     float distance = 0;
-    state->failed[index] = !horde_measure_shape(&state->source, &state->shapes[index], &distance) ||
-                           !horde_paint_shape(&state->source, &state->shapes[index], distance, &state->levels[index]);
+    state->failed[index] =
+        !horde_measure_shape(&state->source, &state->shapes[index], &distance) ||
+        !horde_fit_attributes(&state->source, &state->shapes[index], distance, &state->levels[index]);
     state->levels[index].error = distance * state->source.size;
 }
 
@@ -45,13 +47,13 @@ static bool simplify_to(chain *state, uint32_t target) {
     if (!horde_surface_collapse(surface, target) || !horde_samples_reattach(surface)) {
         return false;
     }
-    return surface->live_count > MOST_REFINED || horde_surface_refine(surface, state->silhouette);
+    return surface->live_count > MAX_REFINED || horde_surface_refine(surface, state->silhouette);
 }
 
 static bool run_chain(chain *state) {
     horde_source *source = &state->source;
     if (!horde_source_weld(source, &state->scratch) || !horde_source_choose_poses(source, &state->scratch) ||
-        !horde_source_look(source, &state->scratch) ||
+        !horde_source_render_views(source, &state->scratch) ||
         !horde_surface_create(&state->surface, source, &state->scratch)) {
         return false;
     }
@@ -61,7 +63,7 @@ static bool run_chain(chain *state) {
     }
     for (uint32_t triangles = source->shape.count; triangles > TOO_FEW_TO_SIMPLIFY &&
                                                    state->count < HORDE_MAX_COARSE_LEVELS &&
-                                                   !horde_is_spent(source->allowance);) {
+                                                   !horde_work_exceeded(source->work_limit);) {
         uint32_t index = state->count;
         if (!simplify_to(state, next_target(triangles, HORDE_MAX_COARSE_LEVELS - index)) ||
             !horde_surface_snapshot(&state->surface, &state->shapes[index], &state->scratch)) {
@@ -84,15 +86,15 @@ horde_status horde_make_levels(const horde_levels_input *input, horde_mesh level
         return HORDE_OK;
     }
     memset(levels, 0, HORDE_MAX_COARSE_LEVELS * sizeof *levels);
-    horde_allowance unlimited = {.steps = UINT64_MAX};
-    chain state = {.source = {.input = input, .allowance = input->allowance ? input->allowance : &unlimited},
+    horde_work_limit unlimited = {.steps = UINT64_MAX};
+    chain state = {.source = {.input = input, .work_limit = input->work_limit ? input->work_limit : &unlimited},
                    .levels = levels};
     bool done = false;
 #pragma omp parallel num_threads(input->threads ? input->threads : 1)
 #pragma omp single
     done = run_chain(&state);
     horde_scratch_free(&state.scratch);
-    bool spent = horde_is_spent(state.source.allowance);
+    bool spent = horde_work_exceeded(state.source.work_limit);
     if (spent || !done || memchr(state.failed, true, sizeof state.failed)) {
         for (uint32_t i = 0; i < state.count; i++) {
             free(levels[i].vertices);
@@ -104,7 +106,7 @@ horde_status horde_make_levels(const horde_levels_input *input, horde_mesh level
                      : HORDE_OUT_OF_MEMORY(error);
     }
     for (uint32_t i = 1; i < state.count; i++) {
-        levels[i].error = horde_greater(levels[i].error, levels[i - 1].error);
+        levels[i].error = horde_max(levels[i].error, levels[i - 1].error);
     }
     *level_count = state.count;
     return HORDE_OK;

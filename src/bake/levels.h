@@ -1,8 +1,8 @@
-/* Mesh levels that keep their shape through every clip. */
+/* Generates levels of detail that keep their shape in every pose. */
 #ifndef HORDE_BAKE_LEVELS_H
 #define HORDE_BAKE_LEVELS_H
 
-#include "bake/allowance.h"
+#include "bake/work_limit.h"
 #include "import/rig.h"
 
 /* Triangles over the asset's animated vertices. The arrays come from malloc. */
@@ -29,14 +29,15 @@ typedef struct horde_levels_input {
     /* Material `material_count` is there for the levels to use: white, opaque, untextured and single-sided.
      * `material_count + 1` is the same, double-sided. */
     uint32_t threads;
-    horde_allowance *allowance; /* once it is spent, the result is HORDE_ERROR_LIMIT; NULL for no limit */
+    horde_work_limit *work_limit; /* exceeding it gives HORDE_ERROR_LIMIT; NULL for no limit */
 } horde_levels_input;
 
 enum {
     HORDE_MAX_COARSE_LEVELS = 15
 };
 
-/* Makes ever coarser levels, in no special index order; none for a mesh that is already tiny. */
+/* Makes successively coarser levels, with unordered indices; a tiny mesh gets none. On success the caller frees each
+ * with horde_mesh_free. */
 horde_status horde_make_levels(const horde_levels_input *input, horde_mesh levels[HORDE_MAX_COARSE_LEVELS],
                                uint32_t *level_count, horde_error *error);
 

@@ -6,19 +6,19 @@
 #include <string.h>
 
 enum {
-    CROWDED = 256 /* triangles at one vertex; only the order for a queue is not quadratic in them */
+    MAX_VALENCE = 256 /* triangles at one vertex; above this, all optimisers but FIFO take quadratic time */
 };
 
-static bool has_crowded_vertex(const uint32_t *indices, size_t index_count, uint32_t *scratch) {
+static bool has_high_valence(const uint32_t *indices, size_t index_count, uint32_t *scratch) {
     memset(scratch, 0, index_count * sizeof *scratch);
     bool crowded = false;
     for (size_t i = 0; i < index_count; i++) {
-        crowded |= ++scratch[indices[i]] > CROWDED;
+        crowded |= ++scratch[indices[i]] > MAX_VALENCE;
     }
     return crowded;
 }
 
-/* No one order is the best on every mesh. `local` indexes `used`, and has room for a second list. */
+/* Tries each optimiser, since none is best on every mesh. `local` indexes `used`, and has room for a second list. */
 static bool keep_best_order(uint32_t *indices, size_t index_count, uint32_t *local, const horde_list *used) {
     uint32_t *candidate = local + index_count;
     uint64_t least = 0;
@@ -26,7 +26,7 @@ static bool keep_best_order(uint32_t *indices, size_t index_count, uint32_t *loc
         return false;
     }
     horde_reordering way =
-        has_crowded_vertex(local, index_count, candidate) ? HORDE_REORDER_FOR_QUEUE : HORDE_REORDER_FOR_CACHE;
+        has_high_valence(local, index_count, candidate) ? HORDE_REORDER_FOR_FIFO : HORDE_REORDER_FOR_CACHE;
     for (; way < HORDE_REORDERING_COUNT; way++) {
         uint64_t cost = 0;
         if (!horde_reorder(way, local, index_count, used->count, candidate) ||
@@ -98,19 +98,20 @@ bool horde_order_mesh(horde_mesh *mesh, bool keep_order) {
     return horde_reorder_vertices(mesh->indices, (size_t)mesh->triangle_count * 3, mesh->vertices, &mesh->vertex_count);
 }
 
-bool horde_order_body(horde_body *body, bool keep_order) {
-    horde_mesh mesh = horde_body_mesh(body);
+bool horde_order_skinned_mesh(horde_skinned_mesh *skin, bool keep_order) {
+    horde_mesh mesh = horde_skinned_mesh_triangles(skin);
     bool ok = horde_order_mesh(&mesh, keep_order);
     if (!ok || keep_order) {
         return ok;
     }
-    horde_list corners = HORDE_LIST_OF(horde_corner);
+    horde_list ordered = HORDE_LIST_OF(horde_animated_vertex);
     for (uint32_t i = 0; i < mesh.vertex_count; i++) {
-        const horde_corner *corner = (const horde_corner *)body->corners.items + mesh.vertices[i].animated;
-        mesh.vertices[i].animated = horde_list_intern(&corners, corner, 1);
+        const horde_animated_vertex *animated =
+            (const horde_animated_vertex *)skin->animated.items + mesh.vertices[i].animated;
+        mesh.vertices[i].animated = horde_list_intern(&ordered, animated, 1);
     }
-    horde_list_free(&body->corners);
-    body->corners = corners;
-    body->vertices.count = mesh.vertex_count;
-    return !corners.failed;
+    horde_list_free(&skin->animated);
+    skin->animated = ordered;
+    skin->vertices.count = mesh.vertex_count;
+    return !ordered.failed;
 }

@@ -1,8 +1,8 @@
-/* Triangle and vertex orders that spare the vertex shader. */
+/* Vertex cache and vertex fetch optimisation. */
 #ifndef HORDE_BAKE_ORDER_H
 #define HORDE_BAKE_ORDER_H
 
-#include "bake/body.h"
+#include "bake/skinned_mesh.h"
 
 /* These return false when memory runs out. */
 
@@ -13,10 +13,10 @@ bool horde_order_triangles(uint32_t *indices, size_t index_count);
  * first used, dropping those that never are. */
 bool horde_order_mesh(horde_mesh *mesh, bool keep_order);
 
-/* Orders the body's mesh, and numbers its corners as they are first used. */
-bool horde_order_body(horde_body *body, bool keep_order);
+/* As horde_order_mesh, and also renumbers the animated vertices in order of first use. */
+bool horde_order_skinned_mesh(horde_skinned_mesh *skin, bool keep_order);
 
-/* Where the run of triangles with the material of `first` ends. */
+/* Returns the end of the run of triangles that have the same material as triangle `first`. */
 static inline uint32_t horde_material_end(const horde_mesh *mesh, uint32_t first) {
     uint32_t end = first;
     while (end < mesh->triangle_count && mesh->materials[end] == mesh->materials[first]) {

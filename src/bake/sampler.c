@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum {
-    LUMP = 1 << 18 /* steps */
+    CHARGE_BATCH = 1 << 18 /* steps */
 };
 
 typedef struct horde_sampled_node {
@@ -14,9 +14,9 @@ typedef struct horde_sampled_node {
     const horde_rig_channel *channels[HORDE_RIG_WEIGHTS + 1];
 } sampled_node;
 
-bool horde_sampler_init(horde_sampler *sampler, const horde_body *body, const horde_take *take) {
-    const horde_rig *rig = body->rig;
-    *sampler = (horde_sampler){body, take, calloc(rig->node_count, sizeof(sampled_node)),
+bool horde_sampler_init(horde_sampler *sampler, const horde_skinned_mesh *skin, const horde_baked_clip *clip) {
+    const horde_rig *rig = skin->rig;
+    *sampler = (horde_sampler){skin, clip, calloc(rig->node_count, sizeof(sampled_node)),
                                calloc((size_t)rig->weight_count + 1, sizeof(float)), 0};
     if (!sampler->nodes || !sampler->weights) {
         return false;
@@ -24,25 +24,25 @@ bool horde_sampler_init(horde_sampler *sampler, const horde_body *body, const ho
     for (uint32_t i = 0; i < rig->weight_count; i++) {
         sampler->weights[i] = rig->weights[i];
     }
-    for (uint32_t i = 0; take && i < take->source->channel_count; i++) {
-        const horde_rig_channel *channel = &take->source->channels[i];
+    for (uint32_t i = 0; clip && i < clip->source->channel_count; i++) {
+        const horde_rig_channel *channel = &clip->source->channels[i];
         sampler->nodes[channel->node].channels[channel->path] = channel;
     }
     return true;
 }
 
-bool horde_sampler_spend(horde_sampler *sampler, uint64_t steps) {
-    sampler->steps_owed += steps;
-    if (sampler->steps_owed > LUMP) {
-        horde_spend(sampler->body->allowance, sampler->steps_owed);
-        sampler->steps_owed = 0;
+bool horde_sampler_charge(horde_sampler *sampler, uint64_t steps) {
+    sampler->pending_steps += steps;
+    if (sampler->pending_steps > CHARGE_BATCH) {
+        horde_charge_work(sampler->skin->work_limit, sampler->pending_steps);
+        sampler->pending_steps = 0;
     }
-    return !horde_is_spent(sampler->body->allowance);
+    return !horde_work_exceeded(sampler->skin->work_limit);
 }
 
 void horde_sampler_free(horde_sampler *sampler) {
-    if (sampler->steps_owed) {
-        horde_spend(sampler->body->allowance, sampler->steps_owed);
+    if (sampler->pending_steps) {
+        horde_charge_work(sampler->skin->work_limit, sampler->pending_steps);
     }
     free(sampler->nodes);
     free(sampler->weights);
@@ -66,12 +66,12 @@ static double dot4(const float *a, const float *b) {
 }
 
 /* In doubles, since at half a turn the sign of a tiny dot product picks the way round. */
-static void slerp(const float *from, const float *to, double share, float *out) {
+static void slerp(const float *from, const float *to, double fraction, float *out) {
     double from_length = fmax(sqrt(dot4(from, from)), FLT_MIN);
     double to_length = fmax(sqrt(dot4(to, to)), FLT_MIN);
     double cosine = dot4(from, to) / (from_length * to_length);
-    double from_weight = 1 - share;
-    double to_weight = share;
+    double from_weight = 1 - fraction;
+    double to_weight = fraction;
     if (fabs(cosine) < 0.99999) {
         float angle = acosf((float)fabs(cosine));
         from_weight = sinf((float)from_weight * angle);
@@ -99,20 +99,20 @@ static void sample_channel(const horde_rig_channel *channel, double time, horde_
     }
     const float *to = from + stride;
     double span = (double)channel->times[passed] - channel->times[passed - 1];
-    double share = (time - channel->times[passed - 1]) / span;
+    double fraction = (time - channel->times[passed - 1]) / span;
     if (cubic) {
-        double eased = share * share * (3 - 2 * share);
-        double leaving = span * share * (1 - share) * (1 - share);
-        double arriving = span * share * share * (share - 1);
+        double eased = fraction * fraction * (3 - 2 * fraction);
+        double leaving = span * fraction * (1 - fraction) * (1 - fraction);
+        double arriving = span * fraction * fraction * (fraction - 1);
         for (size_t i = 0; i < width; i++) {
             out[i] = (float)((1 - eased) * from[i] + eased * to[i] + leaving * from[width + i] +
                              arriving * from[2 * width + i]);
         }
     } else if (channel->path == HORDE_RIG_ROTATION) {
-        slerp(from, to, share, out);
+        slerp(from, to, fraction, out);
     } else {
         for (size_t i = 0; i < width; i++) {
-            out[i] = (float)((1 - share) * from[i] + share * to[i]);
+            out[i] = (float)((1 - fraction) * from[i] + fraction * to[i]);
         }
     }
 }
@@ -139,19 +139,19 @@ static void sample_local(const horde_rig_node *node, const sampled_node *sampled
 }
 
 static void sample_nodes(horde_sampler *sampler, double time, horde_side side) {
-    const horde_body *body = sampler->body;
+    const horde_skinned_mesh *skin = sampler->skin;
     mat4 root = GLM_MAT4_IDENTITY_INIT;
-    glm_scale_uni(root, body->scale);
-    if (sampler->take) {
-        glm_vec3_scale((float *)sampler->take->velocity, (float)(sampler->take->start - time), root[3]);
+    glm_scale_uni(root, skin->scale);
+    if (sampler->clip) {
+        glm_vec3_scale((float *)sampler->clip->velocity, (float)(sampler->clip->start - time), root[3]);
     }
-    for (uint32_t i = 0; i < body->rig->node_count; i++) {
-        const horde_rig_node *node = &body->rig->nodes[i];
+    for (uint32_t i = 0; i < skin->rig->node_count; i++) {
+        const horde_rig_node *node = &skin->rig->nodes[i];
         sampled_node *sampled = &sampler->nodes[i];
-        if (body->weights.count) {
+        if (skin->weights.count) {
             sample_channel(sampled->channels[HORDE_RIG_WEIGHTS], time, side, sampler->weights + node->first_weight);
         }
-        if (body->moves_joint[i]) {
+        if (skin->moves_joint[i]) {
             mat4 local;
             sample_local(node, sampled, time, side, local);
             glm_vec3_copy(local[3], sampled->translation);
@@ -161,25 +161,25 @@ static void sample_nodes(horde_sampler *sampler, double time, horde_side side) {
 }
 
 bool horde_sample(horde_sampler *sampler, double time, horde_side side, float *pose) {
-    const horde_body *body = sampler->body;
-    uint64_t nodes = body->rig->node_count + body->joints.count;
-    if (!horde_sampler_spend(sampler, nodes * HORDE_STEPS_A_NODE + body->rig->weight_count)) {
+    const horde_skinned_mesh *skin = sampler->skin;
+    uint64_t nodes = skin->rig->node_count + skin->joints.count;
+    if (!horde_sampler_charge(sampler, nodes * HORDE_STEPS_PER_NODE + skin->rig->weight_count)) {
         return false;
     }
     sample_nodes(sampler, time, side);
-    const horde_rig_joint *joints = body->joints.items;
-    for (size_t i = 0; i < body->joints.count; i++) {
+    const horde_rig_joint *joints = skin->joints.items;
+    for (size_t i = 0; i < skin->joints.count; i++) {
         mat4 matrix;
         memcpy(matrix, joints[i].inverse_bind, sizeof matrix);
         glm_mat4_mul(sampler->nodes[joints[i].node].world, matrix, matrix);
         memcpy(pose + i * HORDE_MATRIX_FLOATS, matrix, sizeof matrix);
     }
-    const uint32_t *weights = body->weights.items;
-    for (size_t i = 0; i < body->weights.count; i++) {
-        pose[horde_pose_matrix_floats(body) + i] = sampler->weights[weights[i]];
+    const uint32_t *weights = skin->weights.items;
+    for (size_t i = 0; i < skin->weights.count; i++) {
+        pose[horde_pose_matrix_floats(skin) + i] = sampler->weights[weights[i]];
     }
     int finite = 1;
-    for (size_t i = 0, count = horde_pose_floats(body); i < count; i++) {
+    for (size_t i = 0, count = horde_pose_floats(skin); i < count; i++) {
         finite &= fabsf(pose[i]) <= FLT_MAX;
     }
     return finite;

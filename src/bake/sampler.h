@@ -1,36 +1,36 @@
-/* From a clip's keys to a pose. */
+/* Evaluates a clip's channels to a pose. */
 #ifndef HORDE_BAKE_SAMPLER_H
 #define HORDE_BAKE_SAMPLER_H
 
-#include "bake/body.h"
+#include "bake/skinned_mesh.h"
 
 /* Belongs to one thread. */
 typedef struct horde_sampler {
-    const horde_body *body;
-    const horde_take *take;
+    const horde_skinned_mesh *skin;
+    const horde_baked_clip *clip;
     struct horde_sampled_node *nodes;
     float *weights;
-    uint64_t steps_owed; /* paid in lumps, so that threads seldom meet */
+    uint64_t pending_steps; /* charged to the shared counter in batches, to avoid contention */
 } horde_sampler;
 
-/* Where a channel jumps, the value on each side of the key. */
+/* Which value to take at a key where a channel is discontinuous. */
 typedef enum horde_side {
     HORDE_BEFORE,
     HORDE_AFTER
 } horde_side;
 
-/* Without a take, it gives the rest pose. Free it even if this fails. */
-bool horde_sampler_init(horde_sampler *sampler, const horde_body *body, const horde_take *take);
+/* With a NULL clip, it samples the rest pose. Free it even on failure. */
+bool horde_sampler_init(horde_sampler *sampler, const horde_skinned_mesh *skin, const horde_baked_clip *clip);
 void horde_sampler_free(horde_sampler *sampler);
 
-/* Returns false once the bake's allowance has run out. What is sampled or measured after that means nothing. */
-bool horde_sampler_spend(horde_sampler *sampler, uint64_t steps);
+/* Charges work. Returns false once the work limit is exceeded, after which samples and measurements are meaningless. */
+bool horde_sampler_charge(horde_sampler *sampler, uint64_t steps);
 
-/* `time` is in the source's seconds. Returns false if the pose holds a number that is not finite, or the allowance has
- * run out. */
+/* Writes the pose at `time`, in the source's seconds. Returns false if it is not finite or the work limit is
+ * exceeded. */
 bool horde_sample(horde_sampler *sampler, double time, horde_side side, float *pose);
 
-/* Where the last sample put a node: in its parent's space, and in the asset's. */
+/* A node's position in the last pose sampled: in its parent's space, and in the asset's. */
 void horde_sampled_position(const horde_sampler *sampler, uint32_t node, float local[3], float world[3]);
 
 #endif

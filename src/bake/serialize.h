@@ -4,8 +4,8 @@
 
 #include "asset/format.h"
 
-/* Writes the contents as they are, sound or not. The frames must be from malloc, and grow into the result: a copy would
- * double the memory of a long bake. On success `contents` is left without frames. */
+/* Writes the contents without checking them. `frames` must come from malloc: it is reallocated into the result,
+ * since a copy would double a long bake's memory, and is NULL on success. The caller frees `*bytes`. */
 horde_status horde_serialize(horde_contents *contents, void **bytes, size_t *size, horde_error *error);
 
 #endif

@@ -1,6 +1,6 @@
 #include "bake/skinning.h"
 
-#include "bake/wide.h"
+#include "bake/multiversion.h"
 
 #include <cglm/cglm.h>
 
@@ -14,22 +14,23 @@ double horde_determinant(const float *matrix) {
     return sum;
 }
 
-static void face_normal(const horde_body *body, const float *pose, const uint32_t face[3], float normal[3]) {
-    const horde_point *points = body->points.items;
+static void face_normal(const horde_skinned_mesh *skin, const float *pose, const uint32_t face[3], float normal[3]) {
+    const horde_point *points = skin->points.items;
     float matrix[HORDE_MATRIX_FLOATS];
-    float corners[3][4];
+    float posed[3][4];
     for (int i = 0; i < 3; i++) {
-        horde_skin_point(body, pose, &points[face[i]], matrix, corners[i]);
+        horde_skin_point(skin, pose, &points[face[i]], matrix, posed[i]);
     }
-    glm_vec3_sub(corners[1], corners[0], corners[1]);
-    glm_vec3_sub(corners[2], corners[0], corners[2]);
-    glm_vec3_cross(corners[1], corners[2], normal);
+    glm_vec3_sub(posed[1], posed[0], posed[1]);
+    glm_vec3_sub(posed[2], posed[0], posed[2]);
+    glm_vec3_cross(posed[1], posed[2], normal);
 }
 
-void horde_skin_corner(const horde_body *body, const float *pose, uint32_t corner, float position[4], float normal[3]) {
-    const horde_corner *self = (const horde_corner *)body->corners.items + corner;
+void horde_pose_animated_vertex(const horde_skinned_mesh *skin, const float *pose, uint32_t animated, float position[4],
+                                float normal[3]) {
+    const horde_animated_vertex *self = (const horde_animated_vertex *)skin->animated.items + animated;
     float matrix[HORDE_MATRIX_FLOATS];
-    horde_skin_point(body, pose, (const horde_point *)body->points.items + self->point, matrix, position);
+    horde_skin_point(skin, pose, (const horde_point *)skin->points.items + self->point, matrix, position);
 
     /* The cofactors are the inverse transpose times the determinant: right under any scale, but for the sign. */
     vec3 cofactors[3];
@@ -37,10 +38,10 @@ void horde_skin_corner(const horde_body *body, const float *pose, uint32_t corne
     glm_vec3_cross(matrix + 8, matrix, cofactors[1]);
     glm_vec3_cross(matrix, matrix + 4, cofactors[2]);
     if (self->face[0] != self->face[1]) {
-        face_normal(body, pose, self->face, normal);
+        face_normal(skin, pose, self->face, normal);
     } else {
         float rest[3] = {self->normal[0], self->normal[1], self->normal[2]};
-        horde_apply_morphs(body, pose, self->normal_morphs, rest);
+        horde_apply_morphs(skin, pose, self->normal_morphs, rest);
         glm_mat3_mulv(cofactors, rest, normal);
     }
     if (glm_vec3_dot(matrix, cofactors[0]) < 0) {
@@ -48,16 +49,16 @@ void horde_skin_corner(const horde_body *body, const float *pose, uint32_t corne
     }
 }
 
-HORDE_WIDE(horde_measure_pose)
-bool horde_measure_pose(const horde_body *body, const float *pose, horde_bounds *bounds, float *radius) {
-    const horde_point *points = body->points.items;
+HORDE_MULTIVERSION(horde_measure_pose)
+bool horde_measure_pose(const horde_skinned_mesh *skin, const float *pose, horde_bounds *bounds, float *radius) {
+    const horde_point *points = skin->points.items;
     horde_bounds box = *bounds;
     float farthest = 0;
     bool in_range = true;
-    for (size_t i = 0; i < body->points.count; i++) {
+    for (size_t i = 0; i < skin->points.count; i++) {
         float matrix[HORDE_MATRIX_FLOATS];
         float position[4];
-        horde_skin_point(body, pose, &points[i], matrix, position);
+        horde_skin_point(skin, pose, &points[i], matrix, position);
         horde_bounds_add(&box, position);
         float squared = glm_vec3_norm2(position);
         farthest = glm_max(squared, farthest);

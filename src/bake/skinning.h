@@ -2,14 +2,15 @@
 #ifndef HORDE_BAKE_SKINNING_H
 #define HORDE_BAKE_SKINNING_H
 
-#include "bake/body.h"
+#include "bake/skinned_mesh.h"
 
 #include <math.h>
 #include <string.h>
 
-static inline void horde_apply_morphs(const horde_body *body, const float *pose, horde_range range, float value[3]) {
-    const horde_morph *morphs = body->morphs.items;
-    const float *weights = pose + horde_pose_matrix_floats(body);
+static inline void horde_apply_morphs(const horde_skinned_mesh *skin, const float *pose, horde_range range,
+                                      float value[3]) {
+    const horde_morph *morphs = skin->morphs.items;
+    const float *weights = pose + horde_pose_matrix_floats(skin);
     for (uint32_t i = range.first; i < range.first + range.count; i++) {
         for (int axis = 0; axis < 3; axis++) {
             value[axis] += weights[morphs[i].weight] * morphs[i].offset[axis];
@@ -37,21 +38,22 @@ static inline void horde_transform_point(const float *restrict matrix, const flo
     }
 }
 
-/* Also gives the blended matrix. */
-static inline void horde_skin_point(const horde_body *body, const float *pose, const horde_point *point,
+/* Writes the posed position to `out`, and the blended joint matrix to `matrix`. */
+static inline void horde_skin_point(const horde_skinned_mesh *skin, const float *pose, const horde_point *point,
                                     float matrix[HORDE_MATRIX_FLOATS], float out[4]) {
     float position[3] = {point->position[0], point->position[1], point->position[2]};
-    horde_apply_morphs(body, pose, point->morphs, position);
-    const horde_influence *influences = body->influences.items;
+    horde_apply_morphs(skin, pose, point->morphs, position);
+    const horde_influence *influences = skin->influences.items;
     horde_blend_joints(influences + point->influences.first, point->influences.count, pose, matrix);
     horde_transform_point(matrix, position, out);
 }
 
-/* Of the linear part. Below 0, the matrix mirrors. */
+/* The determinant of a 4x4 matrix's upper 3x3 part. It is negative if the matrix mirrors. */
 double horde_determinant(const float *matrix);
 
-/* The normal is not of unit length, and may be zero. */
-void horde_skin_corner(const horde_body *body, const float *pose, uint32_t corner, float position[4], float normal[3]);
+/* Poses one animated vertex. The normal is not of unit length, and may be zero. */
+void horde_pose_animated_vertex(const horde_skinned_mesh *skin, const float *pose, uint32_t animated, float position[4],
+                                float normal[3]);
 
 #define HORDE_EMPTY_BOUNDS ((horde_bounds){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
 
@@ -63,6 +65,6 @@ static inline void horde_bounds_add(horde_bounds *bounds, const float point[3]) 
 }
 
 /* Widens `bounds` and `radius` to hold the pose. Returns false if a point is beyond HORDE_MAX_COORDINATE or NaN. */
-bool horde_measure_pose(const horde_body *body, const float *pose, horde_bounds *bounds, float *radius);
+bool horde_measure_pose(const horde_skinned_mesh *skin, const float *pose, horde_bounds *bounds, float *radius);
 
 #endif

@@ -1,52 +1,51 @@
-#include "bake/store.h"
-
+/* Encodes the frames as baked vertices or baked bones. */
 #include "asset/packing.h"
 #include "bake/skinning.h"
+#include "bake/steps.h"
 
 #include <cglm/cglm.h>
 #include <stdlib.h>
 
-static uint32_t most_influences(const horde_body *body) {
-    const horde_point *points = body->points.items;
+static uint32_t max_influences(const horde_skinned_mesh *skin) {
+    const horde_point *points = skin->points.items;
     uint32_t most = 1;
-    for (size_t i = 0; i < body->points.count; i++) {
+    for (size_t i = 0; i < skin->points.count; i++) {
         most = points[i].influences.count > most ? points[i].influences.count : most;
     }
     return most;
 }
 
-static uint32_t influence_groups(const horde_body *body) {
-    return (most_influences(body) + 3) / 4;
+static uint32_t influence_groups(const horde_skinned_mesh *skin) {
+    return (max_influences(skin) + 3) / 4;
 }
 
-static size_t skin_stride(const horde_body *body) {
-    return sizeof(horde_skin_vertex) + influence_groups(body) * sizeof(horde_influences);
+static size_t skin_stride(const horde_skinned_mesh *skin) {
+    return sizeof(horde_skin_vertex) + influence_groups(skin) * sizeof(horde_influences);
 }
 
-uint64_t horde_store_bytes(horde_store store, const horde_body *body, const horde_frames *frames) {
+uint64_t horde_store_bytes(horde_store store, const horde_skinned_mesh *skin, const horde_frames *frames) {
     uint64_t frame_count = horde_frame_count(frames);
-    return store == HORDE_STORE_BONES ? frame_count * body->joint_count * sizeof(horde_affine) +
-                                            (uint64_t)body->corners.count * skin_stride(body)
-                                      : frame_count * body->corners.count * sizeof(horde_packed_vertex);
+    return store == HORDE_STORE_BONES ? frame_count * skin->joint_count * sizeof(horde_affine) +
+                                            (uint64_t)skin->animated.count * skin_stride(skin)
+                                      : frame_count * skin->animated.count * sizeof(horde_packed_vertex);
 }
 
-float horde_store_rounding(horde_store store, const horde_body *body, const horde_bounds *bounds) {
+float horde_store_rounding(horde_store store, const horde_skinned_mesh *skin, const horde_bounds *bounds) {
     float *low = (float *)bounds->min;
     float *high = (float *)bounds->max;
     float in_floats = 4 * FLT_EPSILON * glm_max(glm_vec3_norm(low), glm_vec3_norm(high));
-    float across =
-        store == HORDE_STORE_BONES ? body->size * (float)most_influences(body) : glm_vec3_distance(low, high);
+    float across = store == HORDE_STORE_BONES ? skin->size * (float)max_influences(skin) : glm_vec3_distance(low, high);
     return in_floats + across / UINT16_MAX / 2;
 }
 
-/* A tile's vertices stay in the cache for all of its frames, however large the body. */
+/* A tile's vertices stay in the cache for all of its frames, however large the mesh. */
 enum {
     TILE_FRAMES = 16,
     TILE_VERTICES = 1024
 };
 
 typedef struct packer {
-    const horde_body *body;
+    const horde_skinned_mesh *skin;
     const horde_track *track;
     const horde_file_info *info;
     horde_packed_vertex *out;
@@ -57,16 +56,16 @@ static void pack_vertices(const packer *self, size_t frame, uint32_t first) {
     uint32_t count = self->info->animated_vertex_count;
     uint32_t end = count - first > TILE_VERTICES ? first + TILE_VERTICES : count;
     horde_packed_vertex *out = self->out + frame * count;
-    vec3 steps_a_unit;
+    vec3 steps_per_unit;
     for (int axis = 0; axis < 3; axis++) {
-        steps_a_unit[axis] = self->info->position_step[axis] > FLT_MIN ? 1 / self->info->position_step[axis] : 0;
+        steps_per_unit[axis] = self->info->position_step[axis] > FLT_MIN ? 1 / self->info->position_step[axis] : 0;
     }
     for (uint32_t i = first; i < end; i++) {
         float position[4];
         float normal[3];
-        horde_skin_corner(self->body, pose, i, position, normal);
+        horde_pose_animated_vertex(self->skin, pose, i, position, normal);
         for (int axis = 0; axis < 3; axis++) {
-            float steps = (position[axis] - self->info->position_min[axis]) * steps_a_unit[axis] + 0.5F;
+            float steps = (position[axis] - self->info->position_min[axis]) * steps_per_unit[axis] + 0.5F;
             steps = steps > 0 ? steps : 0;
             out[i].position[axis] = (uint16_t)(steps < UINT16_MAX ? steps : UINT16_MAX);
         }
@@ -88,16 +87,16 @@ static horde_status pack_tile(void *context, size_t tile) {
     return HORDE_OK;
 }
 
-static horde_status store_vertices(horde_job *job, const horde_body *body, const horde_frames *frames,
+static horde_status store_vertices(horde_job *job, const horde_skinned_mesh *skin, const horde_frames *frames,
                                    horde_contents *contents) {
     for (int axis = 0; axis < 3; axis++) {
         contents->info.position_min[axis] = frames->bounds.min[axis];
         contents->info.position_step[axis] = (frames->bounds.max[axis] - frames->bounds.min[axis]) / UINT16_MAX;
     }
-    contents->frame_bytes = (size_t)horde_store_bytes(HORDE_STORE_VERTICES, body, frames);
-    packer self = {body, &frames->track, &contents->info, malloc(contents->frame_bytes)};
+    contents->frame_bytes = (size_t)horde_store_bytes(HORDE_STORE_VERTICES, skin, frames);
+    packer self = {skin, &frames->track, &contents->info, malloc(contents->frame_bytes)};
     contents->frames = self.out;
-    size_t tiles = tile_rows(&contents->info) * ((body->corners.count + TILE_VERTICES - 1) / TILE_VERTICES);
+    size_t tiles = tile_rows(&contents->info) * ((skin->animated.count + TILE_VERTICES - 1) / TILE_VERTICES);
     return self.out ? horde_job_run(job, tiles, pack_tile, &self, 0.8F) : HORDE_JOB_OUT_OF_MEMORY(job);
 }
 
@@ -110,7 +109,7 @@ static void copy_matrices(const horde_frames *frames, uint32_t first, uint32_t c
     }
 }
 
-/* Rounding the running sum makes the weights add up exactly. Each is then put in its place by weight. */
+/* Rounds the running sum, so that the weights add up to exactly 65535, and sorts them heaviest first. */
 static void pack_influences(const horde_influence *influences, uint32_t count, horde_influences *groups) {
     double total = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -131,46 +130,46 @@ static void pack_influences(const horde_influence *influences, uint32_t count, h
     }
 }
 
-static horde_status store_bones(horde_job *job, const horde_body *body, const horde_frames *frames,
+static horde_status store_bones(horde_job *job, const horde_skinned_mesh *skin, const horde_frames *frames,
                                 horde_contents *contents) {
-    size_t stride = skin_stride(body);
-    contents->info.joint_count = body->joint_count;
-    contents->info.influence_groups = influence_groups(body);
-    contents->frame_bytes = (size_t)horde_frame_count(frames) * body->joint_count * sizeof(horde_affine);
-    contents->skin_bytes = body->corners.count * stride;
+    size_t stride = skin_stride(skin);
+    contents->info.joint_count = skin->joint_count;
+    contents->info.influence_groups = influence_groups(skin);
+    contents->frame_bytes = (size_t)horde_frame_count(frames) * skin->joint_count * sizeof(horde_affine);
+    contents->skin_bytes = skin->animated.count * stride;
     horde_affine *matrices = malloc(contents->frame_bytes);
-    char *skin = horde_job_allocate(job, body->corners.count, stride);
+    char *records = horde_job_allocate(job, skin->animated.count, stride);
     contents->frames = matrices;
-    contents->skin = skin;
-    if (!matrices || !skin) {
+    contents->skin = records;
+    if (!matrices || !records) {
         return HORDE_JOB_OUT_OF_MEMORY(job);
     }
-    copy_matrices(frames, 0, body->joint_count, matrices);
-    for (size_t i = 0; i < body->corners.count; i++) {
-        const horde_corner *corner = (const horde_corner *)body->corners.items + i;
-        const horde_point *point = (const horde_point *)body->points.items + corner->point;
-        horde_skin_vertex *vertex = (horde_skin_vertex *)(skin + i * stride);
+    copy_matrices(frames, 0, skin->joint_count, matrices);
+    for (size_t i = 0; i < skin->animated.count; i++) {
+        const horde_animated_vertex *animated = (const horde_animated_vertex *)skin->animated.items + i;
+        const horde_point *point = (const horde_point *)skin->points.items + animated->point;
+        horde_skin_vertex *vertex = (horde_skin_vertex *)(records + i * stride);
         memcpy(vertex->position, point->position, sizeof vertex->position);
-        horde_pack_normal16(corner->normal, vertex->normal);
-        pack_influences((const horde_influence *)body->influences.items + point->influences.first,
+        horde_pack_normal16(animated->normal, vertex->normal);
+        pack_influences((const horde_influence *)skin->influences.items + point->influences.first,
                         point->influences.count, (horde_influences *)(vertex + 1));
     }
     return HORDE_OK;
 }
 
-horde_status horde_store_frames(horde_job *job, horde_store store, const horde_body *body, const horde_frames *frames,
-                                horde_contents *contents) {
+horde_status horde_store_frames(horde_job *job, horde_store store, const horde_skinned_mesh *skin,
+                                const horde_frames *frames, horde_contents *contents) {
     contents->info = (horde_file_info){.store = store,
-                                       .animated_vertex_count = (uint32_t)body->corners.count,
+                                       .animated_vertex_count = (uint32_t)skin->animated.count,
                                        .frame_count = horde_frame_count(frames),
-                                       .rest_bounds = body->rest_bounds};
-    contents->socket_frame_count = (size_t)horde_frame_count(frames) * body->socket_count;
+                                       .rest_bounds = skin->rest_bounds};
+    contents->socket_frame_count = (size_t)horde_frame_count(frames) * skin->socket_count;
     horde_affine *sockets = horde_job_allocate(job, contents->socket_frame_count, sizeof *sockets);
     if (!sockets) {
         return HORDE_JOB_OUT_OF_MEMORY(job);
     }
-    copy_matrices(frames, body->joint_count, body->socket_count, sockets);
+    copy_matrices(frames, skin->joint_count, skin->socket_count, sockets);
     contents->socket_frames = sockets;
-    return store == HORDE_STORE_BONES ? store_bones(job, body, frames, contents)
-                                      : store_vertices(job, body, frames, contents);
+    return store == HORDE_STORE_BONES ? store_bones(job, skin, frames, contents)
+                                      : store_vertices(job, skin, frames, contents);
 }

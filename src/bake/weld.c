@@ -1,5 +1,5 @@
-/* Welds by what moves a vertex, not by where it lands: vertices that weld are the same to the bit in every pose. */
-#include "bake/body.h"
+/* Merges vertices with equal rest positions, joint weights and morph offsets, which are bit-identical in every pose. */
+#include "bake/skinned_mesh.h"
 
 #include <cglm/cglm.h>
 #include <stdlib.h>
@@ -9,26 +9,26 @@
 #define NORMAL_STEPS 4096.0F
 
 typedef struct welder {
-    horde_body *body;
+    horde_skinned_mesh *skin;
     bool keep_order;
     const char **changed_by; /* for each of the rig's weights, a clip that moves it from its rest value */
-    uint32_t *joint_of;      /* for each of the rig's joints, one more than the body's */
+    uint32_t *joint_of;      /* for each of the rig's joints, one more than the mesh's */
     horde_list scratch_influences, scratch_morphs;
     horde_list distinct_materials;
     uint32_t *first_material; /* for each distinct material, one more than the rig's first that is like it */
 } welder;
 
-static void find_changed_weights(welder *self, const horde_take *take) {
-    const horde_rig *rig = self->body->rig;
-    for (uint32_t c = 0; c < take->source->channel_count; c++) {
-        const horde_rig_channel *channel = &take->source->channels[c];
+static void find_changed_weights(welder *self, const horde_baked_clip *clip) {
+    const horde_rig *rig = self->skin->rig;
+    for (uint32_t c = 0; c < clip->source->channel_count; c++) {
+        const horde_rig_channel *channel = &clip->source->channels[c];
         bool cubic = channel->interpolation == HORDE_RIG_CUBIC;
         size_t count = channel->path == HORDE_RIG_WEIGHTS ? (size_t)channel->key_count * (cubic ? 3 : 1) : 0;
         for (size_t i = 0; i < count * channel->width; i++) {
             size_t weight = rig->nodes[channel->node].first_weight + i % channel->width;
             bool is_tangent = cubic && i / channel->width % 3 != 1;
             if (channel->values[i] != (is_tangent ? 0 : rig->weights[weight])) {
-                self->changed_by[weight] = take->name;
+                self->changed_by[weight] = clip->name;
             }
         }
     }
@@ -41,7 +41,7 @@ static int compare_influences(const void *left, const void *right) {
 }
 
 static horde_range add_influences(welder *self, const horde_rig_mesh *mesh, uint32_t vertex) {
-    horde_body *body = self->body;
+    horde_skinned_mesh *skin = self->skin;
     self->scratch_influences.count = 0;
     horde_influence *list = horde_list_grow(&self->scratch_influences, mesh->influence_count);
     uint32_t count = 0;
@@ -50,7 +50,7 @@ static horde_range add_influences(welder *self, const horde_rig_mesh *mesh, uint
         float weight = mesh->weights[(size_t)vertex * mesh->influence_count + i];
         if (weight > 0) {
             if (!self->joint_of[joint]) {
-                self->joint_of[joint] = horde_list_intern(&body->joints, &body->rig->joints[joint], 1) + 1;
+                self->joint_of[joint] = horde_list_intern(&skin->joints, &skin->rig->joints[joint], 1) + 1;
             }
             list[count++] = (horde_influence){self->joint_of[joint] - 1, weight};
         }
@@ -67,30 +67,30 @@ static horde_range add_influences(welder *self, const horde_rig_mesh *mesh, uint
             list[++last] = list[i];
         }
     }
-    return (horde_range){horde_list_intern(&body->influences, list, last + 1), last + 1};
+    return (horde_range){horde_list_intern(&skin->influences, list, last + 1), last + 1};
 }
 
 /* Targets whose weight no clip changes go straight into `value`; the others are listed. */
 static horde_range add_morphs(welder *self, const horde_rig_mesh *mesh, const float *targets, uint32_t vertex,
                               float value[3]) {
-    horde_body *body = self->body;
+    horde_skinned_mesh *skin = self->skin;
     self->scratch_morphs.count = 0;
     for (uint32_t target = 0; targets && target < mesh->target_count; target++) {
         const float *offset = targets + ((size_t)target * mesh->vertex_count + vertex) * 3;
-        uint32_t weight = body->rig->nodes[mesh->node].first_weight + target;
+        uint32_t weight = skin->rig->nodes[mesh->node].first_weight + target;
         if (!self->changed_by[weight]) {
-            glm_vec3_muladds((float *)offset, body->rig->weights[weight], value);
+            glm_vec3_muladds((float *)offset, skin->rig->weights[weight], value);
         } else if (offset[0] != 0 || offset[1] != 0 || offset[2] != 0) {
-            horde_morph morph = {.weight = horde_list_intern(&body->weights, &weight, 1)};
+            horde_morph morph = {.weight = horde_list_intern(&skin->weights, &weight, 1)};
             glm_vec3_adds((float *)offset, 0, morph.offset);
             horde_list_add(&self->scratch_morphs, &morph, 1);
-            const char *node_name = body->rig->nodes[mesh->node].name;
-            body->morphed_mesh = *node_name ? node_name : *mesh->name ? mesh->name : "(unnamed)";
-            body->morphing_clip = self->changed_by[weight];
+            const char *node_name = skin->rig->nodes[mesh->node].name;
+            skin->morphed_mesh = *node_name ? node_name : *mesh->name ? mesh->name : "(unnamed)";
+            skin->morphing_clip = self->changed_by[weight];
         }
     }
     size_t count = self->scratch_morphs.count;
-    return (horde_range){horde_list_intern(&body->morphs, self->scratch_morphs.items, count), (uint32_t)count};
+    return (horde_range){horde_list_intern(&skin->morphs, self->scratch_morphs.items, count), (uint32_t)count};
 }
 
 static uint32_t add_point(welder *self, const horde_rig_mesh *mesh, uint32_t vertex) {
@@ -98,18 +98,18 @@ static uint32_t add_point(welder *self, const horde_rig_mesh *mesh, uint32_t ver
     glm_vec3_copy(mesh->positions + (size_t)vertex * 3, point.position);
     point.morphs = add_morphs(self, mesh, mesh->target_positions, vertex, point.position);
     glm_vec3_adds(point.position, 0, point.position); /* -0 becomes 0 */
-    return horde_list_intern(&self->body->points, &point, 1);
+    return horde_list_intern(&self->skin->points, &point, 1);
 }
 
-static uint32_t add_vertex(welder *self, const horde_rig_mesh *mesh, uint32_t source, horde_corner corner) {
+static uint32_t add_vertex(welder *self, const horde_rig_mesh *mesh, uint32_t source, horde_animated_vertex animated) {
     uint32_t (*add)(horde_list *, const void *, size_t) = self->keep_order ? horde_list_add : horde_list_intern;
-    if (!corner.normal_morphs.count) {
-        glm_vec3_normalize(corner.normal);
+    if (!animated.normal_morphs.count) {
+        glm_vec3_normalize(animated.normal);
     }
     for (int axis = 0; axis < 3; axis++) {
-        corner.normal[axis] = roundf(corner.normal[axis] * NORMAL_STEPS) / NORMAL_STEPS + 0.0F;
+        animated.normal[axis] = roundf(animated.normal[axis] * NORMAL_STEPS) / NORMAL_STEPS + 0.0F;
     }
-    horde_vertex vertex = {.animated = add(&self->body->corners, &corner, 1)};
+    horde_vertex vertex = {.animated = add(&self->skin->animated, &animated, 1)};
     for (size_t i = 0; mesh->uvs && i < 2; i++) {
         vertex.uv[i] = mesh->uvs[(size_t)source * 2 + i] + 0.0F;
     }
@@ -117,7 +117,7 @@ static uint32_t add_vertex(welder *self, const horde_rig_mesh *mesh, uint32_t so
         float value = mesh->colors ? glm_clamp_zo(mesh->colors[(size_t)source * 4 + i]) : 1;
         vertex.color[i] = (uint16_t)lrintf(value * UINT16_MAX);
     }
-    return add(&self->body->vertices, &vertex, 1);
+    return add(&self->skin->vertices, &vertex, 1);
 }
 
 static bool has_normal(const horde_rig_mesh *mesh, uint32_t vertex) {
@@ -125,16 +125,16 @@ static bool has_normal(const horde_rig_mesh *mesh, uint32_t vertex) {
 }
 
 static uint32_t add_smooth_vertex(welder *self, const horde_rig_mesh *mesh, uint32_t vertex, uint32_t point) {
-    horde_corner corner = {.point = point};
-    glm_vec3_copy(mesh->normals + (size_t)vertex * 3, corner.normal);
-    corner.normal_morphs = add_morphs(self, mesh, mesh->target_normals, vertex, corner.normal);
-    return add_vertex(self, mesh, vertex, corner);
+    horde_animated_vertex animated = {.point = point};
+    glm_vec3_copy(mesh->normals + (size_t)vertex * 3, animated.normal);
+    animated.normal_morphs = add_morphs(self, mesh, mesh->target_normals, vertex, animated.normal);
+    return add_vertex(self, mesh, vertex, animated);
 }
 
-/* A triangle that keeps its shape can share its corners with neighbours in its plane; one that bends cannot. */
-static horde_corner flat_corner(const horde_body *body, const uint32_t face[3]) {
-    horde_point *points = body->points.items;
-    horde_corner corner = {0};
+/* A flat-shaded vertex. A rigid triangle shares it with coplanar neighbours; one that deforms needs its own. */
+static horde_animated_vertex flat_vertex(const horde_skinned_mesh *skin, const uint32_t face[3]) {
+    horde_point *points = skin->points.items;
+    horde_animated_vertex animated = {0};
     vec3 sides[2];
     bool bends = false;
     for (int i = 0; i < 3; i++) {
@@ -145,15 +145,15 @@ static horde_corner flat_corner(const horde_body *body, const uint32_t face[3]) 
         glm_vec3_sub(points[face[i + 1]].position, points[face[0]].position, sides[i]);
         glm_vec3_normalize(sides[i]);
     }
-    glm_vec3_cross(sides[0], sides[1], corner.normal);
+    glm_vec3_cross(sides[0], sides[1], animated.normal);
     if (bends) {
-        memcpy(corner.face, face, sizeof corner.face);
+        memcpy(animated.face, face, sizeof animated.face);
     }
-    return corner;
+    return animated;
 }
 
 static uint32_t first_equal_material(welder *self, uint32_t material) {
-    uint32_t distinct = horde_list_intern(&self->distinct_materials, &self->body->rig->materials[material], 1);
+    uint32_t distinct = horde_list_intern(&self->distinct_materials, &self->skin->rig->materials[material], 1);
     if (!self->first_material[distinct]) {
         self->first_material[distinct] = material + 1;
     }
@@ -172,13 +172,13 @@ static void add_triangles(welder *self, const horde_rig_mesh *mesh, const source
         for (int i = 0; i < 3; i++) {
             uint32_t vertex = sources[triangle[i]].vertex;
             if (!has_normal(mesh, triangle[i])) {
-                horde_corner corner = flat_corner(self->body, face);
-                corner.point = face[i];
-                vertex = add_vertex(self, mesh, triangle[i], corner);
+                horde_animated_vertex animated = flat_vertex(self->skin, face);
+                animated.point = face[i];
+                vertex = add_vertex(self, mesh, triangle[i], animated);
             }
-            horde_list_add(&self->body->indices, &vertex, 1);
+            horde_list_add(&self->skin->indices, &vertex, 1);
         }
-        horde_list_add(&self->body->materials, &material, 1);
+        horde_list_add(&self->skin->materials, &material, 1);
     }
 }
 
@@ -196,16 +196,17 @@ static bool add_mesh(welder *self, const horde_rig_mesh *mesh) {
             sources[i].vertex = has_normal(mesh, i) ? add_smooth_vertex(self, mesh, i, sources[i].point) : 0;
         }
     }
-    if (!self->body->points.failed) {
+    if (!self->skin->points.failed) {
         add_triangles(self, mesh, sources);
     }
     free(sources);
     return true;
 }
 
-horde_status horde_body_weld(horde_job *job, const horde_takes *takes, const bool *kept, horde_body *body) {
+horde_status horde_skinned_mesh_weld(horde_job *job, const horde_baked_clips *clips, const bool *kept,
+                                     horde_skinned_mesh *skin) {
     const horde_rig *rig = &job->rig;
-    welder self = {.body = body,
+    welder self = {.skin = skin,
                    .keep_order = job->desc.keep_order,
                    .changed_by = horde_job_allocate(job, rig->weight_count, sizeof(const char *)),
                    .joint_of = horde_job_allocate(job, rig->joint_count, sizeof(uint32_t)),
@@ -214,19 +215,19 @@ horde_status horde_body_weld(horde_job *job, const horde_takes *takes, const boo
                    .distinct_materials = HORDE_LIST_OF(horde_material),
                    .first_material = horde_job_allocate(job, rig->material_count, sizeof(uint32_t))};
     bool ok = self.changed_by && self.joint_of && self.first_material;
-    for (uint32_t i = 0; ok && i < takes->count; i++) {
-        find_changed_weights(&self, &takes->takes[i]);
+    for (uint32_t i = 0; ok && i < clips->count; i++) {
+        find_changed_weights(&self, &clips->items[i]);
     }
     for (uint32_t i = 0; ok && i < rig->mesh_count; i++) {
         ok = !kept[i] || add_mesh(&self, &rig->meshes[i]);
     }
     ok = ok && !self.scratch_influences.failed && !self.scratch_morphs.failed && !self.distinct_materials.failed &&
-         !body->joints.failed && !body->weights.failed && !body->influences.failed && !body->morphs.failed &&
-         !body->points.failed && !body->corners.failed && !body->vertices.failed && !body->indices.failed &&
-         !body->materials.failed;
+         !skin->joints.failed && !skin->weights.failed && !skin->influences.failed && !skin->morphs.failed &&
+         !skin->points.failed && !skin->animated.failed && !skin->vertices.failed && !skin->indices.failed &&
+         !skin->materials.failed;
     horde_list_free(&self.scratch_influences);
     horde_list_free(&self.scratch_morphs);
     horde_list_free(&self.distinct_materials);
-    body->joint_count = (uint32_t)body->joints.count;
+    skin->joint_count = (uint32_t)skin->joints.count;
     return ok ? HORDE_OK : HORDE_JOB_OUT_OF_MEMORY(job);
 }

@@ -9,9 +9,10 @@ enum {
 static void decode_frame(const void *context, uint32_t frame, float *positions, float *normals) {
     const figure *model = context;
     bool bent = frame >= model->first_bent && frame <= model->last_bent;
-    float share = bent ? (float)(frame - model->first_bent + 1) / (float)(model->last_bent - model->first_bent + 1) : 0;
+    float fraction =
+        bent ? (float)(frame - model->first_bent + 1) / (float)(model->last_bent - model->first_bent + 1) : 0;
     for (uint32_t i = 0; i < model->mesh.vertex_count; i++) {
-        float angle = share * GLM_PI_2f * glm_clamp_zo(model->rest[i][1] * 2 + 0.5f);
+        float angle = fraction * GLM_PI_2f * glm_clamp_zo(model->rest[i][1] * 2 + 0.5f);
         glm_vec3_copy((float *)model->rest[i], &positions[3 * i]);
         glm_vec3_rotate(&positions[3 * i], angle, GLM_ZUP);
         if (normals) {

@@ -73,9 +73,9 @@ static void a_distance_inside_a_large_triangle_is_found(void **state) {
     figure *model = figure_create();
     figure_add(model, (figure_piece){FIGURE_CARD, 1, 1, .radius = 1, .height = 2});
     horde_scratch scratch = {0};
-    horde_source source = {.input = &model->input, .allowance = &(horde_allowance){.steps = UINT64_MAX}};
+    horde_source source = {.input = &model->input, .work_limit = &(horde_work_limit){.steps = UINT64_MAX}};
     require(horde_source_weld(&source, &scratch) && horde_source_choose_poses(&source, &scratch) &&
-            horde_source_look(&source, &scratch));
+            horde_source_render_views(&source, &scratch));
     uint32_t edges[6][3];
     for (uint32_t corner = 0; corner < 6; corner++) {
         edges[corner][0] = edges[corner][1] = source.shape.corners[corner];
@@ -166,16 +166,16 @@ static void a_cloud_of_triangles_and_a_crowded_vertex_come_down_too(void **state
     }
 }
 
-static void work_beyond_the_allowance_is_refused(void **state) {
+static void work_beyond_the_limit_is_refused(void **state) {
     (void)state;
     figure *model = scattered_triangles(200, true);
-    horde_allowance allowance = {.steps = UINT64_MAX};
-    model->input.allowance = &allowance;
+    horde_work_limit work_limit = {.steps = UINT64_MAX};
+    model->input.work_limit = &work_limit;
     figure_simplify(model);
-    uint64_t needed = allowance.spent;
+    uint64_t needed = work_limit.spent;
     for (uint64_t quarters = 0; quarters <= 4; quarters++) {
-        allowance.spent = 0;
-        allowance.steps = needed * quarters / 4;
+        work_limit.spent = 0;
+        work_limit.steps = needed * quarters / 4;
         assert_int_equal(figure_try(model, NULL), quarters < 4 ? HORDE_ERROR_LIMIT : HORDE_OK);
         assert_int_equal(model->level_count > 0, quarters == 4);
     }
@@ -235,7 +235,7 @@ int main(void) {
         cmocka_unit_test(dozens_of_pieces_do_not_stall_it),
         cmocka_unit_test(any_topology_comes_down_to_a_few_triangles),
         cmocka_unit_test(a_cloud_of_triangles_and_a_crowded_vertex_come_down_too),
-        cmocka_unit_test(work_beyond_the_allowance_is_refused),
+        cmocka_unit_test(work_beyond_the_limit_is_refused),
         cmocka_unit_test(the_units_do_not_matter),
         cmocka_unit_test(a_tiny_mesh_gets_no_levels),
         cmocka_unit_test(threads_do_not_change_the_result),

@@ -1,39 +1,40 @@
-/* Half-edge collapses, cheapest first. Nothing is forbidden, only priced, so no topology can stall them.
+/* Greedy half-edge collapses, cheapest first. Bad collapses are penalised, never forbidden, so no topology can stall
+ * it.
  *
- * A collapse costs the largest distance that it leaves, plus the fourth root of what it adds to the energy (which makes
- * that a length too). Area lost counts as energy, because the silhouette shrinks with it. */
+ * A collapse costs the largest distance that it leaves, plus the fourth root of the energy that it adds (squared
+ * distance times area, so the root is a length too). Lost area counts as energy, because it shrinks the silhouette. */
 #include "bake/simplify/surface.h"
 
 #define ENERGY_WEIGHT 0.6f
 #define AREA_WEIGHT 0.1f
 #define FOLD_WEIGHT 0.1f
-#define CROWDING_WEIGHT 0.05f
-#define PAID_SHARE 0.6f     /* of the last level's error */
-#define SLACK 1.2f          /* how far a squared distance may exceed its price before the point is priced again */
-#define DENSE_OVERHANG 5.0f /* times more is overlooked in a dense mesh, where the searches cost most */
+#define VALENCE_WEIGHT 0.05f
+#define ERROR_FLOOR 0.6f     /* errors below this fraction of the previous level's count as equal */
+#define SLACK 1.2f           /* a point is evaluated again if its squared error has grown by this factor */
+#define DENSE_TOLERANCE 5.0f /* multiplies the reverse error that is ignored in a dense mesh */
 #define NO_COLLAPSE 100.0f
 
 enum {
-    MOST_TARGETS = 6,
+    MAX_TARGETS = 6,
     DENSE = 3000, /* faces */
-    PRICING_TASKS = 8,
+    EVALUATION_TASKS = 8,
     /* Beyond this many faces at a point, triangles are slivers and every later edit there is slow. */
-    CROWDED = 10
+    HIGH_VALENCE = 10
 };
 
-/* How far a point's cost can be trusted. Each step is taken only when the point comes to the top of the heap. */
-typedef enum knowledge {
+/* How well a point's cost is known. It is refined lazily, when the point reaches the top of the heap. */
+typedef enum cost_state {
     STALE,
     ONE_SIDED,
     TWO_SIDED
-} knowledge;
+} cost_state;
 
 typedef struct candidate {
     float cost;
     float largest; /* squared */
     uint32_t target;
-    uint32_t priced_at; /* the number of faces then */
-    knowledge known;
+    uint32_t evaluated_at; /* the number of faces when it was evaluated */
+    cost_state accuracy;
     bool queued;
 } candidate;
 
@@ -42,8 +43,8 @@ typedef struct collapser {
     horde_patch *patch;
     candidate *candidates; /* one a point */
     uint32_t *heap, heap_size;
-    float paid;       /* distances up to this are no worse than what the mesh has already */
-    float overlooked; /* squared: about what a typical collapse leaves, so a lesser overhang is not worth a search */
+    float error_floor;   /* smaller errors count as this: the mesh has such errors already */
+    float ignored_error; /* squared, and about that of a typical collapse: smaller ones are not worth a search */
 } collapser;
 
 static float cost_at(const collapser *state, uint32_t position) {
@@ -79,10 +80,10 @@ static float square(float value) {
     return value * value;
 }
 
-static float with_overhang(const collapser *state, float largest) {
-    float floor = horde_greater(largest, state->overlooked);
-    float overhang = horde_patch_overhang(state->patch, state->surface, floor);
-    return overhang > floor ? overhang : largest;
+static float with_reverse_error(const collapser *state, float largest) {
+    float floor = horde_max(largest, state->ignored_error);
+    float reverse_error = horde_patch_reverse_error(state->patch, state->surface, floor);
+    return reverse_error > floor ? reverse_error : largest;
 }
 
 /* Makes `target` the best collapse if it is cheaper. */
@@ -90,34 +91,36 @@ static void try_target(collapser *state, uint32_t point, uint32_t target, candid
     horde_patch *patch = state->patch;
     horde_patch_move(patch, state->surface, point, target);
     float removed = (float)(patch->old_count - patch->new_count) / 2;
-    float lost_area = horde_greater(patch->old_area - patch->new_area, 0);
-    float surcharge = AREA_WEIGHT * lost_area * square(state->paid) - patch->old_energy;
-    float crowding =
-        (float)(state->surface->valences[target] + 2 * patch->new_count) - (float)(patch->old_count + CROWDED);
-    float scale = 1 + FOLD_WEIGHT * (float)patch->folds + CROWDING_WEIGHT * horde_greater(crowding, 0),
-          affordable = best->cost / scale;
-    horde_misfit misfit,
-        limit = {square(affordable), square(square((affordable - state->paid) / ENERGY_WEIGHT)) * removed - surcharge};
-    if (affordable <= state->paid || !horde_patch_fit(patch, state->surface, limit, &misfit)) {
+    float lost_area = horde_max(patch->old_area - patch->new_area, 0);
+    float extra_energy = AREA_WEIGHT * lost_area * square(state->error_floor) - patch->old_energy;
+    float excess_valence =
+        (float)(state->surface->valences[target] + 2 * patch->new_count) - (float)(patch->old_count + HIGH_VALENCE);
+    float scale = 1 + FOLD_WEIGHT * (float)patch->folds + VALENCE_WEIGHT * horde_max(excess_valence, 0),
+          cost_limit = best->cost / scale;
+    horde_fit_error fit,
+        limit = {square(cost_limit),
+                 square(square((cost_limit - state->error_floor) / ENERGY_WEIGHT)) * removed - extra_energy};
+    if (cost_limit <= state->error_floor || !horde_patch_fit(patch, state->surface, limit, &fit)) {
         return;
     }
-    float energy_cost = ENERGY_WEIGHT * sqrtf(sqrtf(horde_greater(misfit.energy + surcharge, 0) / removed));
-    float largest = horde_greater(misfit.largest, square(state->paid));
-    if (best->known == TWO_SIDED && sqrtf(largest) + energy_cost < affordable) {
-        largest = with_overhang(state, largest);
+    float energy_cost = ENERGY_WEIGHT * sqrtf(sqrtf(horde_max(fit.energy + extra_energy, 0) / removed));
+    float largest = horde_max(fit.largest, square(state->error_floor));
+    if (best->accuracy == TWO_SIDED && sqrtf(largest) + energy_cost < cost_limit) {
+        largest = with_reverse_error(state, largest);
     }
-    if (sqrtf(largest) + energy_cost < affordable) {
+    if (sqrtf(largest) + energy_cost < cost_limit) {
         best->cost = (sqrtf(largest) + energy_cost) * scale;
         best->largest = largest;
         best->target = target;
     }
 }
 
-static void price(collapser *state, uint32_t point, knowledge depth) {
+static void evaluate(collapser *state, uint32_t point, cost_state depth) {
     const horde_surface *surface = state->surface;
     horde_patch *patch = state->patch;
     candidate *best = &state->candidates[point];
-    *best = (candidate){.cost = NO_COLLAPSE, .target = HORDE_NONE, .priced_at = surface->live_count, .known = depth};
+    *best =
+        (candidate){.cost = NO_COLLAPSE, .target = HORDE_NONE, .evaluated_at = surface->live_count, .accuracy = depth};
     if (!horde_patch_open(patch, surface, point, point)) {
         return;
     }
@@ -132,7 +135,7 @@ static void price(collapser *state, uint32_t point, knowledge depth) {
         if (target == point || place < count) {
             continue;
         }
-        float gap = horde_surface_gap(surface, point, target);
+        float gap = horde_surface_squared_distance(surface, point, target);
         for (count++; place > 0 && gaps[place - 1] > gap; place--) {
             gaps[place] = gaps[place - 1];
             targets[place] = targets[place - 1];
@@ -140,7 +143,7 @@ static void price(collapser *state, uint32_t point, knowledge depth) {
         gaps[place] = gap;
         targets[place] = target;
     }
-    for (uint32_t i = 0; i < count && i < MOST_TARGETS; i++) {
+    for (uint32_t i = 0; i < count && i < MAX_TARGETS; i++) {
         try_target(state, point, targets[i], best);
     }
 }
@@ -151,22 +154,22 @@ static void queue(collapser *state, uint32_t point) {
     }
 }
 
-static void price_again(collapser *state, uint32_t point, knowledge depth) {
-    price(state, point, depth);
+static void reevaluate(collapser *state, uint32_t point, cost_state depth) {
+    evaluate(state, point, depth);
     queue(state, point);
 }
 
-/* Pricing changes nothing but the patch and the point's own candidate, so tasks can share it. */
-static void price_all(collapser *state, horde_patch *const *patches) {
+/* An evaluation writes only its patch and the point's own candidate, so points can be evaluated in parallel. */
+static void evaluate_all(collapser *state, horde_patch *const *patches) {
     uint32_t point_count = state->surface->source->point_count;
 #pragma omp taskgroup
-    for (uint64_t task = 0; task < PRICING_TASKS; task++) {
+    for (uint64_t task = 0; task < EVALUATION_TASKS; task++) {
         collapser own = *state;
         own.patch = patches[task];
 #pragma omp task
-        for (uint64_t point = task * point_count / PRICING_TASKS; point < (task + 1) * point_count / PRICING_TASKS;
-             point++) {
-            price(&own, (uint32_t)point, ONE_SIDED);
+        for (uint64_t point = task * point_count / EVALUATION_TASKS;
+             point < (task + 1) * point_count / EVALUATION_TASKS; point++) {
+            evaluate(&own, (uint32_t)point, ONE_SIDED);
         }
     }
     float roots = 0;
@@ -174,14 +177,14 @@ static void price_all(collapser *state, horde_patch *const *patches) {
         queue(state, point);
         roots += state->candidates[point].queued ? sqrtf(sqrtf(state->candidates[point].largest)) : 0;
     }
-    state->overlooked = (state->surface->live_count > DENSE ? DENSE_OVERHANG : 1) *
-                        square(square(roots / ((float)state->heap_size + 1)));
+    state->ignored_error = (state->surface->live_count > DENSE ? DENSE_TOLERANCE : 1) *
+                           square(square(roots / ((float)state->heap_size + 1)));
 }
 
 static void mark_stale(collapser *state, uint32_t face) {
     for (uint32_t corner = 3 * face; corner < 3 * face + 3; corner++) {
         uint32_t point = state->surface->faces.corners[corner];
-        state->candidates[point].known = STALE;
+        state->candidates[point].accuracy = STALE;
         if (!state->candidates[point].queued) {
             push(state, point);
         }
@@ -192,24 +195,25 @@ static void visit(collapser *state, uint32_t point) {
     horde_surface *surface = state->surface;
     horde_patch *patch = state->patch;
     const candidate *best = &state->candidates[point];
-    if (best->known == STALE || !horde_patch_open(patch, surface, point, point)) {
-        price_again(state, point, ONE_SIDED);
+    if (best->accuracy == STALE || !horde_patch_open(patch, surface, point, point)) {
+        reevaluate(state, point, ONE_SIDED);
         return;
     }
     horde_patch_move(patch, surface, point, best->target);
-    /* An edit beyond the neighbours can hand the patch samples, or a face that one of its triangles would repeat. */
-    horde_misfit misfit;
+    /* A collapse further away can have moved samples here, or made a face that one of these triangles would
+     * duplicate. */
+    horde_fit_error fit;
     float tolerated = best->largest * SLACK;
-    if (best->priced_at != surface->live_count &&
-        !horde_patch_fit(patch, surface, (horde_misfit){tolerated, INFINITY}, &misfit)) {
-        price_again(state, point, best->known);
+    if (best->evaluated_at != surface->live_count &&
+        !horde_patch_fit(patch, surface, (horde_fit_error){tolerated, INFINITY}, &fit)) {
+        reevaluate(state, point, best->accuracy);
         return;
     }
-    if (best->known == ONE_SIDED && with_overhang(state, tolerated) > tolerated) {
-        price_again(state, point, TWO_SIDED);
+    if (best->accuracy == ONE_SIDED && with_reverse_error(state, tolerated) > tolerated) {
+        reevaluate(state, point, TWO_SIDED);
         return;
     }
-    surface->error = horde_greater(surface->error, sqrtf(best->largest));
+    surface->error = horde_max(surface->error, sqrtf(best->largest));
     for (uint32_t old = 0; old < patch->old_count; old++) {
         mark_stale(state, patch->old_faces[old]);
     }
@@ -219,16 +223,17 @@ static void visit(collapser *state, uint32_t point) {
 bool horde_surface_collapse(horde_surface *surface, uint32_t target) {
     horde_scratch scratch = {0};
     uint32_t point_count = surface->source->point_count;
-    horde_patch *patches[PRICING_TASKS];
-    for (int task = 0; task < PRICING_TASKS; task++) {
+    horde_patch *patches[EVALUATION_TASKS];
+    for (int task = 0; task < EVALUATION_TASKS; task++) {
         patches[task] = horde_patch_create(surface, &scratch);
     }
-    collapser state = {.surface = surface, .patch = patches[0], .paid = surface->error * PAID_SHARE};
-    HORDE_TAKE(&scratch, state.candidates, point_count);
-    HORDE_TAKE(&scratch, state.heap, point_count);
+    collapser state = {.surface = surface, .patch = patches[0], .error_floor = surface->error * ERROR_FLOOR};
+    HORDE_ALLOC(&scratch, state.candidates, point_count);
+    HORDE_ALLOC(&scratch, state.heap, point_count);
     if (!scratch.failed) {
-        price_all(&state, patches);
-        while (surface->live_count > target && state.heap_size > 0 && !horde_is_spent(surface->source->allowance)) {
+        evaluate_all(&state, patches);
+        while (surface->live_count > target && state.heap_size > 0 &&
+               !horde_work_exceeded(surface->source->work_limit)) {
             visit(&state, pop(&state));
         }
     }

@@ -1,25 +1,26 @@
-/* Proposing, measuring and making one small edit. */
+/* Proposing, measuring and applying one local edit of the mesh. */
 #include "bake/simplify/surface.h"
 
-/* Of a sample's last squared distance, and of the level's: under their sum, a better triangle is not looked for. */
+/* The search for a sample's nearest triangle ends once its squared distance is below the sum of these multiples of
+ * its previous one and of the level's squared error. */
 #define SAME_DISTANCE 1.2f
-#define NEAR_SHARE 0.01f
+#define NEAR_FRACTION 0.01f
 
 enum {
     MANY_SAMPLES = 256,
-    STEPS_A_SAMPLE = 64
+    STEPS_PER_SAMPLE = 64
 };
 
 horde_patch *horde_patch_create(const horde_surface *surface, horde_scratch *scratch) {
     horde_patch *patch;
-    return HORDE_TAKE(scratch, patch, 1) && HORDE_TAKE(scratch, patch->samples, surface->sample_count) ? patch : NULL;
+    return HORDE_ALLOC(scratch, patch, 1) && HORDE_ALLOC(scratch, patch->samples, surface->sample_count) ? patch : NULL;
 }
 
 static bool has_corner(const uint32_t *corners, uint32_t point) {
     return corners[0] == point || corners[1] == point || corners[2] == point;
 }
 
-HORDE_WIDE(horde_patch_open)
+HORDE_MULTIVERSION(horde_patch_open)
 bool horde_patch_open(horde_patch *patch, const horde_surface *surface, uint32_t point, uint32_t other) {
     patch->old_count = patch->sample_count = 0;
     patch->old_area = patch->old_energy = 0;
@@ -32,7 +33,7 @@ bool horde_patch_open(horde_patch *patch, const horde_surface *surface, uint32_t
             continue;
         }
         horde_facet *facet = &patch->old_facets[patch->old_count];
-        horde_facet_prepare(facet, surface->source->tracks[0], &surface->faces.corners[3 * face]);
+        horde_facet_prepare(facet, surface->source->posed[0], &surface->faces.corners[3 * face]);
         patch->old_area += horde_facet_area(facet);
         patch->old_faces[patch->old_count++] = face;
         for (uint32_t at = surface->first_sample[face]; at != HORDE_NONE; at = surface->samples[at].next) {
@@ -42,7 +43,7 @@ bool horde_patch_open(horde_patch *patch, const horde_surface *surface, uint32_t
     }
     return patch->old_count > 0 &&
            (patch->sample_count < MANY_SAMPLES ||
-            horde_spend(surface->source->allowance, (uint64_t)patch->sample_count * STEPS_A_SAMPLE));
+            horde_charge_work(surface->source->work_limit, (uint64_t)patch->sample_count * STEPS_PER_SAMPLE));
 }
 
 static void begin_proposal(horde_patch *patch) {
@@ -55,7 +56,7 @@ static const horde_facet *add_triangle(horde_patch *patch, const horde_surface *
     uint32_t index = patch->total_count++;
     patch->slots[index] = slot;
     memcpy(patch->corners[index], corners, sizeof patch->corners[index]);
-    horde_facet_prepare(&patch->facets[index], surface->source->tracks[0], corners);
+    horde_facet_prepare(&patch->facets[index], surface->source->posed[0], corners);
     return &patch->facets[index];
 }
 
@@ -63,10 +64,10 @@ static void replace_face(horde_patch *patch, const horde_surface *surface, uint3
     const horde_facet *facet = add_triangle(patch, surface, patch->old_faces[old], corners);
     patch->new_count++;
     patch->new_area += horde_facet_area(facet);
-    patch->folds += (uint32_t)horde_facets_oppose(facet, &patch->old_facets[old]);
+    patch->folds += (uint32_t)horde_facets_face_apart(facet, &patch->old_facets[old]);
 }
 
-HORDE_WIDE(horde_patch_move)
+HORDE_MULTIVERSION(horde_patch_move)
 void horde_patch_move(horde_patch *patch, const horde_surface *surface, uint32_t from, uint32_t to) {
     begin_proposal(patch);
     bool collapses = from != to && surface->valences[to] > 0;
@@ -83,7 +84,7 @@ void horde_patch_move(horde_patch *patch, const horde_surface *surface, uint32_t
     if (!collapses || patch->new_count > 2) {
         return;
     }
-    /* Little or nothing is left of a spike or a flap, so the faces at its root take its samples. */
+    /* A spike or flap has all but vanished, so the faces at its base take its samples. */
     for (uint32_t corner = surface->first_corner[to]; corner != HORDE_NONE && patch->total_count < HORDE_MAX_PATCH;
          corner = surface->next_corner[corner]) {
         const uint32_t *kept = &surface->faces.corners[corner - corner % 3];
@@ -93,8 +94,8 @@ void horde_patch_move(horde_patch *patch, const horde_surface *surface, uint32_t
     }
 }
 
-HORDE_WIDE(horde_patch_turn)
-bool horde_patch_turn(horde_patch *patch, const horde_surface *surface, uint32_t from, uint32_t to) {
+HORDE_MULTIVERSION(horde_patch_flip)
+bool horde_patch_flip(horde_patch *patch, const horde_surface *surface, uint32_t from, uint32_t to) {
     if (patch->old_count != 2) {
         return false;
     }
@@ -134,8 +135,8 @@ static void measure_sample(const horde_patch *patch, const horde_sample *sample,
     *least = sample->fallback;
     for (uint32_t tried = 0; tried < patch->total_count; tried++) {
         horde_lanes squared;
-        horde_facet_squared_distance(&patch->facets[triangle], &sample->track, &squared);
-        horde_lanes_lower(least, &squared);
+        horde_facet_squared_distance(&patch->facets[triangle], &sample->lanes, &squared);
+        horde_lanes_keep_min(least, &squared);
         if (horde_lanes_largest(least) * sample->importance <= enough) {
             return;
         }
@@ -143,30 +144,30 @@ static void measure_sample(const horde_patch *patch, const horde_sample *sample,
     }
 }
 
-HORDE_WIDE(horde_patch_fit)
-bool horde_patch_fit(horde_patch *patch, const horde_surface *surface, horde_misfit limit, horde_misfit *misfit) {
-    *misfit = (horde_misfit){0};
+HORDE_MULTIVERSION(horde_patch_fit)
+bool horde_patch_fit(horde_patch *patch, const horde_surface *surface, horde_fit_error limit, horde_fit_error *fit) {
+    *fit = (horde_fit_error){0};
     for (uint32_t i = 0; i < patch->sample_count; i++) {
         uint32_t index = patch->samples[i];
         const horde_sample *sample = &surface->samples[index];
         horde_lanes least;
-        measure_sample(patch, sample, NEAR_SHARE * surface->error * surface->error, &least);
+        measure_sample(patch, sample, NEAR_FRACTION * surface->error * surface->error, &least);
         float largest = horde_lanes_largest(&least) * sample->importance;
-        misfit->energy += horde_lanes_mean(&least) * sample->importance * sample->area;
-        if (largest > misfit->largest) {
-            /* The worst samples drift to the front, where they soon rule out the next proposal. */
-            misfit->largest = largest;
+        fit->energy += horde_lanes_mean(&least) * sample->importance * sample->area;
+        if (largest > fit->largest) {
+            /* Move-to-front: the worst samples are tested first, and reject the next proposal sooner. */
+            fit->largest = largest;
             memmove(&patch->samples[1], &patch->samples[0], i * sizeof *patch->samples);
             patch->samples[0] = index;
         }
-        if (misfit->largest > limit.largest || misfit->energy > limit.energy) {
+        if (fit->largest > limit.largest || fit->energy > limit.energy) {
             return false;
         }
     }
     return true;
 }
 
-float horde_patch_overhang(const horde_patch *patch, const horde_surface *surface, float floor) {
+float horde_patch_reverse_error(const horde_patch *patch, const horde_surface *surface, float floor) {
     /* The middle, and a point on each edge. The face across an edge runs the other way, and tries its mirror image. */
     static const float places[4][2] = {{0.36f, 0}, {1.0f / 3, 1.0f / 3}, {0.64f, 0.36f}, {0, 0.64f}};
     const horde_source *source = surface->source;
@@ -174,15 +175,15 @@ float horde_patch_overhang(const horde_patch *patch, const horde_surface *surfac
         const uint32_t *corners = patch->corners[triangle];
         uint32_t hint = patch->slots[triangle];
         for (int i = 0; i < 4; i++) {
-            horde_track point;
-            horde_track_inside(&point, source->tracks[0], corners, places[i][0], places[i][1]);
+            horde_vec3_lanes point;
+            horde_point_in_triangle(&point, source->posed[0], corners, places[i][0], places[i][1]);
             floor = horde_tree_farthest(&source->trees[0], &point, floor, &hint);
         }
     }
     return floor;
 }
 
-HORDE_WIDE(horde_patch_apply)
+HORDE_MULTIVERSION(horde_patch_apply)
 void horde_patch_apply(const horde_patch *patch, horde_surface *surface) {
     for (uint32_t old = 0; old < patch->old_count; old++) {
         horde_surface_remove_face(surface, patch->old_faces[old]);
@@ -196,8 +197,8 @@ void horde_patch_apply(const horde_patch *patch, horde_surface *surface) {
         uint32_t nearest = HORDE_NONE;
         float nearest_mean = HORDE_FAR;
         for (uint32_t triangle = 0; triangle < patch->total_count; triangle++) {
-            horde_facet_squared_distance(&patch->facets[triangle], &sample->track, &squared);
-            horde_lanes_lower(&least, &squared);
+            horde_facet_squared_distance(&patch->facets[triangle], &sample->lanes, &squared);
+            horde_lanes_keep_min(&least, &squared);
             float mean = horde_lanes_mean(&squared);
             if (mean < nearest_mean) {
                 nearest_mean = mean;

@@ -3,7 +3,7 @@
 
 #include <cglm/vec3.h>
 
-/* Makes up for local distances being short. */
+/* Distances between nearby points are short, so they are scaled up. */
 #define LOCAL_WEIGHT 6.0f
 
 enum {
@@ -12,21 +12,21 @@ enum {
     SIGNATURE_LENGTH = LOCAL_SUMS + GLOBAL_SUMS,
     /* Frames are skipped evenly once there are more than this many vertices to decode. */
     SCAN_BUDGET = 12000000,
-    LEAST_SCANNED = 512,
-    MOST_SCANNED = 8192,
+    MIN_SCANNED = 512,
+    MAX_SCANNED = 8192,
     SCAN_TASKS = 8,
     LARGE_MESH = 12000
 };
 
-/* Sums of distances between pairs of points: every point counts, and moving or turning the whole body does not.
- * Local sums each cover a run of the mesh, and notice a jaw or a finger; global ones pair points from anywhere. */
+/* A pose descriptor: sums of distances between pairs of points, so it ignores rigid motion. Local sums each cover a
+ * run of consecutive points, and notice a jaw or a finger; global ones pair points from anywhere. */
 typedef struct signature {
     float sums[SIGNATURE_LENGTH];
-    float gap; /* to the most similar pose chosen so far */
+    float gap; /* squared distance to the most similar pose chosen so far */
     uint32_t frame;
 } signature;
 
-static bool sign_frames(const horde_source *source, signature *signatures, uint32_t first, uint32_t end) {
+static bool compute_signatures(const horde_source *source, signature *signatures, uint32_t first, uint32_t end) {
     const horde_levels_input *input = source->input;
     vec3 *positions = calloc(input->animated_vertex_count, sizeof *positions);
     if (!positions) {
@@ -37,13 +37,13 @@ static bool sign_frames(const horde_source *source, signature *signatures, uint3
     for (signature *next = signatures + first; next < signatures + end; next++) {
         input->decode_frame(input->context, next->frame, positions[0], NULL);
         for (uint32_t point = 0, distant = count / 2; point < count; point++) {
-            float *position = positions[source->first_twin[point]];
+            float *position = positions[source->first_vertex[point]];
             uint32_t close = point + (2u << point % 5), run = (uint32_t)(point * runs_per_point >> 32);
             next->sums[run] +=
-                glm_vec3_distance(position, positions[source->first_twin[close < count ? close : point]]) *
+                glm_vec3_distance(position, positions[source->first_vertex[close < count ? close : point]]) *
                 LOCAL_WEIGHT;
             next->sums[LOCAL_SUMS + point % GLOBAL_SUMS] +=
-                glm_vec3_distance(position, positions[source->first_twin[distant]]);
+                glm_vec3_distance(position, positions[source->first_vertex[distant]]);
             distant += stride;
             distant -= distant >= count ? count : 0;
         }
@@ -64,7 +64,7 @@ HORDE_LANEWISE float difference(const signature *a, const signature *b) {
     return horde_lanes_mean(&sums);
 }
 
-static uint32_t most_ordinary(const signature *signatures, uint32_t count) {
+static uint32_t most_typical(const signature *signatures, uint32_t count) {
     signature mean = {0};
     for (uint32_t i = 0; i < count; i++) {
         for (int k = 0; k < SIGNATURE_LENGTH; k++) {
@@ -80,7 +80,7 @@ static uint32_t most_ordinary(const signature *signatures, uint32_t count) {
 
 /* Farthest-point sampling, which reaches the extremes first. */
 static void pick_frames(signature *signatures, uint32_t count, uint32_t *frames, uint32_t wanted) {
-    uint32_t next = most_ordinary(signatures, count);
+    uint32_t next = most_typical(signatures, count);
     for (uint32_t pose = 0; pose < wanted; pose++) {
         const signature *chosen = &signatures[next];
         frames[pose] = chosen->frame;
@@ -88,7 +88,7 @@ static void pick_frames(signature *signatures, uint32_t count, uint32_t *frames,
         next = pose % count;
         for (uint32_t i = 0; i < count; i++) {
             float gap = difference(&signatures[i], chosen);
-            signatures[i].gap = pose == 0 ? gap : horde_lesser(gap, signatures[i].gap);
+            signatures[i].gap = pose == 0 ? gap : horde_min(gap, signatures[i].gap);
             if (signatures[i].gap > widest) {
                 widest = signatures[i].gap;
                 next = i;
@@ -100,50 +100,51 @@ static void pick_frames(signature *signatures, uint32_t count, uint32_t *frames,
 static bool choose_frames(const horde_source *source, horde_scratch *scratch, uint32_t *frames) {
     const horde_levels_input *input = source->input;
     uint32_t count = SCAN_BUDGET / input->animated_vertex_count;
-    count = count < LEAST_SCANNED ? LEAST_SCANNED : count > MOST_SCANNED ? MOST_SCANNED : count;
+    count = count < MIN_SCANNED ? MIN_SCANNED : count > MAX_SCANNED ? MAX_SCANNED : count;
     count = count < input->frame_count ? count : input->frame_count;
     signature *signatures;
-    if (!HORDE_TAKE(scratch, signatures, count)) {
+    if (!HORDE_ALLOC(scratch, signatures, count)) {
         return false;
     }
     for (uint32_t i = 1; i < count; i++) {
         signatures[i].frame = (uint32_t)((uint64_t)i * (input->frame_count - 1) / (count - 1));
     }
-    bool signed_well[SCAN_TASKS];
+    bool succeeded[SCAN_TASKS];
     for (uint32_t task = 0; task < SCAN_TASKS; task++) {
-#pragma omp task shared(signed_well)
-        signed_well[task] = sign_frames(source, signatures, task * count / SCAN_TASKS, (task + 1) * count / SCAN_TASKS);
+#pragma omp task shared(succeeded)
+        succeeded[task] =
+            compute_signatures(source, signatures, task * count / SCAN_TASKS, (task + 1) * count / SCAN_TASKS);
     }
 #pragma omp taskwait
     pick_frames(signatures, count, frames, source->block_count * HORDE_LANES);
-    return !memchr(signed_well, false, sizeof signed_well);
+    return !memchr(succeeded, false, sizeof succeeded);
 }
 
-/* Stores a pose about its own middle, and returns its longest side. */
+/* Stores a pose centred on its bounds, and returns their longest side. */
 static float store_pose(horde_source *source, uint32_t pose, vec3 *positions) {
-    horde_track *tracks = source->tracks[pose / HORDE_LANES];
+    horde_vec3_lanes *posed = source->posed[pose / HORDE_LANES];
     vec3 low, high;
-    glm_vec3_copy(positions[source->first_twin[0]], low);
+    glm_vec3_copy(positions[source->first_vertex[0]], low);
     glm_vec3_copy(low, high);
     for (uint32_t point = 1; point < source->point_count; point++) {
-        glm_vec3_minv(low, positions[source->first_twin[point]], low);
-        glm_vec3_maxv(high, positions[source->first_twin[point]], high);
+        glm_vec3_minv(low, positions[source->first_vertex[point]], low);
+        glm_vec3_maxv(high, positions[source->first_vertex[point]], high);
     }
     for (uint32_t point = 0; point < source->point_count; point++) {
         for (int axis = 0; axis < 3; axis++) {
-            tracks[point].axes[axis][pose % HORDE_LANES] =
-                positions[source->first_twin[point]][axis] - (low[axis] + high[axis]) / 2;
+            posed[point].axes[axis][pose % HORDE_LANES] =
+                positions[source->first_vertex[point]][axis] - (low[axis] + high[axis]) / 2;
         }
     }
     glm_vec3_sub(high, low, high);
     return glm_vec3_max(high);
 }
 
-static void normalise(horde_track *tracks, uint32_t count, float size) {
+static void normalise(horde_vec3_lanes *posed, uint32_t count, float size) {
     for (uint32_t point = 0; point < count; point++) {
         for (int axis = 0; axis < 3; axis++) {
             for (int lane = 0; lane < HORDE_LANES; lane++) {
-                tracks[point].axes[axis][lane] /= size;
+                posed[point].axes[axis][lane] /= size;
             }
         }
     }
@@ -155,10 +156,10 @@ bool horde_source_choose_poses(horde_source *source, horde_scratch *scratch) {
     uint32_t needed = (input->frame_count - 1) / HORDE_LANES + 1;
     source->block_count = needed < most ? needed : most;
     vec3 *positions;
-    HORDE_TAKE(scratch, positions, input->animated_vertex_count);
-    HORDE_TAKE(scratch, source->normals, input->animated_vertex_count);
+    HORDE_ALLOC(scratch, positions, input->animated_vertex_count);
+    HORDE_ALLOC(scratch, source->normals, input->animated_vertex_count);
     for (uint32_t block = 0; block < source->block_count; block++) {
-        HORDE_TAKE(scratch, source->tracks[block], source->point_count);
+        HORDE_ALLOC(scratch, source->posed[block], source->point_count);
     }
     uint32_t frames[HORDE_MAX_POSE_BLOCKS * HORDE_LANES] = {0};
     if (scratch->failed || !choose_frames(source, scratch, frames)) {
@@ -167,13 +168,13 @@ bool horde_source_choose_poses(horde_source *source, horde_scratch *scratch) {
     source->size = HORDE_TINY;
     for (uint32_t pose = 0; pose < source->block_count * HORDE_LANES; pose++) {
         input->decode_frame(input->context, frames[pose], positions[0], pose == 0 ? source->normals[0] : NULL);
-        source->size = horde_greater(source->size, store_pose(source, pose, positions));
+        source->size = horde_max(source->size, store_pose(source, pose, positions));
     }
     for (uint32_t block = 0; block < source->block_count; block++) {
-        normalise(source->tracks[block], source->point_count, source->size);
-        source->trees[block] = (horde_tree){.tracks = source->tracks[block],
+        normalise(source->posed[block], source->point_count, source->size);
+        source->trees[block] = (horde_tree){.posed = source->posed[block],
                                             .corners = source->shape.corners,
-                                            .allowance = source->allowance,
+                                            .work_limit = source->work_limit,
                                             .count = source->shape.count};
         if (!horde_tree_build(&source->trees[block], scratch)) {
             return false;

@@ -22,7 +22,7 @@ typedef struct horde_scratch {
 } horde_scratch;
 
 /* A zeroed array that starts on a cache line, or NULL with `failed` set. */
-static inline void *horde_scratch_take(horde_scratch *scratch, size_t count, size_t size) {
+static inline void *horde_scratch_allocate(horde_scratch *scratch, size_t count, size_t size) {
     horde_scratch_block *block =
         count < SIZE_MAX / 2 / size ? calloc(1, sizeof *block + HORDE_CACHE_LINE + count * size) : NULL;
     if (!block) {
@@ -34,7 +34,7 @@ static inline void *horde_scratch_take(horde_scratch *scratch, size_t count, siz
     return (char *)(block + 1) + (HORDE_CACHE_LINE - (uintptr_t)(block + 1) % HORDE_CACHE_LINE);
 }
 
-#define HORDE_TAKE(scratch, array, count) ((array) = horde_scratch_take(scratch, count, sizeof *(array)))
+#define HORDE_ALLOC(scratch, array, count) ((array) = horde_scratch_allocate(scratch, count, sizeof *(array)))
 
 static inline void horde_scratch_free(horde_scratch *scratch) {
     while (scratch->last) {

@@ -8,29 +8,29 @@ enum {
     LAYER_DIGITS = 5
 };
 
-typedef struct picture {
+typedef struct bitmap {
     uint32_t rows[ROWS][HORDE_VIEWS];
-} picture;
+} bitmap;
 
-typedef struct spot {
+typedef struct lane_point {
     float x[HORDE_VIEWS], y[HORDE_VIEWS]; /* in pixels, plus a half: truncating gives the first centre beyond */
     int low_row, high_row;
-} spot;
+} lane_point;
 
 struct horde_silhouette {
     const horde_source *source;
-    spot *spots; /* one a point */
-    picture wanted;
+    lane_point *points; /* one a point */
+    bitmap wanted;
     float wanted_count;
-    picture layers[LAYER_DIGITS]; /* how many faces cover each pixel, in binary */
+    bitmap layers[LAYER_DIGITS]; /* bit planes of a counter: how many faces cover each pixel */
 };
 
-typedef struct outline {
-    const spot *corners[3];
+typedef struct triangle_setup {
+    const lane_point *corners[3];
     float slopes[3][HORDE_VIEWS];
     uint32_t shown[HORDE_VIEWS]; /* all ones, or none where it faces away */
     int first_row, end_row;
-} outline;
+} triangle_setup;
 
 HORDE_LANEWISE uint32_t count_bits(uint32_t bits) {
     bits -= bits >> 1 & 0x55555555u;
@@ -40,11 +40,11 @@ HORDE_LANEWISE uint32_t count_bits(uint32_t bits) {
     return (bits + (bits >> 16)) & 0xffu;
 }
 
-HORDE_LANEWISE void trace_edges(outline *restrict shape, float least_area) {
+HORDE_LANEWISE void set_up_edges(triangle_setup *restrict shape, float least_area) {
     shape->first_row = ROWS;
     shape->end_row = 0;
     for (int i = 0; i < 3; i++) {
-        const spot *from = shape->corners[i], *to = shape->corners[(i + 1) % 3];
+        const lane_point *from = shape->corners[i], *to = shape->corners[(i + 1) % 3];
         shape->first_row = from->low_row < shape->first_row ? from->low_row : shape->first_row;
         shape->end_row = from->high_row > shape->end_row ? from->high_row : shape->end_row;
 #pragma omp simd
@@ -53,7 +53,7 @@ HORDE_LANEWISE void trace_edges(outline *restrict shape, float least_area) {
             shape->slopes[i][view] = (to->x[view] - from->x[view]) / (rise + copysignf(1e-4f, rise));
         }
     }
-    const spot *a = shape->corners[0], *b = shape->corners[1], *c = shape->corners[2];
+    const lane_point *a = shape->corners[0], *b = shape->corners[1], *c = shape->corners[2];
 #pragma omp simd
     for (int view = 0; view < HORDE_VIEWS; view++) {
         float area = (b->x[view] - a->x[view]) * (c->y[view] - a->y[view]) -
@@ -62,22 +62,24 @@ HORDE_LANEWISE void trace_edges(outline *restrict shape, float least_area) {
     }
 }
 
-static inline void trace(outline *shape, const horde_silhouette *silhouette, const uint32_t *corners, uint32_t origin) {
+static inline void set_up(triangle_setup *shape, const horde_silhouette *silhouette, const uint32_t *corners,
+                          uint32_t origin) {
     for (int i = 0; i < 3; i++) {
-        shape->corners[i] = &silhouette->spots[corners[i]];
+        shape->corners[i] = &silhouette->points[corners[i]];
     }
-    trace_edges(shape, horde_source_double_sided(silhouette->source, origin) ? -HORDE_FAR : 0);
+    set_up_edges(shape, horde_source_double_sided(silhouette->source, origin) ? -HORDE_FAR : 0);
 }
 
-/* The pixels right of where an edge crosses the row. Of a triangle's three, two cross it or none. */
-HORDE_LANEWISE uint32_t beyond_edge(const outline *shape, int edge, int view, float y) {
-    const spot *from = shape->corners[edge], *to = shape->corners[(edge + 1) % 3];
+/* A mask of the pixels to the right of where an edge crosses the row. Two of a triangle's edges cross it or none, so
+ * the XOR of all three masks is its coverage. */
+HORDE_LANEWISE uint32_t beyond_edge(const triangle_setup *shape, int edge, int view, float y) {
+    const lane_point *from = shape->corners[edge], *to = shape->corners[(edge + 1) % 3];
     float rise = y - from->y[view], x = from->x[view] + rise * shape->slopes[edge][view];
     uint32_t crosses = (rise > 0 ? UINT32_MAX : 0) ^ (y > to->y[view] ? UINT32_MAX : 0);
     return crosses << ((int)x & (COLUMNS - 1));
 }
 
-HORDE_LANEWISE void draw_row(const outline *shape, int row, uint32_t *restrict pixels) {
+HORDE_LANEWISE void draw_row(const triangle_setup *shape, int row, uint32_t *restrict pixels) {
     float y = (float)(row + 1);
 #pragma omp simd
     for (int view = 0; view < HORDE_VIEWS; view++) {
@@ -86,23 +88,23 @@ HORDE_LANEWISE void draw_row(const outline *shape, int row, uint32_t *restrict p
     }
 }
 
-static inline void draw(picture *target, const horde_silhouette *silhouette, const uint32_t *corners, uint32_t origin) {
-    outline shape;
-    trace(&shape, silhouette, corners, origin);
+static inline void draw(bitmap *target, const horde_silhouette *silhouette, const uint32_t *corners, uint32_t origin) {
+    triangle_setup shape;
+    set_up(&shape, silhouette, corners, origin);
     for (int row = shape.first_row; row < shape.end_row; row++) {
         draw_row(&shape, row, target->rows[row]);
     }
 }
 
-HORDE_WIDE(horde_silhouette_create)
+HORDE_MULTIVERSION(horde_silhouette_create)
 horde_silhouette *horde_silhouette_create(const horde_source *source, horde_scratch *scratch) {
     horde_silhouette *silhouette;
-    if (!HORDE_TAKE(scratch, silhouette, 1) || !HORDE_TAKE(scratch, silhouette->spots, source->point_count)) {
+    if (!HORDE_ALLOC(scratch, silhouette, 1) || !HORDE_ALLOC(scratch, silhouette->points, source->point_count)) {
         return NULL;
     }
     silhouette->source = source;
     for (uint32_t point = 0; point < source->point_count; point++) {
-        spot *place = &silhouette->spots[point];
+        lane_point *place = &silhouette->points[point];
         place->low_row = ROWS;
         for (size_t view = 0; view < HORDE_VIEWS; view++) {
             const horde_projected *seen = &source->projected[view * source->point_count + point];
@@ -129,10 +131,10 @@ HORDE_LANEWISE void count_digit(uint32_t *restrict digits, uint32_t *restrict ca
     }
 }
 
-HORDE_WIDE(horde_silhouette_change)
+HORDE_MULTIVERSION(horde_silhouette_change)
 void horde_silhouette_change(horde_silhouette *silhouette, const horde_surface *surface, uint32_t face, bool add) {
-    outline shape;
-    trace(&shape, silhouette, &surface->faces.corners[3 * face], face);
+    triangle_setup shape;
+    set_up(&shape, silhouette, &surface->faces.corners[3 * face], face);
     for (int row = shape.first_row; row < shape.end_row; row++) {
         uint32_t carry[HORDE_VIEWS] = {0};
         draw_row(&shape, row, carry);
@@ -151,7 +153,7 @@ void horde_silhouette_reset(horde_silhouette *silhouette, const horde_surface *s
     }
 }
 
-HORDE_LANEWISE horde_coverage compare(const horde_silhouette *silhouette, const picture *added) {
+HORDE_LANEWISE horde_coverage compare(const horde_silhouette *silhouette, const bitmap *added) {
     uint32_t missing = 0, extra = 0;
     for (int row = 0; row < ROWS; row++) {
         for (int view = 0; view < HORDE_VIEWS; view++) {
@@ -166,9 +168,9 @@ HORDE_LANEWISE horde_coverage compare(const horde_silhouette *silhouette, const 
     return (horde_coverage){(float)missing / silhouette->wanted_count, (float)extra / silhouette->wanted_count};
 }
 
-HORDE_WIDE(horde_silhouette_with)
+HORDE_MULTIVERSION(horde_silhouette_with)
 horde_coverage horde_silhouette_with(const horde_silhouette *silhouette, const horde_patch *patch) {
-    picture added = {0};
+    bitmap added = {0};
     for (uint32_t triangle = 0; patch && triangle < patch->new_count; triangle++) {
         draw(&added, silhouette, patch->corners[triangle], patch->slots[triangle]);
     }

@@ -11,7 +11,7 @@ static bool look_alike(const horde_source *source, uint32_t first, uint32_t seco
 static void shorten_lists(uint32_t point_count, const uint32_t *first, uint32_t *next) {
     for (uint32_t point = 0; point < point_count; point++) {
         uint32_t last = first[point];
-        for (int length = 1; length < HORDE_MOST_AT_POINT && next[last] != HORDE_NONE; length++) {
+        for (int length = 1; length < HORDE_MAX_AT_POINT && next[last] != HORDE_NONE; length++) {
             last = next[last];
         }
         next[last] = HORDE_NONE;
@@ -19,9 +19,9 @@ static void shorten_lists(uint32_t point_count, const uint32_t *first, uint32_t 
 }
 
 static bool find_wedges(horde_source *source, horde_scratch *scratch) {
-    HORDE_TAKE(scratch, source->first_corner, source->point_count);
-    HORDE_TAKE(scratch, source->next_corner, 3 * (size_t)source->shape.count);
-    HORDE_TAKE(scratch, source->wedges, 3 * (size_t)source->shape.count);
+    HORDE_ALLOC(scratch, source->first_corner, source->point_count);
+    HORDE_ALLOC(scratch, source->next_corner, 3 * (size_t)source->shape.count);
+    HORDE_ALLOC(scratch, source->wedges, 3 * (size_t)source->shape.count);
     if (scratch->failed) {
         return false;
     }
@@ -29,7 +29,7 @@ static bool find_wedges(horde_source *source, horde_scratch *scratch) {
     for (uint32_t corner = 0; corner < 3 * source->shape.count; corner++) {
         uint32_t *first = &source->first_corner[source->shape.corners[corner]], alike = *first;
         for (int tried = 1; alike != HORDE_NONE && !look_alike(source, corner, alike); tried++) {
-            alike = tried < HORDE_MOST_AT_POINT ? source->next_corner[alike] : HORDE_NONE;
+            alike = tried < HORDE_MAX_AT_POINT ? source->next_corner[alike] : HORDE_NONE;
         }
         source->wedges[corner] = alike == HORDE_NONE ? corner : source->wedges[alike];
         source->next_corner[corner] = *first;
@@ -43,16 +43,16 @@ bool horde_source_weld(horde_source *source, horde_scratch *scratch) {
     const horde_levels_input *input = source->input;
     const horde_mesh *mesh = input->mesh;
     uint32_t *point_of;
-    HORDE_TAKE(scratch, point_of, input->animated_vertex_count);
-    HORDE_TAKE(scratch, source->first_twin, input->animated_vertex_count);
-    HORDE_TAKE(scratch, source->next_twin, input->animated_vertex_count);
-    HORDE_TAKE(scratch, source->shape.corners, 3 * (size_t)mesh->triangle_count);
-    HORDE_TAKE(scratch, source->shape.origins, mesh->triangle_count);
+    HORDE_ALLOC(scratch, point_of, input->animated_vertex_count);
+    HORDE_ALLOC(scratch, source->first_vertex, input->animated_vertex_count);
+    HORDE_ALLOC(scratch, source->next_vertex, input->animated_vertex_count);
+    HORDE_ALLOC(scratch, source->shape.corners, 3 * (size_t)mesh->triangle_count);
+    HORDE_ALLOC(scratch, source->shape.origins, mesh->triangle_count);
     if (scratch->failed) {
         return false;
     }
     horde_fill_with_none(point_of, input->animated_vertex_count);
-    horde_fill_with_none(source->first_twin, input->animated_vertex_count);
+    horde_fill_with_none(source->first_vertex, input->animated_vertex_count);
     source->shape.count = mesh->triangle_count;
     for (uint32_t corner = 0; corner < 3 * mesh->triangle_count; corner++) {
         uint32_t *point = &point_of[input->same_position[mesh->vertices[mesh->indices[corner]].animated]];
@@ -65,32 +65,32 @@ bool horde_source_weld(horde_source *source, horde_scratch *scratch) {
     for (uint32_t animated = input->animated_vertex_count; animated-- > 0;) {
         uint32_t point = point_of[input->same_position[animated]];
         if (point != HORDE_NONE) {
-            source->next_twin[animated] = source->first_twin[point];
-            source->first_twin[point] = animated;
+            source->next_vertex[animated] = source->first_vertex[point];
+            source->first_vertex[point] = animated;
         }
     }
-    shorten_lists(source->point_count, source->first_twin, source->next_twin);
+    shorten_lists(source->point_count, source->first_vertex, source->next_vertex);
     return find_wedges(source, scratch);
 }
 
 void horde_source_face_normal(const horde_source *source, const uint32_t *corners, float *normal) {
-    const horde_track *tracks = source->tracks[0];
+    const horde_vec3_lanes *posed = source->posed[0];
     vec3 ab, ac;
     for (int axis = 0; axis < 3; axis++) {
-        ab[axis] = tracks[corners[1]].axes[axis][0] - tracks[corners[0]].axes[axis][0];
-        ac[axis] = tracks[corners[2]].axes[axis][0] - tracks[corners[0]].axes[axis][0];
+        ab[axis] = posed[corners[1]].axes[axis][0] - posed[corners[0]].axes[axis][0];
+        ac[axis] = posed[corners[2]].axes[axis][0] - posed[corners[0]].axes[axis][0];
     }
     glm_vec3_cross(ab, ac, normal);
 }
 
-uint32_t horde_source_best_twin(const horde_source *source, uint32_t point, const float *direction, float *product) {
-    uint32_t best = source->first_twin[point];
+uint32_t horde_source_best_normal(const horde_source *source, uint32_t point, const float *direction, float *product) {
+    uint32_t best = source->first_vertex[point];
     *product = -HORDE_FAR;
-    for (uint32_t twin = best; twin != HORDE_NONE; twin = source->next_twin[twin]) {
-        float candidate = glm_vec3_dot(source->normals[twin], (float *)direction);
+    for (uint32_t vertex = best; vertex != HORDE_NONE; vertex = source->next_vertex[vertex]) {
+        float candidate = glm_vec3_dot(source->normals[vertex], (float *)direction);
         if (candidate > *product) {
             *product = candidate;
-            best = twin;
+            best = vertex;
         }
     }
     return best;

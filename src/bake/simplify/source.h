@@ -1,5 +1,5 @@
-/* The full mesh as the simplifier sees it: welded by position, in a bounded set of poses, and seen from all round.
- * Once made, it is only read. */
+/* The full mesh as the simplifier sees it: welded by position, sampled in a few poses, and rendered from many
+ * directions. It is read-only once built. */
 #ifndef HORDE_BAKE_SIMPLIFY_SOURCE_H
 #define HORDE_BAKE_SIMPLIFY_SOURCE_H
 
@@ -9,8 +9,9 @@
 enum {
     HORDE_MAX_POSE_BLOCKS = 4,
     HORDE_VIEWS = 32,
-    /* Of the corners, normals or drawn vertices at one point, only so many are looked at: there may be millions. */
-    HORDE_MOST_AT_POINT = 64
+    /* Searches through the corners, normals or drawn vertices at one point stop after this many: there may be
+     * millions. */
+    HORDE_MAX_AT_POINT = 64
 };
 
 /* Triangles over the source's points. A coarse level is one of these until it gets its drawn vertices. */
@@ -33,20 +34,20 @@ typedef struct horde_pixel {
 
 typedef struct horde_source {
     const horde_levels_input *input;
-    horde_allowance *allowance; /* pays for work beyond the usual; once it is spent, any result will do */
+    horde_work_limit *work_limit; /* charged for unusually costly work; once it is exceeded, results are discarded */
 
-    /* A point is the animated vertices that always share a position: `first_twin`, then along `next_twin`. */
+    /* A point stands for the animated vertices that share a position in every pose. These list them. */
     uint32_t point_count;
-    uint32_t *first_twin, *next_twin;
+    uint32_t *first_vertex, *next_vertex;
     horde_shape shape;                    /* the input's triangles, in its order */
     uint32_t *first_corner, *next_corner; /* lists of the corners at each point */
     /* For each corner, its wedge: the first corner at that point with the same material, UV and colour. */
     uint32_t *wedges;
 
-    /* HORDE_LANES poses a block. The first pose is the most ordinary, and each next one the least like those before.
-     * The first block guides the simplifier; all of them measure the result. */
+    /* A block is HORDE_LANES poses. The first pose is the most typical, and each next one the least like those
+     * before. Simplification uses the first block; the final error is measured over all of them. */
     uint32_t block_count;
-    horde_track *tracks[HORDE_MAX_POSE_BLOCKS]; /* one a point; centred, and divided by `size` */
+    horde_vec3_lanes *posed[HORDE_MAX_POSE_BLOCKS]; /* one a point; centred, and divided by `size` */
     horde_tree trees[HORDE_MAX_POSE_BLOCKS];
     float size;
     float (*normals)[3]; /* of the animated vertices, in the first pose */
@@ -60,10 +61,10 @@ typedef struct horde_source {
     float linear[256];          /* from sRGB */
 } horde_source;
 
-/* The steps that make a source, in this order. They return false when out of memory. */
+/* The steps that build a source, in this order. They return false when out of memory. */
 bool horde_source_weld(horde_source *source, horde_scratch *scratch);
 bool horde_source_choose_poses(horde_source *source, horde_scratch *scratch);
-bool horde_source_look(horde_source *source, horde_scratch *scratch);
+bool horde_source_render_views(horde_source *source, horde_scratch *scratch);
 
 static inline const horde_material *horde_source_material(const horde_source *source, uint32_t triangle) {
     return &source->input->materials[source->input->mesh->materials[triangle]];
@@ -80,7 +81,7 @@ static inline bool horde_source_double_sided(const horde_source *source, uint32_
 /* The normal in the first pose, as long as twice the area. */
 void horde_source_face_normal(const horde_source *source, const uint32_t *corners, float *normal);
 /* The point's animated vertex whose normal has the greatest dot product with `direction`, and that product. */
-uint32_t horde_source_best_twin(const horde_source *source, uint32_t point, const float *direction, float *product);
+uint32_t horde_source_best_normal(const horde_source *source, uint32_t point, const float *direction, float *product);
 
 /* Draws a shape into the `resolution` squared pixels of one view. */
 void horde_source_draw(const horde_source *source, const horde_shape *shape, uint32_t view, horde_pixel *pixels);
@@ -88,8 +89,8 @@ void horde_source_draw(const horde_source *source, const horde_shape *shape, uin
 void horde_source_color(const horde_source *source, const horde_material *material, const uint32_t *corners, float s,
                         float t, float *color);
 
-/* The largest distance, both ways and over all the poses, between a shape and the visible part of the full mesh, as a
- * share of `size`. */
+/* The Hausdorff distance, over all the poses, between a shape and the visible part of the full mesh, as a fraction
+ * of `size`. False if out of memory. */
 bool horde_measure_shape(const horde_source *source, const horde_shape *shape, float *distance);
 
 #endif

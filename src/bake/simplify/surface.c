@@ -48,12 +48,12 @@ bool horde_surface_covers(const horde_surface *surface, const uint32_t *corners)
 bool horde_surface_create(horde_surface *surface, const horde_source *source, horde_scratch *scratch) {
     size_t count = source->shape.count;
     *surface = (horde_surface){.source = source, .faces = source->shape};
-    HORDE_TAKE(scratch, surface->faces.corners, 3 * count);
-    HORDE_TAKE(scratch, surface->next_corner, 3 * count);
-    HORDE_TAKE(scratch, surface->previous_corner, 3 * count);
-    HORDE_TAKE(scratch, surface->first_sample, count);
-    HORDE_TAKE(scratch, surface->first_corner, source->point_count);
-    HORDE_TAKE(scratch, surface->valences, source->point_count);
+    HORDE_ALLOC(scratch, surface->faces.corners, 3 * count);
+    HORDE_ALLOC(scratch, surface->next_corner, 3 * count);
+    HORDE_ALLOC(scratch, surface->previous_corner, 3 * count);
+    HORDE_ALLOC(scratch, surface->first_sample, count);
+    HORDE_ALLOC(scratch, surface->first_corner, source->point_count);
+    HORDE_ALLOC(scratch, surface->valences, source->point_count);
     if (scratch->failed) {
         return false;
     }
@@ -71,8 +71,8 @@ bool horde_surface_create(horde_surface *surface, const horde_source *source, ho
 }
 
 bool horde_surface_snapshot(const horde_surface *surface, horde_shape *shape, horde_scratch *scratch) {
-    HORDE_TAKE(scratch, shape->corners, 3 * (size_t)surface->live_count);
-    HORDE_TAKE(scratch, shape->origins, surface->live_count);
+    HORDE_ALLOC(scratch, shape->corners, 3 * (size_t)surface->live_count);
+    HORDE_ALLOC(scratch, shape->origins, surface->live_count);
     if (scratch->failed) {
         return false;
     }

@@ -6,10 +6,10 @@ enum {
     LEAF_SIZE = 3,
     SPREAD_PROBES = 12,
     MAX_DEPTH = 64,
-    /* A search ends with what it has after this many leaves. Only a heap of triangles in one place takes so many. */
-    MOST_LEAVES = 400,
-    LEAVES_A_PAYMENT = 16,
-    STEPS_A_LEAF = 100
+    /* A search gives up after this many leaves, which only a pile of coincident triangles needs. */
+    MAX_LEAVES = 400,
+    LEAVES_PER_CHARGE = 16,
+    STEPS_PER_LEAF = 100
 };
 
 typedef struct horde_tree_entry {
@@ -18,7 +18,7 @@ typedef struct horde_tree_entry {
 } tree_entry;
 
 typedef struct horde_tree_node {
-    horde_track low, high;
+    horde_vec3_lanes low, high;
     uint32_t first, end, lowest_rank, depth;
     uint32_t children; /* the first of two, or 0 for a leaf */
 } tree_node;
@@ -27,23 +27,23 @@ static uint32_t rank_of(const horde_tree *tree, uint32_t triangle) {
     return tree->ranks ? tree->ranks[triangle] : 0;
 }
 
-HORDE_LANEWISE void enclose(tree_node *restrict node, const horde_track *low, const horde_track *high) {
+HORDE_LANEWISE void enclose(tree_node *restrict node, const horde_vec3_lanes *low, const horde_vec3_lanes *high) {
     for (int axis = 0; axis < 3; axis++) {
 #pragma omp simd
         for (int lane = 0; lane < HORDE_LANES; lane++) {
-            node->low.axes[axis][lane] = horde_lesser(node->low.axes[axis][lane], low->axes[axis][lane]);
-            node->high.axes[axis][lane] = horde_greater(node->high.axes[axis][lane], high->axes[axis][lane]);
+            node->low.axes[axis][lane] = horde_lane_min(node->low.axes[axis][lane], low->axes[axis][lane]);
+            node->high.axes[axis][lane] = horde_lane_max(node->high.axes[axis][lane], high->axes[axis][lane]);
         }
     }
 }
 
 static void enclose_triangles(const horde_tree *tree, tree_node *node, uint32_t stride) {
-    node->low = node->high = tree->tracks[tree->corners[3 * tree->entries[node->first].triangle]];
+    node->low = node->high = tree->posed[tree->corners[3 * tree->entries[node->first].triangle]];
     node->lowest_rank = HORDE_NONE;
     for (uint32_t i = node->first; i < node->end; i += stride) {
         uint32_t triangle = tree->entries[i].triangle, rank = rank_of(tree, triangle);
         for (uint32_t corner = 0; corner < 3; corner++) {
-            const horde_track *point = &tree->tracks[tree->corners[3 * triangle + corner]];
+            const horde_vec3_lanes *point = &tree->posed[tree->corners[3 * triangle + corner]];
             enclose(node, point, point);
         }
         node->lowest_rank = rank < node->lowest_rank ? rank : node->lowest_rank;
@@ -52,12 +52,12 @@ static void enclose_triangles(const horde_tree *tree, tree_node *node, uint32_t 
 
 static float key_of(const horde_tree *tree, uint32_t triangle, int axis, int lane) {
     const uint32_t *corners = &tree->corners[3 * triangle];
-    return tree->tracks[corners[0]].axes[axis][lane] + tree->tracks[corners[1]].axes[axis][lane] +
-           tree->tracks[corners[2]].axes[axis][lane];
+    return tree->posed[corners[0]].axes[axis][lane] + tree->posed[corners[1]].axes[axis][lane] +
+           tree->posed[corners[2]].axes[axis][lane];
 }
 
-/* Cuts across the widest axis of any pose, which parts limbs that touch in one pose only. A cut in the middle of the
- * space, and not of the count, seldom leaves a scrap of one limb with another. Returns where the second half begins. */
+/* Splits along the widest axis of any pose, which separates limbs that touch in one pose only. The spatial midpoint
+ * keeps limbs apart better than the median does. Returns where the second half begins. */
 static uint32_t split(horde_tree *tree, tree_node *node) {
     enclose_triangles(tree, node, (node->end - node->first) / SPREAD_PROBES + 1);
     int widest_axis = 0, widest_lane = 0;
@@ -76,8 +76,8 @@ static uint32_t split(horde_tree *tree, tree_node *node) {
     float low = HORDE_FAR, high = -HORDE_FAR;
     for (uint32_t i = node->first; i < node->end; i++) {
         entries[i].key = key_of(tree, entries[i].triangle, widest_axis, widest_lane);
-        low = horde_lesser(low, entries[i].key);
-        high = horde_greater(high, entries[i].key);
+        low = horde_min(low, entries[i].key);
+        high = horde_max(high, entries[i].key);
     }
     uint32_t middle = node->first;
     for (uint32_t i = node->first; i < node->end; i++) {
@@ -111,9 +111,9 @@ static uint32_t grow(horde_tree *tree) {
     return count;
 }
 
-HORDE_WIDE(horde_tree_build)
+HORDE_MULTIVERSION(horde_tree_build)
 bool horde_tree_build(horde_tree *tree, horde_scratch *scratch) {
-    if (!HORDE_TAKE(scratch, tree->entries, tree->count)) {
+    if (!HORDE_ALLOC(scratch, tree->entries, tree->count)) {
         return false;
     }
     uint32_t used = 0;
@@ -122,7 +122,7 @@ bool horde_tree_build(horde_tree *tree, horde_scratch *scratch) {
             tree->entries[used++].triangle = triangle;
         }
     }
-    if (!HORDE_TAKE(scratch, tree->nodes, 2 * (size_t)used + 1)) {
+    if (!HORDE_ALLOC(scratch, tree->nodes, 2 * (size_t)used + 1)) {
         return false;
     }
     tree->nodes[0].end = used;
@@ -146,14 +146,15 @@ typedef struct pending_node {
     const tree_node *node;
 } pending_node;
 
-HORDE_LANEWISE void measure_box(const tree_node *node, const horde_track *point, pending_node *restrict pending) {
+HORDE_LANEWISE void measure_box(const tree_node *node, const horde_vec3_lanes *point, pending_node *restrict pending) {
     pending->node = node;
     pending->squared = horde_lanes_all(0);
     for (int axis = 0; axis < 3; axis++) {
 #pragma omp simd
         for (int lane = 0; lane < HORDE_LANES; lane++) {
             float at = point->axes[axis][lane];
-            float gap = at - horde_lesser(horde_greater(at, node->low.axes[axis][lane]), node->high.axes[axis][lane]);
+            float gap =
+                at - horde_lane_min(horde_lane_max(at, node->low.axes[axis][lane]), node->high.axes[axis][lane]);
             pending->squared.of[lane] += gap * gap;
         }
     }
@@ -163,12 +164,12 @@ HORDE_LANEWISE bool could_improve(const horde_lanes *box, const horde_search *se
     horde_lanes gain;
 #pragma omp simd
     for (int lane = 0; lane < HORDE_LANES; lane++) {
-        gain.of[lane] = search->squared.of[lane] - horde_greater(box->of[lane] * (1 + search->slack), search->enough);
+        gain.of[lane] = search->squared.of[lane] - horde_lane_max(box->of[lane] * (1 + search->slack), search->enough);
     }
     return horde_lanes_largest(&gain) > 0;
 }
 
-/* Only the lanes that are still open have a say. */
+/* Whether `box` is nearer than `other` on average, over the lanes that are still searching. */
 HORDE_LANEWISE bool is_nearer(const horde_lanes *box, const horde_lanes *other, const horde_search *search) {
     horde_lanes lead;
 #pragma omp simd
@@ -180,16 +181,16 @@ HORDE_LANEWISE bool is_nearer(const horde_lanes *box, const horde_lanes *other, 
 }
 
 /* Returns whether the search is over. */
-static bool try_triangle(const horde_tree *tree, uint32_t triangle, const horde_track *point, horde_search *search,
+static bool try_triangle(const horde_tree *tree, uint32_t triangle, const horde_vec3_lanes *point, horde_search *search,
                          float *least_mean) {
     if (rank_of(tree, triangle) >= search->rank_limit) {
         return false;
     }
     horde_facet facet;
     horde_lanes squared;
-    horde_facet_prepare(&facet, tree->tracks, &tree->corners[3 * triangle]);
+    horde_facet_prepare(&facet, tree->posed, &tree->corners[3 * triangle]);
     horde_facet_squared_distance(&facet, point, &squared);
-    horde_lanes_lower(&search->squared, &squared);
+    horde_lanes_keep_min(&search->squared, &squared);
     float mean = horde_lanes_mean(&squared);
     if (mean < *least_mean) {
         *least_mean = mean;
@@ -198,8 +199,8 @@ static bool try_triangle(const horde_tree *tree, uint32_t triangle, const horde_
     return horde_lanes_largest(&search->squared) <= search->enough;
 }
 
-HORDE_WIDE(horde_tree_search)
-void horde_tree_search(const horde_tree *tree, const horde_track *point, horde_search *search) {
+HORDE_MULTIVERSION(horde_tree_search)
+void horde_tree_search(const horde_tree *tree, const horde_vec3_lanes *point, horde_search *search) {
     float least_mean = HORDE_FAR;
     uint32_t hint = search->triangle;
     search->squared = horde_lanes_all(HORDE_FAR);
@@ -209,7 +210,7 @@ void horde_tree_search(const horde_tree *tree, const horde_track *point, horde_s
     }
     pending_node stack[MAX_DEPTH];
     stack[0] = (pending_node){.node = tree->nodes};
-    for (uint32_t depth = 1, leaves = 0; depth > 0 && leaves < MOST_LEAVES;) {
+    for (uint32_t depth = 1, leaves = 0; depth > 0 && leaves < MAX_LEAVES;) {
         pending_node *top = &stack[--depth];
         const tree_node *node = top->node;
         if (node->lowest_rank >= search->rank_limit || !could_improve(&top->squared, search)) {
@@ -222,8 +223,8 @@ void horde_tree_search(const horde_tree *tree, const horde_track *point, horde_s
                     return;
                 }
             }
-            if (++leaves % LEAVES_A_PAYMENT == 0 &&
-                !horde_spend(tree->allowance, (uint64_t)LEAVES_A_PAYMENT * STEPS_A_LEAF)) {
+            if (++leaves % LEAVES_PER_CHARGE == 0 &&
+                !horde_charge_work(tree->work_limit, (uint64_t)LEAVES_PER_CHARGE * STEPS_PER_LEAF)) {
                 return;
             }
             continue;
@@ -239,17 +240,18 @@ void horde_tree_search(const horde_tree *tree, const horde_track *point, horde_s
     }
 }
 
-float horde_tree_farthest(const horde_tree *tree, const horde_track *point, float floor, uint32_t *hint) {
+float horde_tree_farthest(const horde_tree *tree, const horde_vec3_lanes *point, float floor, uint32_t *hint) {
     horde_search search = {.enough = floor, .rank_limit = HORDE_NONE, .triangle = *hint};
     horde_tree_search(tree, point, &search);
     *hint = search.triangle;
-    return horde_greater(floor, horde_lanes_largest(&search.squared));
+    return horde_max(floor, horde_lanes_largest(&search.squared));
 }
 
-HORDE_WIDE(horde_tree_holds)
-bool horde_tree_holds(const horde_tree *tree, uint32_t triangle, const horde_track *const corners[3], float limit) {
+HORDE_MULTIVERSION(horde_tree_triangle_within)
+bool horde_tree_triangle_within(const horde_tree *tree, uint32_t triangle, const horde_vec3_lanes *const corners[3],
+                                float limit) {
     horde_facet facet;
-    horde_facet_prepare(&facet, tree->tracks, &tree->corners[3 * triangle]);
+    horde_facet_prepare(&facet, tree->posed, &tree->corners[3 * triangle]);
     for (int i = 0; i < 3; i++) {
         horde_lanes squared;
         horde_facet_squared_distance(&facet, corners[i], &squared);

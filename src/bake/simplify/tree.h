@@ -1,16 +1,16 @@
-/* The distance from a moving point to a moving mesh: a hierarchy of boxes with a lane for each pose. */
+/* A bounding volume hierarchy for point-to-mesh distances in HORDE_LANES poses at once. */
 #ifndef HORDE_BAKE_SIMPLIFY_TREE_H
 #define HORDE_BAKE_SIMPLIFY_TREE_H
 
-#include "bake/allowance.h"
 #include "bake/simplify/lanes.h"
 #include "bake/simplify/scratch.h"
+#include "bake/work_limit.h"
 
 typedef struct horde_tree {
-    const horde_track *tracks;
-    const uint32_t *corners; /* three a triangle, into `tracks` */
+    const horde_vec3_lanes *posed;
+    const uint32_t *corners; /* three a triangle, into `posed` */
     const uint32_t *ranks;   /* one a triangle, or NULL for all 0 */
-    horde_allowance *allowance;
+    horde_work_limit *work_limit;
     uint32_t count;
     struct horde_tree_entry *entries;
     struct horde_tree_node *nodes;
@@ -19,17 +19,18 @@ typedef struct horde_tree {
 typedef struct horde_search {
     horde_lanes squared; /* out: the distances found, never less than the true ones */
     float enough;        /* a lane is left alone once its squared distance is down to this */
-    float slack;         /* the share by which a squared distance may be too great */
+    float slack;         /* the relative error allowed in a squared distance */
     uint32_t rank_limit; /* only triangles of a lower rank count */
     uint32_t triangle;   /* in: one to try first, or HORDE_NONE; out: the nearest on average */
 } horde_search;
 
 /* Fill in the fields up to `count` first. Triangles whose first corner is HORDE_NONE are left out. */
 bool horde_tree_build(horde_tree *tree, horde_scratch *scratch);
-void horde_tree_search(const horde_tree *tree, const horde_track *point, horde_search *search);
+void horde_tree_search(const horde_tree *tree, const horde_vec3_lanes *point, horde_search *search);
 /* The greater of `floor` and the point's largest squared distance. `hint` is as horde_search.triangle. */
-float horde_tree_farthest(const horde_tree *tree, const horde_track *point, float floor, uint32_t *hint);
-/* Whether three points are within a squared distance of one triangle. All that lies between them then is too. */
-bool horde_tree_holds(const horde_tree *tree, uint32_t triangle, const horde_track *const corners[3], float limit);
+float horde_tree_farthest(const horde_tree *tree, const horde_vec3_lanes *point, float floor, uint32_t *hint);
+/* Whether three points, and so the triangle between them, are within squared distance `limit` of `triangle`. */
+bool horde_tree_triangle_within(const horde_tree *tree, uint32_t triangle, const horde_vec3_lanes *const corners[3],
+                                float limit);
 
 #endif

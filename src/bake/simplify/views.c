@@ -3,7 +3,7 @@
 
 #include <cglm/vec3.h>
 
-/* The share of a view left empty on each side: more than a pixel, so that nothing needs clipping. */
+/* The fraction of a view left empty on each side: more than a pixel, so that nothing needs clipping. */
 #define MARGIN 0.025f
 /* How far behind the surface, in pixels, a point still counts as seen. */
 #define DEPTH_SLACK 1.0f
@@ -14,7 +14,7 @@ static uint32_t wrap_texel(float coordinate, uint32_t size, uint8_t wrap) {
     } else if (wrap == HORDE_WRAP_REPEAT && (coordinate < 0 || coordinate > 1)) {
         coordinate -= floorf(coordinate);
     }
-    return (uint32_t)horde_lesser(horde_greater(coordinate * (float)size, 0), (float)(size - 1));
+    return (uint32_t)horde_min(horde_max(coordinate * (float)size, 0), (float)(size - 1));
 }
 
 void horde_source_color(const horde_source *source, const horde_material *material, const uint32_t *corners, float s,
@@ -86,8 +86,8 @@ static inline void scan_row(const triangle_scan *scan, int row, int *first, int 
     int half = y > scan->y[1];
     float one = scan->x[0] + (y - scan->y[0]) * scan->long_slope;
     float other = scan->x[half] + (y - scan->y[half]) * scan->slopes[half];
-    *first = (int)(horde_lesser(one, other) + 0.5f);
-    *end = (int)(horde_greater(one, other) + 0.5f);
+    *first = (int)(horde_min(one, other) + 0.5f);
+    *end = (int)(horde_max(one, other) + 0.5f);
 }
 
 /* Returns the work done, in steps. */
@@ -108,8 +108,8 @@ static uint32_t draw_triangle(const horde_source *source, const horde_projected 
         steps += (uint32_t)(end - first) + 1;
         for (int x = first; x < end; x++) {
             horde_projected centre = {((float)x + 0.5f) * step, ((float)y + 0.5f) * step, 0};
-            float s = horde_lesser(horde_greater(projected_area(a, &centre, c) * over_area, 0), 1);
-            float t = horde_lesser(horde_greater(projected_area(a, b, &centre) * over_area, 0), 1 - s);
+            float s = horde_min(horde_max(projected_area(a, &centre, c) * over_area, 0), 1);
+            float t = horde_min(horde_max(projected_area(a, b, &centre) * over_area, 0), 1 - s);
             float depth = a->depth + s * (b->depth - a->depth) + t * (c->depth - a->depth);
             horde_pixel *pixel = &pixels[y * (int)source->resolution + x];
             if (depth < pixel->depth) {
@@ -127,13 +127,13 @@ static bool is_masked(const horde_source *source, uint32_t triangle) {
 static void draw_some(const horde_source *source, const horde_shape *shape, uint32_t view, bool masked,
                       horde_pixel *pixels) {
     uint64_t steps = 0;
-    for (uint32_t triangle = 0; triangle < shape->count && !horde_is_spent(source->allowance); triangle++) {
+    for (uint32_t triangle = 0; triangle < shape->count && !horde_work_exceeded(source->work_limit); triangle++) {
         if (is_masked(source, shape->origins[triangle]) == masked) {
             steps +=
                 draw_triangle(source, &source->projected[(size_t)view * source->point_count], shape, triangle, pixels);
         }
     }
-    horde_spend(source->allowance, steps);
+    horde_charge_work(source->work_limit, steps);
 }
 
 static void clear(const horde_source *source, horde_pixel *pixels) {
@@ -158,8 +158,8 @@ static void project(const horde_source *source, uint32_t view, horde_projected *
     uint32_t pose = view * 7 % (source->block_count > 1 ? 2 * HORDE_LANES : HORDE_LANES), lane = pose % HORDE_LANES;
     vec3 low = {HORDE_FAR, HORDE_FAR, HORDE_FAR}, high = {-HORDE_FAR, -HORDE_FAR, -HORDE_FAR};
     for (uint32_t point = 0; point < source->point_count; point++) {
-        const horde_track *track = &source->tracks[pose / HORDE_LANES][point];
-        vec3 position = {track->axes[0][lane], track->axes[1][lane], track->axes[2][lane]};
+        const horde_vec3_lanes *lanes = &source->posed[pose / HORDE_LANES][point];
+        vec3 position = {lanes->axes[0][lane], lanes->axes[1][lane], lanes->axes[2][lane]};
         vec3 seen = {glm_vec3_dot(position, right), glm_vec3_dot(position, up), -glm_vec3_dot(position, toward)};
         glm_vec3_minv(low, seen, low);
         glm_vec3_maxv(high, seen, high);
@@ -177,8 +177,7 @@ static bool is_seen(const horde_source *source, const horde_pixel *pixels, horde
     const horde_pixel *lower =
         &pixels[(uint32_t)(point.y * resolution - 0.5f) * source->resolution + (uint32_t)(point.x * resolution - 0.5f)];
     const horde_pixel *upper = lower + source->resolution;
-    float deepest =
-        horde_greater(horde_greater(lower[0].depth, lower[1].depth), horde_greater(upper[0].depth, upper[1].depth));
+    float deepest = horde_max(horde_max(lower[0].depth, lower[1].depth), horde_max(upper[0].depth, upper[1].depth));
     return point.depth <= deepest + DEPTH_SLACK / resolution;
 }
 
@@ -202,7 +201,7 @@ static void mark_visible(horde_source *source, const horde_projected *points, co
 /* A few views miss some of what shows, at the rim of a hollow or in other poses; so neighbours count as seen too. */
 static bool widen_visible(horde_source *source, horde_scratch *scratch) {
     bool *touched;
-    if (!HORDE_TAKE(scratch, touched, source->point_count)) {
+    if (!HORDE_ALLOC(scratch, touched, source->point_count)) {
         return false;
     }
     for (uint32_t corner = 0; corner < 3 * source->shape.count; corner++) {
@@ -229,13 +228,13 @@ static void color_pixels(horde_source *source, size_t count) {
     }
 }
 
-bool horde_source_look(horde_source *source, horde_scratch *scratch) {
+bool horde_source_render_views(horde_source *source, horde_scratch *scratch) {
     source->resolution = source->shape.count < 1000 ? 48 : source->shape.count < 4000 ? 80 : 112;
     size_t area = (size_t)source->resolution * source->resolution;
-    HORDE_TAKE(scratch, source->projected, (size_t)HORDE_VIEWS * source->point_count);
-    HORDE_TAKE(scratch, source->pixels, HORDE_VIEWS * area);
-    HORDE_TAKE(scratch, source->colors, HORDE_VIEWS * area);
-    HORDE_TAKE(scratch, source->visible, source->shape.count);
+    HORDE_ALLOC(scratch, source->projected, (size_t)HORDE_VIEWS * source->point_count);
+    HORDE_ALLOC(scratch, source->pixels, HORDE_VIEWS * area);
+    HORDE_ALLOC(scratch, source->colors, HORDE_VIEWS * area);
+    HORDE_ALLOC(scratch, source->visible, source->shape.count);
     if (scratch->failed) {
         return false;
     }

@@ -1,0 +1,223 @@
+#include "bake/skinned_mesh.h"
+
+#include "bake/sampler.h"
+#include "bake/skinning.h"
+
+#include <cglm/cglm.h>
+
+static horde_status mark_meshes(const horde_job *job, horde_names names, bool value, bool *kept) {
+    const horde_rig *rig = &job->rig;
+    for (size_t n = 0; n < names.count; n++) {
+        horde_name_list list = {0};
+        bool found = false;
+        for (uint32_t i = 0; i < rig->mesh_count; i++) {
+            const horde_rig_mesh *mesh = &rig->meshes[i];
+            const char *node_name = rig->nodes[mesh->node].name;
+            if (strcmp(mesh->name, names.names[n]) == 0 || strcmp(node_name, names.names[n]) == 0) {
+                kept[i] = value;
+                found = true;
+            }
+            if (i == 0 || mesh->node != mesh[-1].node) {
+                horde_name_list_add(&list, *node_name ? node_name : mesh->name);
+            }
+        }
+        if (!found) {
+            return HORDE_JOB_FAIL(job, HORDE_ERROR_ARGUMENT, "there is no mesh '%s'; the meshes are %s", names.names[n],
+                                  list.length ? list.text : "unnamed");
+        }
+    }
+    return HORDE_OK;
+}
+
+static uint64_t steps_to_read(const horde_rig *rig, const horde_baked_clips *clips, const bool *kept) {
+    uint64_t steps = 0;
+    for (uint32_t i = 0; i < rig->mesh_count; i++) {
+        uint64_t elements = kept[i] ? rig->meshes[i].vertex_count + rig->meshes[i].index_count / 3 : 0;
+        steps += elements * HORDE_STEPS_TO_WELD;
+    }
+    for (uint32_t i = 0; i < clips->count; i++) {
+        const horde_rig_clip *source = clips->items[i].source;
+        for (uint32_t channel = 0; channel < source->channel_count; channel++) {
+            steps +=
+                (uint64_t)source->channels[channel].key_count * (HORDE_STEPS_PER_KEY + source->channels[channel].width);
+        }
+    }
+    return steps;
+}
+
+static uint64_t steps_to_skin(const horde_skinned_mesh *skin) {
+    const horde_point *points = skin->points.items;
+    const horde_animated_vertex *animated = skin->animated.items;
+    uint64_t steps = 0;
+    for (size_t i = 0; i < skin->animated.count; i++) {
+        steps +=
+            HORDE_STEPS_PER_VERTEX + horde_point_steps(&points[animated[i].point]) + animated[i].normal_morphs.count;
+        for (int k = 0; animated[i].face[0] != animated[i].face[1] && k < 3; k++) {
+            steps += horde_point_steps(&points[animated[i].face[k]]);
+        }
+    }
+    return steps;
+}
+
+static horde_status weld_chosen_meshes(horde_job *job, const horde_baked_clips *clips, horde_skinned_mesh *skin) {
+    bool *kept = horde_job_allocate(job, job->rig.mesh_count, sizeof *kept);
+    if (!kept) {
+        return HORDE_JOB_OUT_OF_MEMORY(job);
+    }
+    memset(kept, job->desc.meshes.count == 0, job->rig.mesh_count * sizeof *kept);
+    HORDE_TRY(mark_meshes(job, job->desc.meshes, true, kept));
+    HORDE_TRY(mark_meshes(job, job->desc.skip_meshes, false, kept));
+    HORDE_TRY(horde_job_charge(job, steps_to_read(&job->rig, clips, kept)));
+    HORDE_TRY(horde_skinned_mesh_weld(job, clips, kept, skin));
+    skin->steps_to_skin = steps_to_skin(skin);
+    return skin->materials.count ? HORDE_OK : HORDE_JOB_FAIL(job, HORDE_ERROR_ARGUMENT, "no triangle is left to bake");
+}
+
+/* Where names repeat, a joint of a skin is more likely meant than the mesh that is named after it. */
+static uint32_t find_node(const horde_rig *rig, const char *name) {
+    for (uint32_t m = 0; m < rig->mesh_count; m++) {
+        const horde_rig_mesh *mesh = &rig->meshes[m];
+        for (size_t i = 0; mesh->skinned && i < (size_t)mesh->vertex_count * mesh->influence_count; i++) {
+            uint32_t node = rig->joints[mesh->joints[i]].node;
+            if (strcmp(rig->nodes[node].name, name) == 0) {
+                return node;
+            }
+        }
+    }
+    for (uint32_t i = 0; i < rig->node_count; i++) {
+        if (strcmp(rig->nodes[i].name, name) == 0) {
+            return i;
+        }
+    }
+    return HORDE_NONE;
+}
+
+static horde_status add_sockets(horde_job *job, horde_skinned_mesh *skin) {
+    const horde_rig *rig = &job->rig;
+    for (size_t n = 0; n < job->desc.sockets.count; n++) {
+        const char *name = job->desc.sockets.names[n];
+        horde_rig_joint socket = {find_node(rig, name), {[0] = 1, [5] = 1, [10] = 1, [15] = 1}};
+        if (socket.node == HORDE_NONE) {
+            horde_name_list list = {0};
+            for (uint32_t i = 0; i < rig->node_count; i++) {
+                horde_name_list_add(&list, rig->nodes[i].name);
+            }
+            return HORDE_JOB_FAIL(job, HORDE_ERROR_ARGUMENT, "there is no joint '%s' for a socket; the nodes are %s",
+                                  name, list.length ? list.text : "unnamed");
+        }
+        bool repeated = false;
+        for (size_t earlier = 0; earlier < n; earlier++) {
+            repeated |= strcmp(job->desc.sockets.names[earlier], name) == 0;
+        }
+        horde_list_add(&skin->joints, &socket, repeated ? 0 : 1);
+    }
+    skin->socket_count = (uint32_t)skin->joints.count - skin->joint_count;
+    return skin->joints.failed ? HORDE_JOB_OUT_OF_MEMORY(job) : HORDE_OK;
+}
+
+static void mark_moving_nodes(horde_skinned_mesh *skin) {
+    const horde_rig_joint *joints = skin->joints.items;
+    for (size_t i = 0; i < skin->joints.count; i++) {
+        for (uint32_t node = joints[i].node; node != HORDE_NONE && !skin->moves_joint[node];) {
+            skin->moves_joint[node] = true;
+            node = skin->rig->nodes[node].parent;
+        }
+    }
+}
+
+/* Samples the rest pose, from `clip` at `time` if there is a clip, and measures its bounds. */
+static horde_status measure_rest(horde_job *job, horde_skinned_mesh *skin, const horde_baked_clip *clip, double time) {
+    horde_sampler sampler;
+    bool ready = horde_sampler_init(&sampler, skin, clip);
+    bool finite = ready && horde_sample(&sampler, time, HORDE_AFTER, skin->rest_pose);
+    horde_sampler_free(&sampler);
+    if (!ready) {
+        return HORDE_JOB_OUT_OF_MEMORY(job);
+    }
+    HORDE_TRY(horde_job_charge(job, skin->steps_to_skin));
+    float radius = 0;
+    skin->rest_bounds = HORDE_EMPTY_BOUNDS;
+    if (!finite || !horde_measure_pose(skin, skin->rest_pose, &skin->rest_bounds, &radius)) {
+        return HORDE_JOB_FAIL(job, HORDE_ERROR_LIMIT, "the rest pose reaches farther than %g units from the origin",
+                              HORDE_MAX_COORDINATE);
+    }
+    vec3 extent;
+    glm_vec3_sub(skin->rest_bounds.max, skin->rest_bounds.min, extent);
+    skin->size = glm_vec3_max(extent);
+    return HORDE_OK;
+}
+
+/* A model that rests at a scale of 0 and grows in its clips is measured in one of them. */
+static horde_status find_size(horde_job *job, const horde_baked_clips *clips, horde_skinned_mesh *skin) {
+    const float least = 1 / HORDE_MAX_COORDINATE;
+    HORDE_TRY(measure_rest(job, skin, NULL, 0));
+    for (uint32_t i = 0; skin->size < least && i < clips->count * 2; i++) {
+        const horde_baked_clip *clip = &clips->items[i / 2];
+        HORDE_TRY(measure_rest(job, skin, clip, i % 2 ? (clip->start + clip->end) / 2 : clip->end));
+    }
+    return skin->size < least ? HORDE_JOB_FAIL(job, HORDE_ERROR_FORMAT, "all of the model's vertices are at one point")
+                              : HORDE_OK;
+}
+
+static void turn_mirrored_triangles(horde_skinned_mesh *skin) {
+    const horde_point *points = skin->points.items;
+    const horde_animated_vertex *animated = skin->animated.items;
+    horde_mesh mesh = horde_skinned_mesh_triangles(skin);
+    for (uint32_t *triangle = mesh.indices; triangle < mesh.indices + skin->indices.count; triangle += 3) {
+        int mirrored = 0;
+        for (int i = 0; i < 3; i++) {
+            float matrix[HORDE_MATRIX_FLOATS];
+            float position[4];
+            const horde_point *point = &points[animated[mesh.vertices[triangle[i]].animated].point];
+            horde_skin_point(skin, skin->rest_pose, point, matrix, position);
+            mirrored += horde_determinant(matrix) < 0;
+        }
+        if (mirrored >= 2) {
+            uint32_t second = triangle[1];
+            triangle[1] = triangle[2];
+            triangle[2] = second;
+        }
+    }
+}
+
+horde_status horde_skinned_mesh_build(horde_job *job, const horde_baked_clips *clips, horde_skinned_mesh *skin) {
+    *skin = (horde_skinned_mesh){.rig = &job->rig,
+                                 .work_limit = &job->work_limit,
+                                 .joints = HORDE_LIST_OF(horde_rig_joint),
+                                 .weights = HORDE_LIST_OF(uint32_t),
+                                 .influences = HORDE_LIST_OF(horde_influence),
+                                 .morphs = HORDE_LIST_OF(horde_morph),
+                                 .points = HORDE_LIST_OF(horde_point),
+                                 .animated = HORDE_LIST_OF(horde_animated_vertex),
+                                 .vertices = HORDE_LIST_OF(horde_vertex),
+                                 .indices = HORDE_LIST_OF(uint32_t),
+                                 .materials = HORDE_LIST_OF(uint32_t),
+                                 .scale = 1};
+    HORDE_TRY(weld_chosen_meshes(job, clips, skin));
+    HORDE_TRY(add_sockets(job, skin));
+    skin->moves_joint = horde_job_allocate(job, job->rig.node_count, sizeof(bool));
+    skin->rest_pose = horde_job_allocate(job, horde_pose_floats(skin), sizeof(float));
+    if (!skin->moves_joint || !skin->rest_pose) {
+        return HORDE_JOB_OUT_OF_MEMORY(job);
+    }
+    mark_moving_nodes(skin);
+    HORDE_TRY(find_size(job, clips, skin));
+    if (job->desc.height > 0) {
+        float height = skin->rest_bounds.max[1] - skin->rest_bounds.min[1];
+        if (height < skin->size * 1e-6F) {
+            return HORDE_JOB_FAIL(job, HORDE_ERROR_ARGUMENT, "the model is flat in Y, so it cannot be given a height");
+        }
+        skin->scale = job->desc.height / height;
+        HORDE_TRY(find_size(job, clips, skin));
+    }
+    turn_mirrored_triangles(skin);
+    return HORDE_OK;
+}
+
+void horde_skinned_mesh_free(horde_skinned_mesh *skin) {
+    horde_list *arrays[] = {&skin->joints,   &skin->weights,  &skin->influences, &skin->morphs,   &skin->points,
+                            &skin->animated, &skin->vertices, &skin->indices,    &skin->materials};
+    for (size_t i = 0; i < sizeof arrays / sizeof arrays[0]; i++) {
+        horde_list_free(arrays[i]);
+    }
+}

@@ -1,0 +1,87 @@
+/* The selected meshes welded into one, with the joints and morph targets that deform it.
+ *
+ * A pose is an array of floats: a 4x4 matrix for each joint, then one for each socket, then the animated morph
+ * weights. Skinning is linear in the matrices, so interpolating two poses gives what the runtime shows between two
+ * frames, whether it stores vertices or bones. */
+#ifndef HORDE_BAKE_SKINNED_MESH_H
+#define HORDE_BAKE_SKINNED_MESH_H
+
+#include "bake/clips.h"
+#include "bake/levels.h"
+
+enum {
+    HORDE_MATRIX_FLOATS = 16
+};
+
+typedef struct horde_influence {
+    uint32_t joint;
+    float weight;
+} horde_influence;
+
+typedef struct horde_morph {
+    uint32_t weight; /* index among a pose's morph weights */
+    float offset[3];
+} horde_morph;
+
+/* A rest position with its joint weights and morph offsets. Vertices that differ only in normal or UV share one. */
+typedef struct horde_point {
+    float position[3];
+    horde_range influences; /* in the order of their joints */
+    horde_range morphs;
+} horde_point;
+
+/* A point with a normal: the unit that is stored in every frame. */
+typedef struct horde_animated_vertex {
+    uint32_t point;
+    float normal[3];
+    horde_range normal_morphs;
+    uint32_t face[3]; /* flat shading: the points of the triangle that gives the normal; otherwise all 0 */
+} horde_animated_vertex;
+
+typedef struct horde_skinned_mesh {
+    const horde_rig *rig;
+    horde_work_limit *work_limit;
+    uint64_t steps_to_skin; /* the work of skinning every animated vertex once */
+    horde_list joints;      /* horde_rig_joint: `joint_count` that move points, then the sockets */
+    horde_list weights;     /* uint32_t: for each weight of a pose, its place in horde_rig.weights */
+    horde_list influences, morphs, points, animated;
+    horde_list vertices, indices, materials; /* as in horde_mesh */
+    uint32_t joint_count, socket_count;
+    const char *morphed_mesh, *morphing_clip; /* for messages: one mesh and clip with animated morphs, or NULL */
+    bool *moves_joint;                        /* for each node: it is a joint or socket, or above one */
+
+    float scale; /* from the rig's units to the asset's */
+    float size;
+    horde_bounds rest_bounds;
+    float *rest_pose;
+} horde_skinned_mesh;
+
+/* Welds the meshes that the options select, adds the sockets and measures the rest pose. Free it even on failure. */
+horde_status horde_skinned_mesh_build(horde_job *job, const horde_baked_clips *clips, horde_skinned_mesh *skin);
+void horde_skinned_mesh_free(horde_skinned_mesh *skin);
+
+/* Part of horde_skinned_mesh_build: fills the lists from each rig mesh i for which kept[i] is true. */
+horde_status horde_skinned_mesh_weld(horde_job *job, const horde_baked_clips *clips, const bool *kept,
+                                     horde_skinned_mesh *skin);
+
+static inline uint64_t horde_point_steps(const horde_point *point) {
+    return 1 + (uint64_t)point->influences.count + point->morphs.count;
+}
+
+static inline horde_mesh horde_skinned_mesh_triangles(const horde_skinned_mesh *skin) {
+    return (horde_mesh){.vertices = skin->vertices.items,
+                        .indices = skin->indices.items,
+                        .materials = skin->materials.items,
+                        .vertex_count = (uint32_t)skin->vertices.count,
+                        .triangle_count = (uint32_t)skin->materials.count};
+}
+
+static inline size_t horde_pose_matrix_floats(const horde_skinned_mesh *skin) {
+    return skin->joints.count * HORDE_MATRIX_FLOATS;
+}
+
+static inline size_t horde_pose_floats(const horde_skinned_mesh *skin) {
+    return horde_pose_matrix_floats(skin) + skin->weights.count;
+}
+
+#endif
