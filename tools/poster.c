@@ -1,7 +1,7 @@
-/* Stages the README's picture: a horde coming at the camera at dusk. */
+/* Draws the README's picture: a horde coming at the camera at dusk. */
 #include "base/error.h"
 #include "stage/context.h"
-#include "stage/crowd_actor.h"
+#include "stage/crowd_renderer.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -16,8 +16,8 @@ enum {
 };
 
 /* The camera is above the origin, and looks along -Z. */
-static const horde_shot dusk = {
-    .lens = {.eye = {0, 2.6f, 0}, .target = {0, 0.85f, -7}, .field_of_view = 40},
+static const horde_stage_settings dusk = {
+    .viewpoint = {.eye = {0, 2.6f, 0}, .target = {0, 0.85f, -7}, .field_of_view = 40},
     .light = {.direction = {-0.62f, 0.48f, 0.62f},
               .sun = {1.6f, 1.2f, 0.78f},
               .sky = {0.15f, 0.19f, 0.32f},
@@ -28,8 +28,8 @@ static const horde_shot dusk = {
     .shadow_reach = 22,
 };
 
-/* Those who have got ahead of the rest. */
-static const struct role {
+/* The zombies in the foreground, ahead of the grid. */
+static const struct zombie {
     const char *clip;
     float phase, x, z, yaw;
 } leaders[] = {
@@ -41,9 +41,7 @@ static const struct role {
 typedef struct poster {
     horde_asset *zombie;
     horde_crowd *crowd;
-    horde_headless *context;
-    horde_target target;
-    horde_stage *stage;
+    horde_stage stage;
     horde_crowd_renderer renderer;
     horde_picture picture;
 } poster;
@@ -52,7 +50,7 @@ static float random_between(float low, float high) {
     return low + (high - low) * (float)drand48();
 }
 
-static horde_status spawn(poster *self, struct role who, float size, horde_error *error) {
+static horde_status spawn(poster *self, struct zombie who, float size, horde_error *error) {
     float brightness = random_between(0.7f, 1.1f), warmth = random_between(-0.16f, 0.16f);
     horde_spawn_desc desc = {
         .transform = {.position = {who.x, 0, who.z}, .scale = {size, size, size}},
@@ -63,7 +61,7 @@ static horde_status spawn(poster *self, struct role who, float size, horde_error
     return horde_crowd_spawn(self->crowd, &desc, error) ? HORDE_OK : error->status;
 }
 
-static horde_status gather(poster *self, horde_error *error) {
+static horde_status spawn_all(poster *self, horde_error *error) {
     static const char *const clips[] = {"walk", "walk", "walk", "walk", "walk", "run", "run", "attack"};
     srand48(1);
     for (size_t i = 0; i < sizeof leaders / sizeof leaders[0]; i++) {
@@ -71,7 +69,7 @@ static horde_status gather(poster *self, horde_error *error) {
     }
     for (int row = 0; row < ROWS; row++) {
         for (int column = -COLUMNS / 2; column < COLUMNS / 2; column++) {
-            struct role follower = {.clip = clips[lrand48() % 8]};
+            struct zombie follower = {.clip = clips[lrand48() % 8]};
             follower.phase = random_between(0, 1);
             follower.x = 1.2f * ((float)column + random_between(0, 0.8f));
             follower.z = -7.2f - 1.3f * ((float)row + random_between(0, 0.7f));
@@ -82,17 +80,13 @@ static horde_status gather(poster *self, horde_error *error) {
     return HORDE_OK;
 }
 
-static horde_status shoot(poster *self, const char *path, horde_error *error) {
-    self->context = horde_headless_create(HORDE_CONTEXT_ANY, error);
-    self->stage = self->context ? horde_stage_create(error) : NULL;
-    if (!self->stage) {
-        return error->status;
-    }
-    HORDE_TRY(horde_target_create(&self->target, WIDTH * SUPERSAMPLE, HEIGHT * SUPERSAMPLE, error));
+static horde_status draw(poster *self, const char *path, horde_error *error) {
+    HORDE_TRY(
+        horde_stage_open(&self->stage, NULL, WIDTH * SUPERSAMPLE, HEIGHT * SUPERSAMPLE, HORDE_CONTEXT_ANY, error));
     HORDE_TRY(horde_crowd_renderer_create(&self->renderer, self->crowd, NULL, error));
-    horde_actor actor = horde_crowd_actor(&self->renderer);
-    HORDE_TRY(horde_stage_draw(self->stage, &self->target, &dusk, &actor, 1, error));
-    HORDE_TRY(horde_target_read(&self->target, &self->picture, error));
+    horde_drawable drawable = horde_crowd_drawable(&self->renderer);
+    HORDE_TRY(horde_stage_draw(&self->stage, &dusk, &drawable, 1, error));
+    HORDE_TRY(horde_target_read(&self->stage.target, &self->picture, error));
     horde_picture_shrink(&self->picture, SUPERSAMPLE);
     return horde_picture_write_png(&self->picture, path, error);
 }
@@ -105,15 +99,13 @@ int main(int argc, char **argv) {
     horde_error error;
     poster self = {.zombie = horde_asset_load(argv[1], NULL, &error)};
     self.crowd = self.zombie ? horde_crowd_create(self.zombie, NULL, &error) : NULL;
-    bool done = self.crowd && gather(&self, &error) == HORDE_OK && shoot(&self, argv[2], &error) == HORDE_OK;
+    bool done = self.crowd && spawn_all(&self, &error) == HORDE_OK && draw(&self, argv[2], &error) == HORDE_OK;
     if (!done) {
         fprintf(stderr, "make-poster: %s\n", error.message);
     }
     horde_picture_destroy(&self.picture);
     horde_crowd_renderer_destroy(&self.renderer);
-    horde_target_destroy(&self.target);
-    horde_stage_destroy(self.stage);
-    horde_headless_destroy(self.context);
+    horde_stage_close(&self.stage);
     horde_crowd_destroy(self.crowd);
     horde_asset_destroy(self.zombie);
     return done ? 0 : 1;

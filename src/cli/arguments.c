@@ -28,7 +28,7 @@ double argument_number(struct argp_state *state, const char *flag, const char *t
 
 uint64_t argument_whole(struct argp_state *state, const char *flag, const char *text, uint64_t least, uint64_t most) {
     double value = 0;
-    /* 100.000 is one hundred thousand to half the world, so it is not taken for one hundred. */
+    /* Many countries write one hundred thousand as 100.000, so it is refused rather than read as 100. */
     if (strchr(text, '.') || !read_between(text, (double)least, (double)most, &value) || value != floor(value)) {
         argp_error(state, "%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'", flag, least, most, text);
         return least;

@@ -1,4 +1,4 @@
-/* What a bake says as it goes, on standard error. */
+/* Prints a bake's warnings and progress on standard error. */
 #ifndef HORDE_CLI_MESSAGES_H
 #define HORDE_CLI_MESSAGES_H
 

@@ -4,7 +4,7 @@
 #include "bake/output.h"
 #include "base/magic.h"
 
-/* By its name, or by however much of the magic number is left of it. */
+/* A truncated file counts too, so that the loader reports it as damaged. */
 bool path_is_baked(const char *path) {
     struct stat status;
     FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;

@@ -5,8 +5,8 @@
 #include <string.h>
 
 enum {
-    FEWEST_FOR_FIELD = 500, /* fewer would stand below the edge of its picture */
-    FEWEST_IN_SIGHT = 100,  /* of field; fewer may all be out of its picture */
+    FEWEST_FOR_FIELD = 500, /* a smaller crowd stands mostly below that scene's view, so the default is group */
+    FEWEST_IN_SIGHT = 100,  /* with fewer, the picture of field may be empty */
     MAX_THREADS = 256
 };
 
@@ -56,15 +56,14 @@ static void parse_scene(scene_options *options, const char *text, struct argp_st
 }
 
 static void parse_counts(scene_options *options, char *text, struct argp_state *state) {
-    /* "100,000" is a likely slip; each part of it is checked, so it fails on the zeros. */
-    size_t most = options->takes_counts ? SCENE_MAX_COUNTS : 1;
+    /* "100,000" is a likely mistake. It fails, since "000" is not a valid count. */
     options->count_count = 0;
     while (text) {
         if (options->count_count == SCENE_MAX_COUNTS) {
             argp_error(state, "--count takes up to %d numbers", SCENE_MAX_COUNTS);
             return;
         }
-        const char *part = strsep(&text, most > 1 ? "," : "");
+        const char *part = strsep(&text, options->takes_counts ? "," : "");
         uint32_t count = (uint32_t)argument_whole(state, "--count", part, 1, SCENE_MAX_COUNT);
         bool repeated = false;
         for (size_t i = 0; i < options->count_count; i++) {

@@ -45,11 +45,11 @@ uint32_t horde_baseline_nearest_frame(const horde_baseline *self, uint32_t insta
 }
 
 static horde_baseline_instance describe(const horde_scene *scene, uint32_t index) {
-    const horde_walker *walker = &scene->walkers[index];
+    const horde_character *character = &scene->characters[index];
     float start[3];
-    horde_scene_position(scene, walker, 0, start);
-    return (horde_baseline_instance){start[0],          start[2],      sinf(walker->yaw),
-                                     cosf(walker->yaw), walker->phase, walker->slot};
+    horde_scene_position(scene, character, 0, start);
+    return (horde_baseline_instance){start[0],         start[2],       sinf(character->yaw), cosf(character->yaw),
+                                     character->phase, character->slot};
 }
 
 static void upload_changed(horde_baseline *self, horde_indices changed) {
@@ -62,7 +62,7 @@ static void upload_changed(horde_baseline *self, horde_indices changed) {
     self->counters.upload_bytes += changed.count * sizeof *self->instances;
 }
 
-static horde_status follow(void *baseline, const horde_scene *scene, horde_error *error) {
+static horde_status update(void *baseline, const horde_scene *scene, horde_error *error) {
     (void)error;
     horde_baseline *self = baseline;
     for (uint32_t slot = 0; slot < scene->clip_count; slot++) {
@@ -123,7 +123,8 @@ static void attach_instances(const horde_baseline *self, GLuint vertex_array) {
 }
 
 horde_status horde_baseline_create(horde_baseline *self, const horde_method_input *input,
-                                   const horde_baseline_desc *desc, horde_player *player, horde_error *error) {
+                                   const horde_baseline_desc *desc, horde_scene_renderer *renderer,
+                                   horde_error *error) {
     const horde_scene *scene = input->scene;
     self->asset = input->asset;
     self->scene = scene;
@@ -155,8 +156,8 @@ horde_status horde_baseline_create(horde_baseline *self, const horde_method_inpu
     self->instance_buffer = horde_buffer_create(GL_ARRAY_BUFFER, instance_bytes, self->instances, GL_DYNAMIC_DRAW);
     attach_instances(self, self->mesh.drawn_array);
     attach_instances(self, self->mesh.welded_array);
-    *player = (horde_player){{desc->prepare, draw, self}, follow, count};
-    return follow(self, scene, error);
+    *renderer = (horde_scene_renderer){{desc->prepare, draw, self}, update, count};
+    return update(self, scene, error);
 }
 
 void horde_baseline_destroy(horde_baseline *self) {

@@ -1,5 +1,5 @@
-/* What the methods that keep no instances in a horde_crowd share: a buffer of instances that follows the scene, and the
- * mesh. Walking and the passing of time upload nothing. A change of clip is a cut, with no fade. */
+/* Common code for the methods that do not use a horde_crowd: an instance buffer kept in step with the scene, and the
+ * mesh. Only turns and changes of clip are uploaded, and a change of clip is a cut, with no fade. */
 #ifndef HORDE_COMPARE_BASELINE_H
 #define HORDE_COMPARE_BASELINE_H
 
@@ -34,9 +34,9 @@ typedef struct horde_baseline {
     horde_even_clip clips[HORDE_SCENE_CLIPS];
     horde_baseline_instance *instances;
     uint32_t count, instance_buffer;
-    /* With each of the mesh's programs bound; may be NULL. */
+    /* Sets the method's own uniforms and textures, once `program` is in use; may be NULL. */
     void (*bind)(void *self, uint32_t program);
-    /* In place of one instanced draw; may be NULL. */
+    /* Replaces the instanced draw of a part; may be NULL. */
     void (*draw_part)(void *self, const horde_mesh_part *part);
     horde_skinning_cost skinning; /* in the vertex shader */
 } horde_baseline;
@@ -52,13 +52,13 @@ typedef struct horde_baseline_desc {
 extern const char horde_clock_shader[], horde_octahedron_shader[];
 
 horde_status horde_baseline_create(horde_baseline *self, const horde_method_input *input,
-                                   const horde_baseline_desc *desc, horde_player *player, horde_error *error);
+                                   const horde_baseline_desc *desc, horde_scene_renderer *renderer, horde_error *error);
 void horde_baseline_destroy(horde_baseline *self);
 
 horde_even_clip horde_even_clip_of(const horde_asset *asset, uint32_t clip);
 /* Sets the uniforms of horde_clock_shader. */
 void horde_baseline_bind_clock(const horde_baseline *self, uint32_t program);
-/* These agree with the shader's functions. */
+/* The CPU's versions of frames_of and nearest_frame in shaders/clock.glsl. */
 horde_frame_pair horde_baseline_frames(const horde_baseline *self, uint32_t instance);
 uint32_t horde_baseline_nearest_frame(const horde_baseline *self, uint32_t instance);
 

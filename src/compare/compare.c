@@ -17,16 +17,15 @@ enum {
 typedef struct bench {
     const horde_compare_desc *desc;
     const horde_asset *asset; /* the scenes are fitted to it */
-    horde_stage *stage;
-    horde_target target;
-    horde_shot shot;     /* for the count in hand */
-    horde_picture exact; /* shrunk; it has no pixels if it could not be drawn */
+    const horde_stage *stage;
+    horde_stage_settings settings; /* for the count being measured */
+    horde_picture exact;           /* the reference for PSNR, shrunk; it has no pixels if it could not be drawn */
 } bench;
 
-/* One method showing one scene. */
+/* One method drawing one scene. */
 typedef struct trial {
     horde_scene scene;
-    horde_playback playback;
+    horde_runner runner;
     horde_method_run run;
     horde_method_input input;
 } trial;
@@ -39,12 +38,12 @@ static horde_status create_scene(const bench *self, uint32_t count, horde_scene 
 
 static horde_status start_trial(const bench *self, const horde_method *method, uint32_t count, trial *test,
                                 horde_error *error) {
-    *test = (trial){.playback = {self->stage, &self->target, self->shot, .scene = &test->scene}};
+    *test = (trial){.runner = {self->stage, &test->scene, self->settings}};
     test->input = (horde_method_input){
         .asset = horde_sources_get(self->desc->sources, method->source, error),
         .scene = &test->scene,
-        .shot = &self->shot,
-        .height = self->target.height,
+        .settings = &self->settings,
+        .height = self->stage->target.height,
         .memory_limit = method->source == HORDE_SOURCE_EXACT ? UINT64_MAX : self->desc->memory_limit,
         .host = self->desc->host,
     };
@@ -52,7 +51,7 @@ static horde_status start_trial(const bench *self, const horde_method *method, u
         return error->status;
     }
     HORDE_TRY(create_scene(self, count, &test->scene, error));
-    return horde_method_start(&test->run, method, &test->input, &test->playback, error);
+    return horde_method_start(&test->run, method, &test->input, &test->runner, error);
 }
 
 static void stop_trial(trial *test) {
@@ -66,24 +65,24 @@ static horde_status probe(const bench *self, const horde_method *method, uint32_
     horde_measurement measurement = {0};
     horde_status status = start_trial(self, method, count, &test, error);
     if (status == HORDE_OK) {
-        status = horde_playback_measure(&test.playback, PROBE_FRAMES, self->desc->seconds / 8, &measurement, error);
+        status = horde_runner_measure(&test.runner, PROBE_FRAMES, self->desc->seconds / 8, &measurement, error);
     }
     stop_trial(&test);
-    *seconds = measurement.timing.frame_ms / 1000;
+    *seconds = measurement.frame_ms / 1000;
     return status;
 }
 
-/* A frame cannot be stopped once it has begun, so its length is foretold from two small crowds. */
+/* A frame cannot be stopped once it has begun, so its time is estimated from two small crowds. */
 static horde_status check_speed(const bench *self, const horde_method *method, uint32_t count, horde_error *error) {
     uint32_t few = PROBE_TRIANGLES / horde_asset_get_info(self->asset)->levels->triangle_count + 2;
-    if ((method->is_light && !self->shot.full_detail) || count < 4 * few) {
+    if ((method->reduces_detail && !self->settings.full_detail) || count < 4 * few) {
         return HORDE_OK;
     }
     double for_one = 0;
     double for_few = 0;
     HORDE_TRY(probe(self, method, 1, &for_one, error));
     HORDE_TRY(probe(self, method, few, &for_few, error));
-    /* A hiccup in the first probe must not make the characters seem free. */
+    /* The lower bound keeps noise in the first probe from making the characters seem to cost nothing. */
     double seconds = fmax(for_few - for_one, for_few / 4) / (few - 1) * count;
     /* The exact picture takes one frame, where a row takes at least three. */
     if (seconds > self->desc->seconds * (method->source == HORDE_SOURCE_EXACT ? 3 : 1)) {
@@ -93,11 +92,11 @@ static horde_status check_speed(const bench *self, const horde_method *method, u
     return HORDE_OK;
 }
 
-/* Before the scene's first step, so that no method is judged on a fade. */
+/* Taken before the scene's first step, since some methods cut between clips where others fade. */
 static horde_status take_picture(const bench *self, trial *test, horde_picture *picture, horde_error *error) {
     HORDE_TRY(check_speed(self, test->run.method, test->scene.desc.count, error));
-    HORDE_TRY(horde_playback_picture(&test->playback, picture, error));
-    return horde_method_fits(&test->input, test->playback.player.count(test->run.self).gpu_bytes, error);
+    HORDE_TRY(horde_runner_picture(&test->runner, picture, error));
+    return horde_method_fits(&test->input, test->runner.renderer.count(test->run.self).gpu_bytes, error);
 }
 
 static void draw_exact(bench *self, uint32_t count) {
@@ -113,7 +112,7 @@ static void draw_exact(bench *self, uint32_t count) {
     stop_trial(&test);
 }
 
-static horde_status judge_picture(const bench *self, horde_row *row, horde_error *error) {
+static horde_status score_picture(const bench *self, horde_row *row, horde_error *error) {
     horde_picture *picture = &row->picture;
     row->psnr = -1;
     if (self->exact.pixels) {
@@ -131,12 +130,8 @@ static horde_status judge_picture(const bench *self, horde_row *row, horde_error
 static horde_status measure(const bench *self, horde_row *row, trial *test, horde_error *error) {
     HORDE_TRY(start_trial(self, row->method, row->count, test, error));
     HORDE_TRY(take_picture(self, test, &row->picture, error));
-    HORDE_TRY(judge_picture(self, row, error));
-    if (row->method->explain) {
-        row->method->explain(&test->input, row->explanation, sizeof row->explanation);
-    }
-    HORDE_TRY(
-        horde_playback_measure(&test->playback, self->desc->frames, self->desc->seconds, &row->measurement, error));
+    HORDE_TRY(score_picture(self, row, error));
+    HORDE_TRY(horde_runner_measure(&test->runner, self->desc->frames, self->desc->seconds, &row->measurement, error));
     return horde_method_fits(&test->input, row->measurement.gpu_bytes, error);
 }
 
@@ -144,13 +139,13 @@ static horde_status compare_at(bench *self, uint32_t count, horde_comparison *co
     const horde_compare_desc *desc = self->desc;
     horde_scene scene;
     HORDE_TRY(create_scene(self, count, &scene, error));
-    self->shot = horde_scene_shot(&scene, (float)desc->width / (float)desc->height);
-    self->shot.quality = desc->quality;
-    self->shot.full_detail = desc->full_detail;
+    self->settings = horde_scene_settings(&scene, horde_stage_aspect(self->stage));
+    self->settings.quality = desc->quality;
+    self->settings.full_detail = desc->full_detail;
     horde_scene_destroy(&scene);
     draw_exact(self, count);
     for (int i = 0; i < HORDE_METHOD_COUNT; i++) {
-        if (desc->skipped[i]) {
+        if (desc->methods && !(desc->methods >> i & 1)) {
             continue;
         }
         horde_row *row = &comparison->rows[comparison->row_count++];
@@ -165,35 +160,24 @@ static horde_status compare_at(bench *self, uint32_t count, horde_comparison *co
     return HORDE_OK;
 }
 
-static horde_status compare_all(bench *self, horde_comparison *comparison, horde_error *error) {
-    const horde_compare_desc *desc = self->desc;
-    self->asset = comparison->asset = horde_sources_get(desc->sources, HORDE_SOURCE_USER, error);
-    self->stage = self->asset ? horde_stage_create(error) : NULL;
-    if (!self->stage) {
-        return error->status;
-    }
-    HORDE_TRY(horde_target_create(&self->target, desc->width, desc->height, error));
-    for (size_t i = 0; i < desc->count_count; i++) {
-        HORDE_TRY(compare_at(self, desc->counts[i], comparison, error));
-    }
-    for (int i = 0; i < HORDE_METHOD_COUNT; i++) {
-        comparison->method_count += !desc->skipped[i];
-    }
-    return HORDE_OK;
-}
-
-horde_status horde_compare(horde_comparison *comparison, const horde_compare_desc *desc, horde_error *error) {
+horde_status horde_compare(horde_comparison *comparison, const horde_compare_desc *desc, const horde_stage *stage,
+                           horde_error *error) {
     *comparison = (horde_comparison){.desc = *desc,
+                                     .asset = horde_sources_get(desc->sources, HORDE_SOURCE_USER, error),
                                      .renderer = (const char *)glGetString(GL_RENDERER),
+                                     .width = stage->target.width,
+                                     .height = stage->target.height,
                                      .rows = calloc(desc->count_count * HORDE_METHOD_COUNT, sizeof(horde_row))};
     if (!comparison->rows) {
         return HORDE_OUT_OF_MEMORY(error);
     }
-    bench self = {.desc = desc};
-    horde_status status = compare_all(&self, comparison, error);
+    bench self = {.desc = desc, .asset = comparison->asset, .stage = stage};
+    horde_status status = self.asset ? HORDE_OK : error->status;
+    for (size_t i = 0; i < desc->count_count && status == HORDE_OK; i++) {
+        status = compare_at(&self, desc->counts[i], comparison, error);
+    }
+    comparison->method_count = comparison->row_count / desc->count_count;
     horde_picture_destroy(&self.exact);
-    horde_target_destroy(&self.target);
-    horde_stage_destroy(self.stage);
     return status;
 }
 

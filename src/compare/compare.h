@@ -1,8 +1,9 @@
-/* Measures each method on the same scenes, in the current context. */
+/* Measures each method on the same scenes. */
 #ifndef HORDE_COMPARE_COMPARE_H
 #define HORDE_COMPARE_COMPARE_H
 
 #include "compare/sources.h"
+#include "stage/timing.h"
 
 typedef struct horde_row {
     const horde_method *method;
@@ -10,8 +11,7 @@ typedef struct horde_row {
     horde_error failure; /* why it did not run; if its status is HORDE_OK, the rest is filled in */
     horde_measurement measurement;
     double psnr;           /* against an exact rendering, both shrunk 4 times; below 0 if there was none */
-    horde_picture picture; /* shrunk for a page */
-    char explanation[400]; /* the method's, or empty */
+    horde_picture picture; /* shrunk for the HTML page */
 } horde_row;
 
 typedef struct horde_compare_desc {
@@ -19,8 +19,7 @@ typedef struct horde_compare_desc {
     horde_scene_desc scene; /* its count is not used */
     const uint32_t *counts;
     size_t count_count;
-    bool skipped[HORDE_METHOD_COUNT];
-    int width, height;
+    uint32_t methods; /* a bit for each of horde_methods to run; 0: all */
     float quality;
     bool full_detail;
     horde_host host;
@@ -35,12 +34,14 @@ typedef struct horde_comparison {
     horde_compare_desc desc;
     const horde_asset *asset;
     const char *renderer;
+    int width, height;
     horde_row *rows;
     size_t row_count, method_count;
 } horde_comparison;
 
-/* A method that fails does so in its row alone. Destroy the comparison even when this fails. */
-horde_status horde_compare(horde_comparison *comparison, const horde_compare_desc *desc, horde_error *error);
+/* A method's failure is recorded in its row, and the others still run. Destroy the comparison even when this fails. */
+horde_status horde_compare(horde_comparison *comparison, const horde_compare_desc *desc, const horde_stage *stage,
+                           horde_error *error);
 void horde_comparison_destroy(horde_comparison *comparison);
 
 static inline bool horde_row_ran(const horde_row *row) {

@@ -1,4 +1,4 @@
-/* Short ways to say common things in OpenGL. */
+/* Small OpenGL helpers: buffers, attributes, data textures and compute dispatch. */
 #ifndef HORDE_COMPARE_DEVICE_H
 #define HORDE_COMPARE_DEVICE_H
 
@@ -26,7 +26,7 @@ void horde_bind_texture(uint32_t program, const char *name, uint32_t unit, uint3
 
 /* Fails unless there are compute shaders that can read a buffer of `bytes`. */
 horde_status horde_require_compute(uint64_t bytes, horde_error *error);
-/* In rows, as one dimension may hold no more than 65,535. The shader leaves out those past the end. */
+/* Dispatches in rows, since one dimension may be limited to 65,535 groups. The shader must skip any extra groups. */
 void horde_dispatch(uint32_t groups);
 /* GLSL for `uint group_index()`. */
 extern const char horde_group_index_shader[];

@@ -13,13 +13,13 @@ const horde_method *const horde_methods[HORDE_METHOD_COUNT] = {
 };
 
 horde_status horde_method_start(horde_method_run *run, const horde_method *method, const horde_method_input *input,
-                                horde_playback *playback, horde_error *error) {
+                                horde_runner *runner, horde_error *error) {
     *run = (horde_method_run){method, calloc(1, method->size)};
     if (!run->self) {
         return HORDE_OUT_OF_MEMORY(error);
     }
-    playback->shot.full_detail |= !method->is_light;
-    HORDE_TRY(method->create(run->self, input, &playback->player, error));
+    runner->settings.full_detail |= !method->reduces_detail;
+    HORDE_TRY(method->create(run->self, input, &runner->renderer, error));
     glBindVertexArray(0);
     return horde_context_check("setting the method up", error);
 }
@@ -30,7 +30,7 @@ void horde_method_stop(horde_method_run *run) {
         free(run->self);
     }
     *run = (horde_method_run){0};
-    /* What it failed with is not the next one's fault. */
+    /* Clears any GL error, which would otherwise be reported against the next method. */
     (void)horde_context_check("stopping", NULL);
 }
 

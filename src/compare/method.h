@@ -2,14 +2,14 @@
 #ifndef HORDE_COMPARE_METHOD_H
 #define HORDE_COMPARE_METHOD_H
 
-#include "stage/player.h"
+#include "stage/runner.h"
 
 /* The bakes of the user's character that the methods take their data from. */
 typedef enum horde_source {
     HORDE_SOURCE_USER,       /* with the user's options */
     HORDE_SOURCE_VERTICES,   /* the same, in the vertex store */
     HORDE_SOURCE_EVEN,       /* vertices at an even rate */
-    HORDE_SOURCE_FILE_ORDER, /* those, unwelded and in the file's order */
+    HORDE_SOURCE_FILE_ORDER, /* the same, unwelded and in the file's order */
     HORDE_SOURCE_BONES,      /* bones at an even rate */
     HORDE_SOURCE_EXACT,      /* so many frames that no error shows */
     HORDE_SOURCE_COUNT
@@ -18,7 +18,7 @@ typedef enum horde_source {
 typedef struct horde_method_input {
     const horde_asset *asset;
     const horde_scene *scene;
-    const horde_shot *shot;
+    const horde_stage_settings *settings;
     int height;            /* of the picture */
     uint64_t memory_limit; /* on the GPU */
     horde_host host;       /* for a horde_crowd */
@@ -27,15 +27,13 @@ typedef struct horde_method_input {
 typedef struct horde_method {
     const char *name, *summary;
     horde_source source;
-    bool is_light; /* draws far less than every character's full mesh */
-    bool is_still; /* a yardstick, and no way to animate */
-    bool is_horde; /* the library draws it */
-    size_t size;   /* of `self`, which starts zeroed */
+    bool reduces_detail; /* culls, and uses mesh levels or sprites */
+    bool is_static;      /* does not animate, so it is never recommended */
+    size_t size;         /* of `self`, which starts zeroed */
     /* Fails with the reason where the device cannot run it, before taking more memory than the limit. */
-    horde_status (*create)(void *self, const horde_method_input *input, horde_player *player, horde_error *error);
+    horde_status (*create)(void *self, const horde_method_input *input, horde_scene_renderer *renderer,
+                           horde_error *error);
     void (*destroy)(void *self); /* even after `create` failed */
-    /* Writes how a game gets the same from Horde, where that takes more than a bake; may be NULL. */
-    void (*explain)(const horde_method_input *input, char *text, size_t size);
 } horde_method;
 
 extern const horde_method horde_cpu_skin_method, horde_vertex_skin_method, horde_compute_skin_method,
@@ -54,9 +52,9 @@ typedef struct horde_method_run {
     void *self;
 } horde_method_run;
 
-/* Makes the method the player of `playback`. Stop it even when this fails. */
+/* Makes the method the renderer of `runner`. Stop it even when this fails. */
 horde_status horde_method_start(horde_method_run *run, const horde_method *method, const horde_method_input *input,
-                                horde_playback *playback, horde_error *error);
+                                horde_runner *runner, horde_error *error);
 void horde_method_stop(horde_method_run *run);
 
 /* Fails if `bytes` is over the limit. */

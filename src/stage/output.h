@@ -13,13 +13,13 @@ enum {
     HORDE_FLOAT_DIGITS = 9
 };
 
-/* `fill` returns false if it ran out of memory. */
+/* `fill` writes the contents, and returns false if it ran out of memory. */
 horde_status horde_write_stream(const char *path, bool (*fill)(const void *context, FILE *stream), const void *context,
                                 horde_error *error);
 /* For stb's writers, whose context is then a FILE. */
 void horde_write_to_file(void *file, void *bytes, int size);
 
-/* Takes the reference. NULL stands for a value that there was no memory for. */
+/* Prints the value and releases it. NULL, which Jansson returns when out of memory, is reported as that error. */
 horde_status horde_print_json(json_t *value, int digits, horde_error *error);
 json_t *horde_vector_json(const float vector[3]);
 

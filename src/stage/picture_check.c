@@ -17,7 +17,7 @@ typedef struct depth_reader {
     horde_target target;
 } depth_reader;
 
-/* Depths are pictures whose pixels are floats. */
+/* In the depth pictures, the four bytes of a pixel are a float. */
 typedef struct rendering {
     horde_picture color, depth, depth_without_ground;
     float *distances; /* 0 where the pixel does not show the crowd */
@@ -53,10 +53,10 @@ static double distance_at(const horde_camera *camera, double x, double y, double
 }
 
 /* A pixel shows the crowd where taking the ground away leaves its depth as it was. */
-static void find_distances(rendering *result, const horde_lens *lens) {
+static void find_distances(rendering *result, const horde_viewpoint *viewpoint) {
     int width = result->depth.width;
     int height = result->depth.height;
-    horde_camera camera = horde_lens_camera(lens, width, height);
+    horde_camera camera = horde_viewpoint_camera(viewpoint, width, height);
     size_t pixel = 0;
     for (int y = 0; y < height; y++) {
         for (int x = 0; x < width; x++, pixel++) {
@@ -69,20 +69,20 @@ static void find_distances(rendering *result, const horde_lens *lens) {
     }
 }
 
-static horde_status render(horde_playback playback, const depth_reader *reader, rendering *result, horde_error *error) {
-    HORDE_TRY(horde_playback_picture(&playback, &result->color, error));
+static horde_status render(horde_runner runner, const depth_reader *reader, rendering *result, horde_error *error) {
+    HORDE_TRY(horde_runner_picture(&runner, &result->color, error));
     horde_picture_shrink(&result->color, HORDE_CHECK_SHRINK);
-    HORDE_TRY(read_depth(reader, playback.target, &result->depth, error));
-    playback.shot.no_ground = true;
-    playback.shot.depth_pass = false;
-    playback.shot.shadow_reach = 0;
-    HORDE_TRY(horde_playback_draw(&playback, error));
-    HORDE_TRY(read_depth(reader, playback.target, &result->depth_without_ground, error));
+    HORDE_TRY(read_depth(reader, &runner.stage->target, &result->depth, error));
+    runner.settings.no_ground = true;
+    runner.settings.depth_pass = false;
+    runner.settings.shadow_reach = 0;
+    HORDE_TRY(horde_runner_draw(&runner, error));
+    HORDE_TRY(read_depth(reader, &runner.stage->target, &result->depth_without_ground, error));
     result->distances = calloc((size_t)result->depth.width * (size_t)result->depth.height, sizeof(float));
     if (!result->distances) {
         return HORDE_OUT_OF_MEMORY(error);
     }
-    find_distances(result, &playback.shot.lens);
+    find_distances(result, &runner.settings.viewpoint);
     return HORDE_OK;
 }
 
@@ -120,21 +120,21 @@ static void compare(const rendering *timed, const rendering *full, horde_picture
     }
 }
 
-static horde_status render_both(horde_playback playback, depth_reader *reader, rendering both[2], horde_error *error) {
+static horde_status render_both(horde_runner runner, depth_reader *reader, rendering both[2], horde_error *error) {
     horde_program_desc desc = {
         .name = "depth", .vertex = {horde_screen_vertex_shader}, .fragment = {depth_bits_shader}};
     HORDE_TRY(horde_program_create(&reader->program, &desc, error));
-    HORDE_TRY(horde_target_create(&reader->target, playback.target->width, playback.target->height, error));
-    HORDE_TRY(render(playback, reader, &both[0], error));
-    playback.shot.full_detail = true;
-    return render(playback, reader, &both[1], error);
+    HORDE_TRY(horde_target_create(&reader->target, runner.stage->target.width, runner.stage->target.height, error));
+    HORDE_TRY(render(runner, reader, &both[0], error));
+    runner.settings.full_detail = true;
+    return render(runner, reader, &both[1], error);
 }
 
-horde_status horde_check_picture(const horde_playback *playback, horde_picture_check *check, horde_error *error) {
+horde_status horde_check_picture(const horde_runner *runner, horde_picture_check *check, horde_error *error) {
     depth_reader reader = {0};
     rendering both[2] = {0};
     glGenVertexArrays(1, &reader.vertex_array);
-    horde_status status = render_both(*playback, &reader, both, error);
+    horde_status status = render_both(*runner, &reader, both, error);
     if (status == HORDE_OK) {
         compare(&both[0], &both[1], check);
     }

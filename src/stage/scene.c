@@ -9,7 +9,7 @@
 #define CHARACTER_HEIGHT 1.8F
 
 enum {
-    WALKERS_PER_SWITCH = 1000
+    CHARACTERS_PER_SWITCH = 1000
 };
 
 const char *horde_scene_name(horde_scene_kind kind) {
@@ -55,8 +55,8 @@ static void pick_clips(horde_scene *scene, const horde_asset *asset) {
     scene->clip_count = found;
 }
 
-/* The rest pose can be anywhere: one that rises from the grave rests under the ground. Where it or a loop stands on
- * Y = 0, that is the floor the artist meant. */
+/* The height of the model's feet. It is Y = 0 if the rest pose or a looping clip stands about there, and otherwise the
+ * loops' lowest point: the rest pose alone may be anywhere, even underground. */
 static float find_floor(const horde_asset *asset, float height) {
     float rest = horde_asset_get_info(asset)->rest_bounds.min[1];
     float nearest = fabsf(rest);
@@ -71,7 +71,7 @@ static float find_floor(const horde_asset *asset, float height) {
 
 static void fit_character(horde_scene *scene, const horde_asset *asset) {
     const horde_asset_info *info = horde_asset_get_info(asset);
-    /* Something flat would be vast if it were that tall. */
+    /* A flat model would be huge if it were scaled by its height alone. */
     float height = fmaxf(info->rest_bounds.max[1] - info->rest_bounds.min[1], info->size / 4);
     scene->scale = height > 0 ? CHARACTER_HEIGHT / height : 1;
     scene->lift = -find_floor(asset, height) * scene->scale;
@@ -87,12 +87,12 @@ static void fit_character(horde_scene *scene, const horde_asset *asset) {
     }
 }
 
-void horde_scene_recast(horde_scene *scene, const horde_asset *asset, uint32_t clip) {
+void horde_scene_set_clip(horde_scene *scene, const horde_asset *asset, uint32_t clip) {
     scene->desc.clip = clip;
     pick_clips(scene, asset);
     fit_character(scene, asset);
     for (uint32_t i = 0; i < scene->desc.count; i++) {
-        scene->walkers[i].slot = i % scene->clip_count;
+        scene->characters[i].slot = i % scene->clip_count;
     }
 }
 
@@ -100,14 +100,14 @@ static float distance_to_edge(float position, float direction, float side) {
     return direction == 0 ? INFINITY : (copysignf(side / 2, direction) - position) / direction;
 }
 
-/* Books the last step at which the walker is still inside the square. */
+/* Schedules its turn for the last step at which it is still inside the square. */
 static void queue_turn(horde_scene *scene, uint32_t index) {
-    horde_walker *walker = &scene->walkers[index];
-    float distance = fminf(distance_to_edge(walker->x, sinf(walker->yaw), scene->side),
-                           distance_to_edge(walker->z, cosf(walker->yaw), scene->side));
+    horde_character *character = &scene->characters[index];
+    float distance = fminf(distance_to_edge(character->x, sinf(character->yaw), scene->side),
+                           distance_to_edge(character->z, cosf(character->yaw), scene->side));
     float steps = glm_clamp(distance / scene->speed * HORDE_SCENE_RATE, 1, (float)(scene->turn_queue_length - 1));
     uint32_t *first = &scene->turn_queue[(scene->step + (uint32_t)steps) % scene->turn_queue_length];
-    walker->next_to_turn = *first;
+    character->next_to_turn = *first;
     *first = index;
 }
 
@@ -116,7 +116,7 @@ static horde_status start_walking(horde_scene *scene, horde_error *error) {
     scene->turn_queue_length = (uint32_t)(scene->side * GLM_SQRT2f / scene->speed * HORDE_SCENE_RATE) + 2;
     scene->turn_queue = calloc(scene->turn_queue_length, sizeof(uint32_t));
     scene->turned.items = calloc(scene->desc.count, sizeof(uint32_t));
-    scene->switched.items = calloc(scene->desc.count / WALKERS_PER_SWITCH + 1, sizeof(uint32_t));
+    scene->switched.items = calloc(scene->desc.count / CHARACTERS_PER_SWITCH + 1, sizeof(uint32_t));
     if (!scene->turn_queue || !scene->turned.items || !scene->switched.items) {
         horde_scene_destroy(scene);
         return HORDE_OUT_OF_MEMORY(error);
@@ -131,68 +131,68 @@ static horde_status start_walking(horde_scene *scene, horde_error *error) {
 horde_status horde_scene_create(horde_scene *scene, const horde_scene_desc *desc, const horde_asset *asset,
                                 horde_error *error) {
     *scene = (horde_scene){.desc = *desc, .side = sqrtf((float)desc->count), .random = desc->seed};
-    scene->walkers = calloc(desc->count, sizeof *scene->walkers);
-    if (!scene->walkers) {
+    scene->characters = calloc(desc->count, sizeof *scene->characters);
+    if (!scene->characters) {
         return HORDE_OUT_OF_MEMORY(error);
     }
-    /* One alone stays in the middle, facing the camera, at the start of its clip. */
+    /* A single character stays in the middle, facing the camera, at the start of its clip. */
     for (uint32_t i = 0; desc->count > 1 && i < desc->count; i++) {
-        horde_walker *walker = &scene->walkers[i];
-        walker->x = random_within(scene, scene->side);
-        walker->z = random_within(scene, scene->side);
-        walker->yaw = random_within(scene, 2 * GLM_PIf);
-        walker->phase = random_bits(scene);
+        horde_character *character = &scene->characters[i];
+        character->x = random_within(scene, scene->side);
+        character->z = random_within(scene, scene->side);
+        character->yaw = random_within(scene, 2 * GLM_PIf);
+        character->phase = random_bits(scene);
     }
-    horde_scene_recast(scene, asset, desc->clip);
+    horde_scene_set_clip(scene, asset, desc->clip);
     return desc->kind == HORDE_SCENE_FIELD ? start_walking(scene, error) : HORDE_OK;
 }
 
 void horde_scene_destroy(horde_scene *scene) {
-    free(scene->walkers);
+    free(scene->characters);
     free(scene->turn_queue);
     free(scene->turned.items);
     free(scene->switched.items);
     *scene = (horde_scene){0};
 }
 
-void horde_scene_position(const horde_scene *scene, const horde_walker *walker, double time, float position[3]) {
-    double walked = (time - (double)walker->since / HORDE_SCENE_RATE) * scene->speed;
-    position[0] = (float)(walker->x + sinf(walker->yaw) * walked);
+void horde_scene_position(const horde_scene *scene, const horde_character *character, double time, float position[3]) {
+    double walked = (time - (double)character->since / HORDE_SCENE_RATE) * scene->speed;
+    position[0] = (float)(character->x + sinf(character->yaw) * walked);
     position[1] = scene->lift;
-    position[2] = (float)(walker->z + cosf(walker->yaw) * walked);
+    position[2] = (float)(character->z + cosf(character->yaw) * walked);
 }
 
 uint32_t horde_scene_clock(const horde_scene *scene, uint32_t slot) {
-    double laps = scene->durations[slot] > 0 ? scene->time / scene->durations[slot] : 0;
-    return (uint32_t)(uint64_t)((laps - floor(laps)) * 4294967296.0);
+    double cycles = scene->durations[slot] > 0 ? scene->time / scene->durations[slot] : 0;
+    return (uint32_t)(uint64_t)((cycles - floor(cycles)) * 4294967296.0);
 }
 
-static void turn_those_due(horde_scene *scene) {
+static void turn_at_edges(horde_scene *scene) {
     uint32_t *first = &scene->turn_queue[scene->step % scene->turn_queue_length];
     while (*first != HORDE_NONE) {
         uint32_t index = *first;
-        horde_walker *walker = &scene->walkers[index];
-        *first = walker->next_to_turn;
+        horde_character *character = &scene->characters[index];
+        *first = character->next_to_turn;
         float position[3];
-        horde_scene_position(scene, walker, scene->time, position);
-        walker->x = position[0];
-        walker->z = position[2];
-        walker->since = scene->step;
-        walker->yaw -= copysignf(GLM_PIf, walker->yaw);
+        horde_scene_position(scene, character, scene->time, position);
+        character->x = position[0];
+        character->z = position[2];
+        character->since = scene->step;
+        character->yaw -= copysignf(GLM_PIf, character->yaw);
         queue_turn(scene, index);
         scene->turned.items[scene->turned.count++] = index;
     }
 }
 
-/* With one clip to play, they fade to another place in it. */
+/* Gives a few random characters another clip and phase, or only another phase if there is one clip. */
 static void switch_clips(horde_scene *scene) {
     uint64_t count = scene->desc.count;
-    uint64_t due = count * scene->step / WALKERS_PER_SWITCH - count * (scene->step - 1) / WALKERS_PER_SWITCH;
+    uint64_t due = count * scene->step / CHARACTERS_PER_SWITCH - count * (scene->step - 1) / CHARACTERS_PER_SWITCH;
     while (scene->switched.count < due) {
         uint32_t index = random_below(scene, scene->desc.count);
-        horde_walker *walker = &scene->walkers[index];
-        walker->slot = (walker->slot + 1 + random_below(scene, scene->clip_count - 1)) % scene->clip_count;
-        walker->phase = random_bits(scene);
+        horde_character *character = &scene->characters[index];
+        character->slot = (character->slot + 1 + random_below(scene, scene->clip_count - 1)) % scene->clip_count;
+        character->phase = random_bits(scene);
         scene->switched.items[scene->switched.count++] = index;
     }
 }
@@ -207,14 +207,14 @@ bool horde_scene_advance(horde_scene *scene, double until) {
     if (until >= next_step) {
         scene->step++;
         if (scene->turn_queue) {
-            turn_those_due(scene);
+            turn_at_edges(scene);
             switch_clips(scene);
         }
     }
     return true;
 }
 
-/* The box that holds everyone who stands in the square, whichever way they face. */
+/* The bounding box of all characters standing in the square, at any heading. */
 static void bound_standing(const horde_scene *scene, vec3 center, vec3 size) {
     horde_bounds box = scene->bounds;
     if (scene->desc.count > 1) {
@@ -227,30 +227,30 @@ static void bound_standing(const horde_scene *scene, vec3 center, vec3 size) {
     glm_vec3_maxv(size, (vec3){0.1F, 0.1F, 0.1F}, size);
 }
 
-horde_shot horde_scene_shot(const horde_scene *scene, float aspect) {
-    horde_shot shot = horde_shot_default();
-    horde_lens *lens = &shot.lens;
+horde_stage_settings horde_scene_settings(const horde_scene *scene, float aspect) {
+    horde_stage_settings settings = horde_stage_defaults();
+    horde_viewpoint *viewpoint = &settings.viewpoint;
     if (scene->desc.kind == HORDE_SCENE_FIELD) {
         float edge = scene->side / 2;
-        *lens = (horde_lens){.eye = {0, 12, edge}, .target = {0, 0, edge - 12 / tanf(glm_rad(20))}};
-        lens->far = fmaxf(8000, 4 * scene->side);
-        return shot;
+        *viewpoint = (horde_viewpoint){.eye = {0, 12, edge}, .target = {0, 0, edge - 12 / tanf(glm_rad(20))}};
+        viewpoint->far = fmaxf(8000, 4 * scene->side);
+        return settings;
     }
     vec3 size;
-    bound_standing(scene, lens->target, size);
+    bound_standing(scene, viewpoint->target, size);
     float radius = glm_vec3_norm(size) / 2;
     if (scene->desc.kind == HORDE_SCENE_TOP) {
-        lens->span = fmaxf((size[1] + size[2]) * GLM_SQRT1_2f, size[0] / aspect);
-        lens->far = 4 * lens->span * fmaxf(aspect, 1) + 50;
-        horde_lens_stand_back(lens, (vec3){0, 1, 1}, lens->far / 2);
-        shot.shadow_reach = radius + size[1];
-        shot.depth_pass = true;
+        viewpoint->span = fmaxf((size[1] + size[2]) * GLM_SQRT1_2f, size[0] / aspect);
+        viewpoint->far = 4 * viewpoint->span * fmaxf(aspect, 1) + 50;
+        horde_viewpoint_stand_back(viewpoint, (vec3){0, 1, 1}, viewpoint->far / 2);
+        settings.shadow_reach = radius + size[1];
+        settings.depth_pass = true;
     } else {
-        lens->field_of_view = 35;
-        float distance = radius / sinf(atanf(tanf(glm_rad(lens->field_of_view / 2)) * fminf(aspect, 1)));
-        horde_lens_stand_back(lens, (vec3){0.35F, 0.4F, 1}, distance);
-        lens->far = fmaxf(8000, 4 * distance);
-        shot.shadow_reach = distance + 3 * radius;
+        viewpoint->field_of_view = 35;
+        float distance = radius / sinf(atanf(tanf(glm_rad(viewpoint->field_of_view / 2)) * fminf(aspect, 1)));
+        horde_viewpoint_stand_back(viewpoint, (vec3){0.35F, 0.4F, 1}, distance);
+        viewpoint->far = fmaxf(8000, 4 * distance);
+        settings.shadow_reach = distance + 3 * radius;
     }
-    return shot;
+    return settings;
 }

@@ -5,15 +5,15 @@
 
 #include <epoxy/gl.h>
 
-uint32_t horde_attachment_create(uint32_t format, int width, int height) {
+static GLuint create_attachment(GLenum format, int width, int height, GLint filter) {
     bool color = format == GL_RGBA8;
     GLuint texture = 0;
     glGenTextures(1, &texture);
     glBindTexture(GL_TEXTURE_2D, texture);
     glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, width, height, 0, color ? GL_RGBA : GL_DEPTH_COMPONENT,
                  color ? GL_UNSIGNED_BYTE : GL_UNSIGNED_INT, NULL);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     return texture;
@@ -27,8 +27,8 @@ horde_status horde_target_create(horde_target *target, int width, int height, ho
         return HORDE_FAIL(error, HORDE_ERROR_LIMIT, "cannot draw %dx%d pixels: this device allows 1 to %d a side",
                           width, height, limit);
     }
-    target->color = horde_attachment_create(GL_RGBA8, width, height);
-    target->depth = horde_attachment_create(GL_DEPTH_COMPONENT24, width, height);
+    target->color = create_attachment(GL_RGBA8, width, height, GL_NEAREST);
+    target->depth = create_attachment(GL_DEPTH_COMPONENT24, width, height, GL_NEAREST);
     glBindTexture(GL_TEXTURE_2D, 0);
     glGenFramebuffers(1, &target->framebuffer);
     horde_target_bind(target);
@@ -39,6 +39,18 @@ horde_status horde_target_create(horde_target *target, int width, int height, ho
         horde_target_destroy(target);
     }
     return status;
+}
+
+horde_status horde_shadow_map_create(horde_target *map, int side, horde_error *error) {
+    *map = (horde_target){side, side, .depth = create_attachment(GL_DEPTH_COMPONENT24, side, side, GL_LINEAR)};
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+    glBindTexture(GL_TEXTURE_2D, 0);
+    glGenFramebuffers(1, &map->framebuffer);
+    horde_target_bind(map);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, map->depth, 0);
+    glDrawBuffers(1, (const GLenum[]){GL_NONE});
+    glReadBuffer(GL_NONE);
+    return horde_context_check("making the shadow map", error);
 }
 
 void horde_target_destroy(horde_target *target) {

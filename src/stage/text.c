@@ -63,7 +63,7 @@ void horde_text_destroy(horde_text *text) {
     }
 }
 
-/* The font reads past its table for anything else. */
+/* stb_easy_font reads out of bounds for characters outside printable ASCII. */
 static void keep_printable(const char *lines, char printable[MAX_CHARACTERS]) {
     size_t length = 0;
     for (const unsigned char *byte = (const unsigned char *)lines; *byte && length < MAX_CHARACTERS - 1; byte++) {

@@ -2,26 +2,27 @@
 #ifndef HORDE_STAGE_TIMING_H
 #define HORDE_STAGE_TIMING_H
 
-#include <horde/horde.h>
+#include "stage/runner.h"
 
-typedef struct horde_timing_desc {
-    horde_status (*frame)(void *self, horde_error *error); /* updates, culls and draws */
-    void (*warmed_up)(void *self);                         /* just before the first timed frame; may be NULL */
-    void *self;
-    uint32_t frames;
-    double seconds; /* above 0: time fewer frames, though at least one, so as to take about this long */
-} horde_timing_desc;
+#include <jansson.h>
 
-/* Means over the timed frames, but for `p99_ms`. */
-typedef struct horde_timing {
-    uint32_t frames;
+/* Times and totals are means for a frame, except `p99_ms`. */
+typedef struct horde_measurement {
+    uint32_t frames, count, drawn;
     double frame_ms, p99_ms;
-    double cpu_ms; /* in `frame` and in handing its commands over, without the wait for the GPU */
-    double gpu_ms; /* below 0 where the device has no timer */
-} horde_timing;
+    double cpu_ms;             /* updating, culling and submitting, without the wait for the GPU */
+    double update_ms, cull_ms; /* parts of cpu_ms */
+    double gpu_ms;             /* below 0 where the device has no timer */
+    uint64_t gpu_bytes, upload_bytes, draw_calls, triangles, skinned_vertices;
+} horde_measurement;
 
-/* On a steady clock. */
+/* On a monotonic clock. */
 double horde_seconds(void);
-horde_status horde_time_frames(const horde_timing_desc *desc, horde_timing *timing, horde_error *error);
+/* Warms up, and then steps and draws the scene `frames` times. With `seconds` above 0 it stops after about that long,
+ * though it times at least one frame. */
+horde_status horde_runner_measure(horde_runner *runner, uint32_t frames, double seconds, horde_measurement *measurement,
+                                  horde_error *error);
+/* Includes the name of the current context's GPU. NULL if out of memory. */
+json_t *horde_measurement_json(const horde_measurement *measurement);
 
 #endif

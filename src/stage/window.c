@@ -64,7 +64,3 @@ horde_target horde_window_target(const horde_window *window) {
     SDL_GL_GetDrawableSize(window->sdl, &target.width, &target.height);
     return target;
 }
-
-void horde_window_present(const horde_window *window) {
-    SDL_GL_SwapWindow(window->sdl);
-}

@@ -18,6 +18,5 @@ horde_status horde_window_open(horde_window *window, const char *title, int widt
 void horde_window_close(horde_window *window);
 /* Ask each frame: the window can be resized. */
 horde_target horde_window_target(const horde_window *window);
-void horde_window_present(const horde_window *window);
 
 #endif

@@ -54,10 +54,10 @@ static void every_method_reports_what_it_costs(void **state) {
     assert_contains(text_at(json_object_get(report, "recommendation"), "bake_flags"), "--store");
 }
 
-static void advice_for_sprites_says_how_to_get_them(void **state) {
+static void the_table_ends_with_a_recommendation(void **state) {
     (void)state;
     program_expect(0, COMPARE, "--scene=top", "--count=900", "--method=sprites", "--memory-limit=8M");
-    assert_contains(program_output, "make sprites with max_resolution 8 and budget 4194304");
+    assert_contains(program_output, "For 900 of this character on this device, use sprites");
     assert_contains(program_output, "Bake with: horde bake --store");
 }
 
@@ -142,7 +142,7 @@ static void mistakes_are_reported(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_method_reports_what_it_costs),
-        cmocka_unit_test(advice_for_sprites_says_how_to_get_them),
+        cmocka_unit_test(the_table_ends_with_a_recommendation),
         cmocka_unit_test(a_device_that_lacks_something_is_told_what),
         cmocka_unit_test(rows_over_a_limit_say_so),
         cmocka_unit_test(the_page_stands_alone_and_keeps_names_as_text),

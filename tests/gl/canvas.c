@@ -84,8 +84,8 @@ horde_picture troupe_picture(const troupe *cast, const horde_camera *camera, con
 }
 
 horde_camera front_camera(float span) {
-    horde_lens lens = {.eye = {0, 1, 20}, .target = {0, 1, 0}, .span = span, .near = 1, .far = 40};
-    horde_camera camera = horde_lens_camera(&lens, CANVAS_SIDE, CANVAS_SIDE);
+    horde_viewpoint viewpoint = {.eye = {0, 1, 20}, .target = {0, 1, 0}, .span = span, .near = 1, .far = 40};
+    horde_camera camera = horde_viewpoint_camera(&viewpoint, CANVAS_SIDE, CANVAS_SIDE);
     camera.full_detail = true;
     return camera;
 }

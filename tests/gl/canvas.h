@@ -2,8 +2,8 @@
 #ifndef HORDE_TESTS_GL_CANVAS_H
 #define HORDE_TESTS_GL_CANVAS_H
 
-#include "stage/lens.h"
 #include "stage/target.h"
+#include "stage/viewpoint.h"
 #include "support/play.h"
 
 #include <horde/gl.h>

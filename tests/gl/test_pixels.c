@@ -183,7 +183,7 @@ static void fog_is_the_same_however_the_matrices_are_split(void **state) {
     (void)state;
     troupe cast = troupe_create(NULL, NULL);
     spawn_one(cast.crowd, (horde_spawn_desc){0});
-    horde_camera camera = horde_lens_camera(&(horde_lens){.eye = {1, 1, 3}}, CANVAS_SIDE, CANVAS_SIDE);
+    horde_camera camera = horde_viewpoint_camera(&(horde_viewpoint){.eye = {1, 1, 3}}, CANVAS_SIDE, CANVAS_SIDE);
     horde_camera joined = with_joined_matrices(camera);
     const horde_gl_pass pass = {.light = {.fog = {0, 0, 1}, .fog_density = 0.3F}};
     horde_picture usual = troupe_picture(&cast, &camera, &pass), other = troupe_picture(&cast, &joined, &pass);
@@ -204,7 +204,7 @@ static void depth_and_colour_passes_agree(void **state) {
         play_one(cast.crowd, spawn_one(cast.crowd, random_spawn(&random, 20)), random_play(&random));
     }
     advance_by(cast.crowd, 0.1);
-    horde_camera camera = horde_lens_camera(&(horde_lens){.eye = {0, 5, 22}}, CANVAS_SIDE, CANVAS_SIDE);
+    horde_camera camera = horde_viewpoint_camera(&(horde_viewpoint){.eye = {0, 5, 22}}, CANVAS_SIDE, CANVAS_SIDE);
     horde_picture plain = troupe_picture(&cast, &camera, NULL);
     const horde_draw_list *list = troupe_cull(&cast, &camera);
     assert_true(list->batch_count > 2 && list->batches[list->batch_count - 1].level >= HORDE_LEVEL_SPRITE_GROUPS);
@@ -237,8 +237,8 @@ static void sprites_look_like_the_meshes_that_they_replace(void **state) {
         play_one(cast.crowd, spawn_one(cast.crowd, random_spawn(&random, 8)), play);
     }
     advance_by(cast.crowd, 0.4);
-    horde_lens lens = {.eye = {0, 10, 20}, .span = 20};
-    horde_camera camera = horde_lens_camera(&lens, CANVAS_SIDE, CANVAS_SIDE);
+    horde_viewpoint viewpoint = {.eye = {0, 10, 20}, .span = 20};
+    horde_camera camera = horde_viewpoint_camera(&viewpoint, CANVAS_SIDE, CANVAS_SIDE);
     camera.quality = 0.01F;
     horde_picture flat = troupe_picture(&cast, &camera, NULL);
     assert_int_equal(troupe_cull(&cast, &camera)->batches[0].level, HORDE_LEVEL_SPRITE_GROUPS);
@@ -259,8 +259,8 @@ static void one_instance_shades_another(void **state) {
     troupe cast = troupe_create(NULL, NULL);
     spawn_one(cast.crowd, (horde_spawn_desc){.transform.scale = {4, 1, 1}, .play.clip = PUPPET_STILL});
     spawn_one(cast.crowd, (horde_spawn_desc){.transform.position = {3, 0, 3.25F}, .play.clip = PUPPET_STILL});
-    horde_lens lens = {.eye = {10, 1, 10}, .target = {0, 1, 0}, .span = 6, .near = 1, .far = 30};
-    horde_camera sun = horde_lens_camera(&lens, CANVAS_SIDE, CANVAS_SIDE), camera = front_camera(4);
+    horde_viewpoint viewpoint = {.eye = {10, 1, 10}, .target = {0, 1, 0}, .span = 6, .near = 1, .far = 30};
+    horde_camera sun = horde_viewpoint_camera(&viewpoint, CANVAS_SIDE, CANVAS_SIDE), camera = front_camera(4);
     sun.shadow = true;
     horde_target map;
     assert_ok(horde_target_create(&map, CANVAS_SIDE, CANVAS_SIDE, &error));
@@ -290,8 +290,8 @@ static void a_sun_overhead_may_have_its_matrices_joined(void **state) {
         "vec4 horde_shade(horde_surface surface) { return vec4(vec3(HORDE_SHADOW_TEXEL * 8.0), 1.0); }";
     troupe cast = troupe_create(NULL, &(horde_gl_desc){.shade_source = source});
     spawn_one(cast.crowd, (horde_spawn_desc){.play.clip = PUPPET_STILL});
-    horde_lens lens = {.eye = {0, 10, 0}, .span = 6, .near = 1, .far = 30};
-    horde_camera sun = horde_lens_camera(&lens, CANVAS_SIDE, CANVAS_SIDE), camera = front_camera(4);
+    horde_viewpoint viewpoint = {.eye = {0, 10, 0}, .span = 6, .near = 1, .far = 30};
+    horde_camera sun = horde_viewpoint_camera(&viewpoint, CANVAS_SIDE, CANVAS_SIDE), camera = front_camera(4);
     horde_target map;
     assert_ok(horde_target_create(&map, CANVAS_SIDE, CANVAS_SIDE, &error));
     horde_gl_pass pass = {.light = {.shadow_texture = map.depth, .shadow_camera = &sun}};

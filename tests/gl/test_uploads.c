@@ -79,7 +79,8 @@ static void groups_of_sprites_follow_their_walkers(void **state) {
     troupe cast = scattered_troupe(NULL);
     horde_sprites *sprites = horde_sprites_create(cast.asset, &(horde_sprites_desc){.max_resolution = 8}, NULL);
     assert_ok(horde_crowd_set_asset(cast.crowd, cast.asset, sprites, &error));
-    horde_camera camera = horde_lens_camera(&(horde_lens){.eye = {0, 200, 200}, .span = 200}, CANVAS_SIDE, CANVAS_SIDE);
+    horde_camera camera =
+        horde_viewpoint_camera(&(horde_viewpoint){.eye = {0, 200, 200}, .span = 200}, CANVAS_SIDE, CANVAS_SIDE);
     for (int step = 0; step < 6; step++) {
         assert_ok(horde_crowd_remove_many(cast.crowd, ids + step * 300, 300, &error));
         advance_by(cast.crowd, 9);

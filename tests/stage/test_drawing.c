@@ -1,34 +1,35 @@
-#include "stage/crowd_player.h"
+#include "stage/helpers.h"
 #include "stage/picture_check.h"
 #include "stage/program.h"
-#include "stage/studio.h"
+#include "stage/scene_crowd.h"
 #include "stage/text.h"
+#include "stage/timing.h"
 #include "support/puppet.h"
 
 typedef struct fixture {
-    studio room;
+    horde_stage stage;
     horde_asset *asset;
     horde_scene scene;
-    horde_crowd_player player;
-    horde_playback playback;
+    horde_scene_crowd scene_crowd;
+    horde_runner runner;
 } fixture;
 
 static horde_error error;
 
 static void start(fixture *self, horde_context_kind context, horde_scene_kind kind, uint32_t count) {
-    self->room = studio_open(context, 160, 96);
+    self->stage = open_stage(context, 160, 96);
     self->asset = puppet_asset(NULL);
     expect_ok(horde_scene_create(&self->scene, &(horde_scene_desc){kind, count, HORDE_NONE, 1}, self->asset, &error));
-    expect_ok(horde_crowd_player_create(&self->player, &self->scene, self->asset, &(horde_crowd_desc){0}, &error));
-    self->playback = studio_playback(&self->room, &self->scene);
-    self->playback.player = horde_crowd_player_interface(&self->player);
+    expect_ok(horde_scene_crowd_create(&self->scene_crowd, &self->scene, self->asset, &(horde_crowd_desc){0}, &error));
+    self->runner = runner_for(&self->stage, &self->scene);
+    self->runner.renderer = horde_scene_crowd_renderer(&self->scene_crowd);
 }
 
 static void stop(fixture *self) {
-    horde_crowd_player_destroy(&self->player);
+    horde_scene_crowd_destroy(&self->scene_crowd);
     horde_scene_destroy(&self->scene);
     horde_asset_destroy(self->asset);
-    studio_close(&self->room);
+    horde_stage_close(&self->stage);
 }
 
 static const uint8_t *pixel_at(const horde_picture *picture, int x, int y) {
@@ -51,19 +52,19 @@ static void the_crowd_is_where_the_scene_says(void **state) {
     (void)state;
     fixture self;
     start(&self, HORDE_CONTEXT_ANY, HORDE_SCENE_FIELD, 600);
-    expect_ok(horde_playback_advance(&self.playback, 40.01, &error));
+    expect_ok(horde_runner_advance(&self.runner, 40.01, &error));
     for (uint32_t i = 0; i < 600; i++) {
-        const horde_walker *walker = &self.scene.walkers[i];
+        const horde_character *character = &self.scene.characters[i];
         float expected[3];
         float position[3];
         horde_instance instance;
-        horde_scene_position(&self.scene, walker, 40.01, expected);
-        expect_ok(horde_crowd_get(self.player.crowd, self.player.ids[i], HORDE_POSITION, position, &error));
-        expect_ok(horde_crowd_get_instance(self.player.crowd, self.player.ids[i], &instance, &error));
+        horde_scene_position(&self.scene, character, 40.01, expected);
+        expect_ok(horde_crowd_get(self.scene_crowd.crowd, self.scene_crowd.ids[i], HORDE_POSITION, position, &error));
+        expect_ok(horde_crowd_get_instance(self.scene_crowd.crowd, self.scene_crowd.ids[i], &instance, &error));
         assert_near(hypotf(position[0] - expected[0], position[2] - expected[2]), 0, 0.005);
-        assert_int_equal(instance.clip, self.scene.clips[walker->slot]);
-        double share = (walker->phase + horde_scene_clock(&self.scene, walker->slot)) / 4294967296.0;
-        assert_near(remainder(instance.time / self.scene.durations[walker->slot] - share, 1), 0, 1e-4);
+        assert_int_equal(instance.clip, self.scene.clips[character->slot]);
+        double phase = (character->phase + horde_scene_clock(&self.scene, character->slot)) / 4294967296.0;
+        assert_near(remainder(instance.time / self.scene.durations[character->slot] - phase, 1), 0, 1e-4);
     }
     stop(&self);
 }
@@ -74,13 +75,13 @@ static void shadows_fall_away_from_the_sun_with_no_acne(void **state) {
     for (horde_context_kind kind = HORDE_CONTEXT_ES; kind <= HORDE_CONTEXT_CORE; kind++) {
         fixture self;
         start(&self, kind, HORDE_SCENE_GROUP, 1);
-        horde_shot *shot = &self.playback.shot;
-        shot->lens = (horde_lens){.eye = {0, 10, 0}, .span = 3};
-        memcpy(shot->light.direction, (float[]){-0.6F, 0.8F, 0}, sizeof shot->light.direction);
-        shot->shadow_reach = 45;
-        horde_picture shadowed = take_picture(&self.playback);
-        shot->shadow_reach = 0;
-        horde_picture plain = take_picture(&self.playback);
+        horde_stage_settings *settings = &self.runner.settings;
+        settings->viewpoint = (horde_viewpoint){.eye = {0, 10, 0}, .span = 3};
+        memcpy(settings->light.direction, (float[]){-0.6F, 0.8F, 0}, sizeof settings->light.direction);
+        settings->shadow_reach = 45;
+        horde_picture shadowed = take_picture(&self.runner);
+        settings->shadow_reach = 0;
+        horde_picture plain = take_picture(&self.runner);
         for (int y = 0; y < 96; y++) {
             assert_memory_equal(pixel_at(&shadowed, 0, y), pixel_at(&plain, 0, y),
                                 4 * (size_t)(abs(y - 48) < 5 ? 84 : 68));
@@ -96,17 +97,18 @@ static void the_picture_is_the_same_ten_kilometres_out(void **state) {
     (void)state;
     fixture self;
     start(&self, HORDE_CONTEXT_ANY, HORDE_SCENE_GROUP, 1);
-    horde_lens *lens = &self.playback.shot.lens;
-    *lens = (horde_lens){.eye = {1, 2, 4}, .target = {0, 1, 0}};
-    horde_picture near = take_picture(&self.playback);
+    horde_viewpoint *viewpoint = &self.runner.settings.viewpoint;
+    *viewpoint = (horde_viewpoint){.eye = {1, 2, 4}, .target = {0, 1, 0}};
+    horde_picture near = take_picture(&self.runner);
     const uint8_t *sky = pixel_at(&near, 0, 0);
     const uint8_t *ground = pixel_at(&near, 0, 95);
     assert_true(sky[2] > sky[0] && ground[0] > ground[2]);
 
-    lens->eye[0] += 10240;
-    lens->target[0] += 10240;
-    expect_ok(horde_crowd_set(self.player.crowd, *self.player.ids, HORDE_POSITION, (float[]){10240, 0, 0}, &error));
-    horde_picture far = take_picture(&self.playback);
+    viewpoint->eye[0] += 10240;
+    viewpoint->target[0] += 10240;
+    expect_ok(
+        horde_crowd_set(self.scene_crowd.crowd, *self.scene_crowd.ids, HORDE_POSITION, (float[]){10240, 0, 0}, &error));
+    horde_picture far = take_picture(&self.runner);
     assert_true(horde_picture_psnr(&near, &far) > 55);
     horde_picture_destroy(&near);
     horde_picture_destroy(&far);
@@ -116,26 +118,26 @@ static void the_picture_is_the_same_ten_kilometres_out(void **state) {
 /* The middle row looks at the ground 7,700 m away: inside the corners of its rim, and outside the sides. */
 static void the_horizon_is_level(void **state) {
     (void)state;
-    studio room = studio_open(HORDE_CONTEXT_ANY, 1024, 11);
-    horde_shot shot = horde_shot_default();
-    shot.lens = (horde_lens){.eye = {0, 12, 0}, .target = {0, 0, -7700}, .field_of_view = 0.6F};
-    shot.shadow_reach = 0;
+    horde_stage stage = open_stage(HORDE_CONTEXT_ANY, 1024, 11);
+    horde_stage_settings settings = horde_stage_defaults();
+    settings.viewpoint = (horde_viewpoint){.eye = {0, 12, 0}, .target = {0, 0, -7700}, .field_of_view = 0.6F};
+    settings.shadow_reach = 0;
     horde_picture picture;
-    expect_ok(horde_stage_draw(room.stage, &room.target, &shot, NULL, 0, &error));
-    expect_ok(horde_target_read(&room.target, &picture, &error));
+    expect_ok(horde_stage_draw(&stage, &settings, NULL, 0, &error));
+    expect_ok(horde_target_read(&stage.target, &picture, &error));
     for (int x = 0; x < picture.width; x++) {
         assert_near(pixel_at(&picture, x, 5)[2], pixel_at(&picture, 0, 5)[2], 2);
     }
     assert_true(pixel_at(&picture, 512, 10)[2] + 50 < pixel_at(&picture, 512, 0)[2]);
     horde_picture_destroy(&picture);
-    studio_close(&room);
+    horde_stage_close(&stage);
 }
 
 static void a_crowd_too_large_for_the_machine_is_refused(void **state) {
     (void)state;
-    horde_crowd_player player;
+    horde_scene_crowd scene_crowd;
     horde_scene scene = {.desc.count = UINT32_MAX};
-    assert_int_equal(horde_crowd_player_create(&player, &scene, NULL, &(horde_crowd_desc){0}, &error),
+    assert_int_equal(horde_scene_crowd_create(&scene_crowd, &scene, NULL, &(horde_crowd_desc){0}, &error),
                      HORDE_ERROR_MEMORY);
     assert_contains(error.message, "this machine has");
 }
@@ -151,9 +153,9 @@ static void text_is_drawn_whatever_its_bytes(void **state) {
     const char *const lines[] = {"", "z??e?", "z\xC3\xB6\xE5\x83\xB5\x65\t", endless};
     horde_picture pictures[4];
     for (int i = 0; i < 4; i++) {
-        expect_ok(horde_playback_draw(&self.playback, &error));
-        horde_text_draw(text, &self.room.target, lines[i]);
-        expect_ok(horde_target_read(&self.room.target, &pictures[i], &error));
+        expect_ok(horde_runner_draw(&self.runner, &error));
+        horde_text_draw(text, &self.stage.target, lines[i]);
+        expect_ok(horde_target_read(&self.stage.target, &pictures[i], &error));
     }
     assert_true(horde_picture_psnr(&pictures[0], &pictures[1]) < 45);
     assert_near(horde_picture_psnr(&pictures[1], &pictures[2]), HORDE_PSNR_EQUAL, 0);
@@ -180,10 +182,10 @@ static void the_picture_check_measures_distance_and_sees_missing_characters(void
     (void)state;
     fixture self;
     start(&self, HORDE_CONTEXT_ES, HORDE_SCENE_GROUP, 1);
-    self.playback.shot.lens = (horde_lens){.eye = {0, 1, 5}, .target = {0, 1, 0}};
-    self.playback.shot.quality = 1000;
+    self.runner.settings.viewpoint = (horde_viewpoint){.eye = {0, 1, 5}, .target = {0, 1, 0}};
+    self.runner.settings.quality = 1000;
     horde_picture_check check;
-    expect_ok(horde_check_picture(&self.playback, &check, &error));
+    expect_ok(horde_check_picture(&self.runner, &check, &error));
     assert_true(check.psnr > 50);
     assert_near(check.worst_coverage_error, 0, 0);
     assert_near(check.bands[0].from, 5 - 0.9 * 0.25, 0.01);
@@ -197,8 +199,8 @@ static void the_picture_check_measures_distance_and_sees_missing_characters(void
     stop(&self);
 
     start(&self, HORDE_CONTEXT_CORE, HORDE_SCENE_TOP, 100);
-    self.playback.player.actor.draw = draw_half;
-    expect_ok(horde_check_picture(&self.playback, &check, &error));
+    self.runner.renderer.drawable.draw = draw_half;
+    expect_ok(horde_check_picture(&self.runner, &check, &error));
     assert_true(check.psnr < 28 && check.worst_coverage_error > 30);
     stop(&self);
 }
@@ -207,26 +209,26 @@ static void a_measurement_counts_the_timed_frames_alone(void **state) {
     (void)state;
     fixture self;
     start(&self, HORDE_CONTEXT_ANY, HORDE_SCENE_TOP, 10);
-    self.playback.shot.full_detail = true;
+    self.runner.settings.full_detail = true;
     horde_measurement result;
-    expect_ok(horde_playback_measure(&self.playback, 3, 0, &result, &error));
+    expect_ok(horde_runner_measure(&self.runner, 3, 0, &result, &error));
     const horde_level *mesh = horde_asset_get_info(self.asset)->levels;
-    assert_int_equal(result.timing.frames, 3);
+    assert_int_equal(result.frames, 3);
     assert_int_equal(result.drawn, 10);
     assert_int_equal(result.draw_calls, 3 * mesh->part_count);
     assert_int_equal(result.triangles, 3 * 10 * mesh->triangle_count);
     assert_true(result.upload_bytes < 1000);
-    assert_true(result.timing.cpu_ms <= result.timing.frame_ms);
-    assert_true(result.update_ms + result.cull_ms <= result.timing.cpu_ms);
+    assert_true(result.cpu_ms <= result.frame_ms);
+    assert_true(result.update_ms + result.cull_ms <= result.cpu_ms);
 
-    expect_ok(horde_playback_measure(&self.playback, 1000, 1e-9, &result, &error));
-    assert_int_equal(result.timing.frames, 1);
+    expect_ok(horde_runner_measure(&self.runner, 1000, 1e-9, &result, &error));
+    assert_int_equal(result.frames, 1);
     stop(&self);
 }
 
 static void failures_say_why(void **state) {
     (void)state;
-    studio room = studio_open(HORDE_CONTEXT_ANY, 1, 1);
+    horde_stage stage = open_stage(HORDE_CONTEXT_ANY, 1, 1);
     horde_target target;
     assert_int_equal(horde_target_create(&target, 1 << 20, 1, &error), HORDE_ERROR_LIMIT);
     assert_contains(error.message, "1048576x1");
@@ -234,9 +236,9 @@ static void failures_say_why(void **state) {
     horde_program_desc desc = {.name = "broken", .vertex = {"nonsense"}};
     assert_int_equal(horde_program_create(&program, &desc, &error), HORDE_ERROR_GRAPHICS);
     assert_contains(error.message, "the broken shader did not compile");
-    assert_int_equal(horde_target_write_png(&room.target, BUILD_DIR "/absent/a.png", &error), HORDE_ERROR_IO);
+    assert_int_equal(horde_target_write_png(&stage.target, BUILD_DIR "/absent/a.png", &error), HORDE_ERROR_IO);
     assert_contains(error.message, "absent/a.png");
-    studio_close(&room);
+    horde_stage_close(&stage);
 }
 
 int main(void) {

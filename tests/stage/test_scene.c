@@ -28,14 +28,14 @@ static void a_seed_and_a_time_decide_the_scene_however_it_is_stepped(void **stat
     for (int i = 1; i <= 4000; i++) {
         play_until(&unevenly, fmin(i * 0.0077, 30.005));
     }
-    assert_memory_equal(at_once.walkers, unevenly.walkers, 400 * sizeof(horde_walker));
-    assert_memory_not_equal(at_once.walkers, other.walkers, 400 * sizeof(horde_walker));
+    assert_memory_equal(at_once.characters, unevenly.characters, 400 * sizeof(horde_character));
+    assert_memory_not_equal(at_once.characters, other.characters, 400 * sizeof(horde_character));
     horde_scene_destroy(&at_once);
     horde_scene_destroy(&unevenly);
     horde_scene_destroy(&other);
 }
 
-static void walkers_keep_their_pace_and_turn_only_at_the_edge(void **state) {
+static void characters_keep_their_pace_and_turn_only_at_the_edge(void **state) {
     enum {
         COUNT = 100
     };
@@ -44,13 +44,13 @@ static void walkers_keep_their_pace_and_turn_only_at_the_edge(void **state) {
     assert_near(scene.side, 10, 0);
     vec3 last[COUNT];
     for (int i = 0; i < COUNT; i++) {
-        horde_scene_position(&scene, &scene.walkers[i], 0, last[i]);
+        horde_scene_position(&scene, &scene.characters[i], 0, last[i]);
     }
     uint32_t turns = 0;
     while (horde_scene_advance(&scene, 60)) {
         for (int i = 0; i < COUNT; i++) {
             vec3 now;
-            horde_scene_position(&scene, &scene.walkers[i], scene.time, now);
+            horde_scene_position(&scene, &scene.characters[i], scene.time, now);
             assert_near(glm_vec3_distance(now, last[i]), stride, 1e-5);
             assert_true(fmaxf(fabsf(now[0]), fabsf(now[2])) <= 5 + stride);
             glm_vec3_copy(now, last[i]);
@@ -68,14 +68,14 @@ static void one_in_a_thousand_changes_clip_each_step(void **state) {
     horde_scene scene = make_field(250, 1, *state);
     uint32_t slots[250];
     for (int i = 0; i < 250; i++) {
-        slots[i] = scene.walkers[i].slot;
+        slots[i] = scene.characters[i].slot;
     }
     uint32_t switches = 0;
     while (horde_scene_advance(&scene, 10)) {
         for (uint32_t i = 0; i < scene.switched.count; i++, switches++) {
             uint32_t index = scene.switched.items[i];
-            assert_int_not_equal(scene.walkers[index].slot, slots[index]);
-            slots[index] = scene.walkers[index].slot;
+            assert_int_not_equal(scene.characters[index].slot, slots[index]);
+            slots[index] = scene.characters[index].slot;
         }
     }
     assert_int_equal(switches, 150);
@@ -88,14 +88,14 @@ static void the_first_looping_clips_play_or_else_the_first_clips(void **state) {
     assert_memory_equal(scene.clips, ((uint32_t[]){PUPPET_WALK, PUPPET_RUN, PUPPET_JUMP}), sizeof scene.clips);
 
     horde_asset *no_loops = puppet_asset(&(puppet_desc){.first_clip = PUPPET_ATTACK, .clip_count = 2});
-    horde_scene_recast(&scene, no_loops, HORDE_NONE);
+    horde_scene_set_clip(&scene, no_loops, HORDE_NONE);
     assert_int_equal(scene.clip_count, 2);
     horde_asset_destroy(no_loops);
 
-    horde_scene_recast(&scene, *state, PUPPET_STILL);
+    horde_scene_set_clip(&scene, *state, PUPPET_STILL);
     play_until(&scene, 1);
     for (int i = 0; i < 2000; i++) {
-        assert_int_equal(scene.clips[scene.walkers[i].slot], PUPPET_STILL);
+        assert_int_equal(scene.clips[scene.characters[i].slot], PUPPET_STILL);
     }
     assert_int_equal(horde_scene_clock(&scene, 0), 0);
     horde_scene_destroy(&scene);
@@ -131,11 +131,12 @@ static void standing_crowds_are_all_in_sight_and_in_the_shadow_map(void **state)
         horde_scene_desc desc = {run & 2 ? HORDE_SCENE_TOP : HORDE_SCENE_GROUP, counts[run / 4], HORDE_NONE, 1};
         horde_scene scene = make_scene(desc, *state);
         float aspect = (float)width / 1080;
-        horde_shot shot = horde_scene_shot(&scene, aspect);
-        horde_camera eye = horde_lens_camera(&shot.lens, width, 1080);
-        horde_camera sun = horde_lens_shadow_camera(&shot.lens, aspect, shot.light.direction, shot.shadow_reach, 2048);
+        horde_stage_settings settings = horde_scene_settings(&scene, aspect);
+        horde_camera eye = horde_viewpoint_camera(&settings.viewpoint, width, 1080);
+        horde_camera sun = horde_viewpoint_shadow_camera(&settings.viewpoint, aspect, settings.light.direction,
+                                                         settings.shadow_reach, 2048);
         for (uint32_t i = 0; i < desc.count * 2; i++) {
-            const float point[3] = {scene.walkers[i / 2].x, i % 2 ? 1.8F : 0, scene.walkers[i / 2].z};
+            const float point[3] = {scene.characters[i / 2].x, i % 2 ? 1.8F : 0, scene.characters[i / 2].z};
             assert_true(sees(&eye, point) && sees(&sun, point));
         }
         horde_scene_destroy(&scene);
@@ -144,16 +145,18 @@ static void standing_crowds_are_all_in_sight_and_in_the_shadow_map(void **state)
 
 static void the_field_is_seen_from_12_metres_up_with_shadows_to_60(void **state) {
     horde_scene scene = make_field(10000, 1, *state);
-    horde_shot shot = horde_scene_shot(&scene, 16.0F / 9);
+    horde_stage_settings settings = horde_scene_settings(&scene, 16.0F / 9);
     vec3 eye;
     vec3 direction;
-    horde_lens_ray(&shot.lens, 16.0F / 9, 0.5F, 1, eye, direction);
+    horde_viewpoint_ray(&settings.viewpoint, 16.0F / 9, 0.5F, 1, eye, direction);
     assert_true(glm_vec3_eqv(eye, (vec3){0, 12, 50}));
     assert_near(glm_deg(asinf(direction[1])), -20 - 30, 1e-3);
-    horde_camera sun = horde_lens_shadow_camera(&shot.lens, 16.0F / 9, shot.light.direction, shot.shadow_reach, 2048);
+    horde_camera sun = horde_viewpoint_shadow_camera(&settings.viewpoint, 16.0F / 9, settings.light.direction,
+                                                     settings.shadow_reach, 2048);
     for (int corner = 0; corner < 9; corner++) {
         div_t place = div(corner, 3);
-        horde_lens_ray(&shot.lens, 16.0F / 9, (float)place.quot / 2, (float)place.rem / 2, eye, direction);
+        horde_viewpoint_ray(&settings.viewpoint, 16.0F / 9, (float)place.quot / 2, (float)place.rem / 2, eye,
+                            direction);
         glm_vec3_muladds(direction, 59.9F, eye);
         assert_true(sees(&sun, eye));
     }
@@ -173,7 +176,7 @@ static int close_puppet(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_seed_and_a_time_decide_the_scene_however_it_is_stepped),
-        cmocka_unit_test(walkers_keep_their_pace_and_turn_only_at_the_edge),
+        cmocka_unit_test(characters_keep_their_pace_and_turn_only_at_the_edge),
         cmocka_unit_test(one_in_a_thousand_changes_clip_each_step),
         cmocka_unit_test(the_first_looping_clips_play_or_else_the_first_clips),
         cmocka_unit_test(a_rest_pose_under_the_ground_does_not_lift_the_crowd),

@@ -1,10 +1,11 @@
-/* horde bench: what a scene costs a frame, and whether its picture holds up. */
+/* horde bench: what a scene costs a frame, and how close its picture is to full detail. */
 #include "base/error.h"
 #include "cli/arguments.h"
 #include "cli/command.h"
-#include "cli/show.h"
+#include "cli/demo.h"
 #include "stage/output.h"
 #include "stage/picture_check.h"
+#include "stage/timing.h"
 
 #include <epoxy/gl.h>
 #include <inttypes.h>
@@ -30,7 +31,7 @@ typedef struct bench_options {
 
 static const struct argp_option flags[] = {
     {"frames", OPTION_FRAMES, "N", 0, "Frames to time after warming up (default: 600, or what fits in 20 s)", 0},
-    {"check-picture", OPTION_CHECK_PICTURE, NULL, 0, "Hold the last frame against the same at full detail", 0},
+    {"check-picture", OPTION_CHECK_PICTURE, NULL, 0, "Compare the last frame to the same at full detail", 0},
     {"json", OPTION_JSON, NULL, 0, "Print JSON", 0},
     {0},
 };
@@ -83,37 +84,37 @@ static void print_levels(const char *label, const horde_asset *asset, const hord
     printf(" and %u sprites\n", sprites_in(list));
 }
 
-static json_t *measurement_json(const show *self, const horde_measurement *measurement) {
-    const horde_crowd_renderer *renderer = &self->player.renderer;
+static json_t *measurement_json(const demo *self, const horde_measurement *measurement) {
+    const horde_crowd_renderer *renderer = &self->scene_crowd.renderer;
     json_t *report = horde_measurement_json(measurement);
     json_object_update_new(report,
-                           json_pack("{ss si si sI so so}",                                                        //
-                                     "scene", horde_scene_name(self->scene.desc.kind),                             //
-                                     "width", self->target.width, "height", self->target.height,                   //
-                                     "cpu_bytes", (json_int_t)horde_crowd_get_info(self->player.crowd)->cpu_bytes, //
-                                     "camera", levels_json(self->asset, renderer->eye_list),                       //
+                           json_pack("{ss si si sI so so}",                                                  //
+                                     "scene", horde_scene_name(self->scene.desc.kind),                       //
+                                     "width", self->stage.target.width, "height", self->stage.target.height, //
+                                     "cpu_bytes",
+                                     (json_int_t)horde_crowd_get_info(self->scene_crowd.crowd)->cpu_bytes, //
+                                     "camera", levels_json(self->asset, renderer->eye_list),               //
                                      "shadow", levels_json(self->asset, renderer->sun_list)));
     return report;
 }
 
-static void print_measurement(const show *self, const horde_measurement *measurement) {
-    const horde_timing *timing = &measurement->timing;
+static void print_measurement(const demo *self, const horde_measurement *measurement) {
     printf("renderer  %s, %s\n", glGetString(GL_RENDERER), glGetString(GL_VERSION));
     printf("scene     %s, %u characters, %dx%d, %u frames\n", horde_scene_name(self->scene.desc.kind),
-           measurement->count, self->target.width, self->target.height, timing->frames);
-    printf("frame     %.2f ms (%.1f a second), p99 %.2f ms\n", timing->frame_ms, 1000 / timing->frame_ms,
-           timing->p99_ms);
-    printf("CPU       %.2f ms, of which %.2f to update and %.2f to cull\n", timing->cpu_ms, measurement->update_ms,
+           measurement->count, self->stage.target.width, self->stage.target.height, measurement->frames);
+    printf("frame     %.2f ms (%.1f a second), p99 %.2f ms\n", measurement->frame_ms, 1000 / measurement->frame_ms,
+           measurement->p99_ms);
+    printf("CPU       %.2f ms, of which %.2f to update and %.2f to cull\n", measurement->cpu_ms, measurement->update_ms,
            measurement->cull_ms);
-    if (timing->gpu_ms >= 0) {
-        printf("GPU       %.2f ms\n", timing->gpu_ms);
+    if (measurement->gpu_ms >= 0) {
+        printf("GPU       %.2f ms\n", measurement->gpu_ms);
     }
-    print_levels("drawn", self->asset, self->player.renderer.eye_list);
-    print_levels("shadows", self->asset, self->player.renderer.sun_list);
+    print_levels("drawn", self->asset, self->scene_crowd.renderer.eye_list);
+    print_levels("shadows", self->asset, self->scene_crowd.renderer.sun_list);
     printf("a frame   %" PRIu64 " draw calls, %" PRIu64 " triangles, %" PRIu64 " bytes uploaded\n",
            measurement->draw_calls, measurement->triangles, measurement->upload_bytes);
     printf("memory    %.1f MiB on the GPU, %.1f MiB in the crowd\n", (double)measurement->gpu_bytes / MEBIBYTE,
-           (double)horde_crowd_get_info(self->player.crowd)->cpu_bytes / MEBIBYTE);
+           (double)horde_crowd_get_info(self->scene_crowd.crowd)->cpu_bytes / MEBIBYTE);
 }
 
 static json_t *check_json(const horde_picture_check *check) {
@@ -136,12 +137,12 @@ static void print_check(const horde_picture_check *check) {
     }
 }
 
-static horde_status bench(show *self, bench_options *options, json_t **report, horde_error *error) {
-    HORDE_TRY(show_open_headless(self, &options->scene, 1, error));
+static horde_status bench(demo *self, bench_options *options, json_t **report, horde_error *error) {
+    HORDE_TRY(demo_open(self, &options->scene, NULL, 1, error));
     horde_measurement measurement;
-    HORDE_TRY(horde_playback_measure(&self->playback, options->frames ? options->frames : DEFAULT_FRAMES,
-                                     options->frames ? 0 : DEFAULT_SECONDS, &measurement, error));
-    /* Before the check, which culls again. */
+    HORDE_TRY(horde_runner_measure(&self->runner, options->frames ? options->frames : DEFAULT_FRAMES,
+                                   options->frames ? 0 : DEFAULT_SECONDS, &measurement, error));
+    /* The picture check replaces the draw lists, so they are reported first. */
     if (options->json) {
         *report = measurement_json(self, &measurement);
     } else {
@@ -149,7 +150,7 @@ static horde_status bench(show *self, bench_options *options, json_t **report, h
     }
     if (options->check_picture) {
         horde_picture_check check;
-        HORDE_TRY(horde_check_picture(&self->playback, &check, error));
+        HORDE_TRY(horde_check_picture(&self->runner, &check, error));
         if (options->json) {
             json_object_set_new(*report, "picture", check_json(&check));
         } else {
@@ -166,12 +167,12 @@ static int run(int argc, char **argv) {
                                 .children = children};
     bench_options options = {.scene = scene_options_default()};
     argp_parse(&parser, argc, argv, 0, NULL, &options);
-    show self = {0};
+    demo self = {0};
     json_t *report = NULL;
     horde_error error;
     horde_status status = bench(&self, &options, &report, &error);
     json_decref(report);
-    show_close(&self);
+    demo_close(&self);
     return status == HORDE_OK ? EXIT_SUCCESS : command_fail(&error);
 }
 

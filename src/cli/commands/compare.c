@@ -6,8 +6,8 @@
 #include "cli/load.h"
 #include "cli/scene_options.h"
 #include "compare/report/report.h"
-#include "stage/crowd_player.h"
 #include "stage/output.h"
+#include "stage/scene_crowd.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,7 +28,7 @@ typedef struct compare_options {
     scene_options scene;
     bake_options bake;
     horde_compare_desc desc;
-    bool has_methods, json;
+    bool json;
     const char *html;
 } compare_options;
 
@@ -47,10 +47,6 @@ static const struct argp_option flags[] = {
 };
 
 static void parse_methods(compare_options *options, char *text, struct argp_state *state) {
-    for (int i = 0; i < HORDE_METHOD_COUNT && !options->has_methods; i++) {
-        options->desc.skipped[i] = true;
-    }
-    options->has_methods = true;
     while (text) {
         const char *name = strsep(&text, ",");
         int found = 0;
@@ -61,7 +57,7 @@ static void parse_methods(compare_options *options, char *text, struct argp_stat
             argp_error(state, "there is no method '%s'", name);
             return;
         }
-        options->desc.skipped[found] = false;
+        options->desc.methods |= 1U << found;
     }
 }
 
@@ -119,8 +115,6 @@ static horde_status complete_desc(compare_options *options, horde_sources *sourc
     desc->scene = scene_options_desc(scene, scene->counts[scene->count_count - 1], clip);
     desc->counts = scene->counts;
     desc->count_count = scene->count_count;
-    desc->width = scene->width;
-    desc->height = scene->height;
     desc->quality = scene->quality;
     desc->full_detail = scene->full_detail;
     desc->host = horde_thread_host(&scene->threads);
@@ -139,18 +133,16 @@ static horde_status report(const horde_comparison *comparison, const compare_opt
     return status;
 }
 
-static horde_status compare(compare_options *options, horde_sources *sources, horde_error *error) {
+static horde_status compare(compare_options *options, horde_sources *sources, horde_stage *stage, horde_error *error) {
     if (options->html) {
         HORDE_TRY(bake_options_check_output(&options->bake, options->html, ".html", error));
     }
     sources->desc = options->bake.desc;
     HORDE_TRY(complete_desc(options, sources, error));
-    horde_headless *headless = horde_headless_create(options->scene.context, error);
-    if (!headless) {
-        return error->status;
-    }
+    const scene_options *scene = &options->scene;
+    HORDE_TRY(horde_stage_open(stage, NULL, scene->width, scene->height, scene->context, error));
     horde_comparison comparison;
-    horde_status status = horde_compare(&comparison, &options->desc, error);
+    horde_status status = horde_compare(&comparison, &options->desc, stage, error);
     if (options->desc.on_start) {
         fputs(ERASE_LINE, stderr);
     }
@@ -158,7 +150,6 @@ static horde_status compare(compare_options *options, horde_sources *sources, ho
         status = report(&comparison, options, error);
     }
     horde_comparison_destroy(&comparison);
-    horde_headless_destroy(headless);
     return status;
 }
 
@@ -173,8 +164,10 @@ static int run(int argc, char **argv) {
     options.scene.takes_counts = true;
     argp_parse(&parser, argc, argv, 0, NULL, &options);
     horde_sources sources = {0};
+    horde_stage stage = {0};
     horde_error error;
-    horde_status status = compare(&options, &sources, &error);
+    horde_status status = compare(&options, &sources, &stage, &error);
+    horde_stage_close(&stage);
     horde_sources_destroy(&sources);
     bake_options_free(&options.bake);
     return status == HORDE_OK ? EXIT_SUCCESS : command_fail(&error);

@@ -1,9 +1,9 @@
-/* horde render: a picture of a scene, or a run of them, with no display. */
+/* horde render: a picture of a scene, or a sequence of them, with no display. */
 #include "base/error.h"
 #include "cli/arguments.h"
 #include "cli/command.h"
+#include "cli/demo.h"
 #include "cli/paths.h"
-#include "cli/show.h"
 
 #include <limits.h>
 #include <math.h>
@@ -27,7 +27,7 @@ enum {
 typedef struct render_options {
     scene_options scene;
     double time;
-    horde_lens lens;
+    horde_viewpoint viewpoint;
     bool has_eye, has_target, has_fly;
     float fog, fly[3];
     int supersample;
@@ -71,15 +71,15 @@ static error_t parse_flag(int key, char *text, struct argp_state *state) {
         options->time = argument_number(state, "--time", text, 0, MAX_SECONDS);
         return 0;
     case OPTION_EYE:
-        parse_vector(state, "--eye", text, options->lens.eye);
+        parse_vector(state, "--eye", text, options->viewpoint.eye);
         options->has_eye = true;
         return 0;
     case OPTION_TARGET:
-        parse_vector(state, "--target", text, options->lens.target);
+        parse_vector(state, "--target", text, options->viewpoint.target);
         options->has_target = true;
         return 0;
     case OPTION_FOV:
-        options->lens.field_of_view = (float)argument_number(state, "--fov", text, 1, 170);
+        options->viewpoint.field_of_view = (float)argument_number(state, "--fov", text, 1, 170);
         return 0;
     case OPTION_FOG:
         options->fog = (float)argument_number(state, "--fog", text, 0, 10);
@@ -107,36 +107,36 @@ static error_t parse_flag(int key, char *text, struct argp_state *state) {
     }
 }
 
-static horde_status aim(horde_shot *shot, const render_options *options, horde_error *error) {
-    horde_lens *lens = &shot->lens;
-    float usual_distance = horde_lens_distance(lens);
+static horde_status aim(horde_stage_settings *settings, const render_options *options, horde_error *error) {
+    horde_viewpoint *viewpoint = &settings->viewpoint;
+    float usual_distance = horde_viewpoint_distance(viewpoint);
     if (options->has_eye) {
-        memcpy(lens->eye, options->lens.eye, sizeof lens->eye);
+        memcpy(viewpoint->eye, options->viewpoint.eye, sizeof viewpoint->eye);
     }
     if (options->has_target) {
-        memcpy(lens->target, options->lens.target, sizeof lens->target);
+        memcpy(viewpoint->target, options->viewpoint.target, sizeof viewpoint->target);
     }
-    if (horde_lens_distance(lens) < 1e-3F) {
+    if (horde_viewpoint_distance(viewpoint) < 1e-3F) {
         return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "the camera's eye and its target are at the same place");
     }
-    if (options->lens.field_of_view > 0) {
-        lens->field_of_view = options->lens.field_of_view;
-        lens->far = lens->span > 0 ? 0 : lens->far;
-        lens->span = 0;
+    if (options->viewpoint.field_of_view > 0) {
+        viewpoint->field_of_view = options->viewpoint.field_of_view;
+        viewpoint->far = viewpoint->span > 0 ? 0 : viewpoint->far;
+        viewpoint->span = 0;
     }
-    if (lens->span > 0) {
-        /* Only its direction counts, and from nearer it would cut into the crowd. */
-        const float back[3] = {lens->eye[0] - lens->target[0], lens->eye[1] - lens->target[1],
-                               lens->eye[2] - lens->target[2]};
-        horde_lens_stand_back(lens, back, usual_distance);
+    if (viewpoint->span > 0) {
+        /* An orthographic camera keeps its distance, or its near plane could cut into the crowd. */
+        const float back[3] = {viewpoint->eye[0] - viewpoint->target[0], viewpoint->eye[1] - viewpoint->target[1],
+                               viewpoint->eye[2] - viewpoint->target[2]};
+        horde_viewpoint_stand_back(viewpoint, back, usual_distance);
     } else {
-        shot->shadow_reach = fmaxf(shot->shadow_reach, 1.5F * horde_lens_distance(lens));
+        settings->shadow_reach = fmaxf(settings->shadow_reach, 1.5F * horde_viewpoint_distance(viewpoint));
     }
-    shot->light.fog_density = options->fog;
+    settings->light.fog_density = options->fog;
     return HORDE_OK;
 }
 
-static horde_status write_frame(horde_playback *playback, const render_options *options, uint32_t frame,
+static horde_status write_frame(horde_runner *runner, const render_options *options, uint32_t frame,
                                 horde_error *error) {
     const char *path = options->scene.output;
     char numbered[PATH_MAX + 16];
@@ -147,28 +147,28 @@ static horde_status write_frame(horde_playback *playback, const render_options *
         path = numbered;
     }
     horde_picture picture;
-    HORDE_TRY(horde_playback_picture(playback, &picture, error));
+    HORDE_TRY(horde_runner_picture(runner, &picture, error));
     horde_picture_shrink(&picture, options->supersample);
     horde_status status = horde_picture_write_png(&picture, path, error);
     horde_picture_destroy(&picture);
     return status;
 }
 
-static horde_status render(show *self, render_options *options, horde_error *error) {
+static horde_status render(demo *self, render_options *options, horde_error *error) {
     HORDE_TRY(path_check_output(options->scene.output, ".png", (horde_names){&options->scene.file, 1}, error));
-    HORDE_TRY(show_open_headless(self, &options->scene, options->supersample, error));
-    horde_playback *playback = &self->playback;
-    HORDE_TRY(aim(&playback->shot, options, error));
-    horde_lens start = playback->shot.lens;
+    HORDE_TRY(demo_open(self, &options->scene, NULL, options->supersample, error));
+    horde_runner *runner = &self->runner;
+    HORDE_TRY(aim(&runner->settings, options, error));
+    horde_viewpoint start = runner->settings.viewpoint;
     uint32_t frame = 0;
     do {
         double elapsed = (double)frame / HORDE_SCENE_RATE;
         for (int i = 0; i < 3; i++) {
-            playback->shot.lens.eye[i] = (float)(start.eye[i] + options->fly[i] * elapsed);
-            playback->shot.lens.target[i] = (float)(start.target[i] + options->fly[i] * elapsed);
+            runner->settings.viewpoint.eye[i] = (float)(start.eye[i] + options->fly[i] * elapsed);
+            runner->settings.viewpoint.target[i] = (float)(start.target[i] + options->fly[i] * elapsed);
         }
-        HORDE_TRY(horde_playback_advance(playback, options->time + elapsed, error));
-        HORDE_TRY(write_frame(playback, options, frame, error));
+        HORDE_TRY(horde_runner_advance(runner, options->time + elapsed, error));
+        HORDE_TRY(write_frame(runner, options, frame, error));
     } while (++frame < options->frames);
     return HORDE_OK;
 }
@@ -180,10 +180,10 @@ static int run(int argc, char **argv) {
                                 .children = children};
     render_options options = {.scene = scene_options_default(), .supersample = 1};
     argp_parse(&parser, argc, argv, 0, NULL, &options);
-    show self = {0};
+    demo self = {0};
     horde_error error;
     horde_status status = render(&self, &options, &error);
-    show_close(&self);
+    demo_close(&self);
     return status == HORDE_OK ? EXIT_SUCCESS : command_fail(&error);
 }
 

@@ -30,28 +30,28 @@ static char *split(char *text, char separator) {
     return found;
 }
 
-static input_cue parse_press(struct argp_state *state, char *text) {
-    input_cue cue = {.first = 1, .last = LAST_FRAME};
+static scripted_input parse_press(struct argp_state *state, char *text) {
+    scripted_input press = {.first = 1, .last = LAST_FRAME};
     char *first = split(text, '@');
     if (first) {
         const char *last = split(first, '-');
-        cue.first = argument_whole(state, "--press", first, 1, LAST_FRAME);
-        cue.last = last ? argument_whole(state, "--press", last, cue.first, LAST_FRAME) : cue.first;
+        press.first = argument_whole(state, "--press", first, 1, LAST_FRAME);
+        press.last = last ? argument_whole(state, "--press", last, press.first, LAST_FRAME) : press.first;
     }
-    cue.key = input_find_key(text);
-    if (cue.key == INPUT_NO_KEY) {
+    press.key = input_find_key(text);
+    if (press.key == INPUT_NO_KEY) {
         argp_error(state, "--press takes a key such as 'w', 'space' or 'mouse left', not '%s'", text);
     }
-    return cue;
+    return press;
 }
 
-static input_cue parse_mouse(struct argp_state *state, char *text) {
+static scripted_input parse_mouse(struct argp_state *state, char *text) {
     const char *frame = split(text, '@');
     const char *y = split(text, ',');
     if (!y) {
         argp_error(state, "--mouse takes X,Y, not '%s'", text);
     }
-    return (input_cue){
+    return (scripted_input){
         .mouse = {(float)argument_number(state, "--mouse", text, 0, 1),
                   (float)argument_number(state, "--mouse", y, 0, 1)},
         .first = frame ? argument_whole(state, "--mouse", frame, 1, LAST_FRAME) : 1,
@@ -80,10 +80,10 @@ static error_t parse(int key, char *argument, struct argp_state *state) {
         self->seed = (int64_t)argument_whole(state, "--seed", argument, 0, UINT32_MAX);
         return 0;
     case KEY_PRESS:
-        self->cues[self->cue_count++] = parse_press(state, argument);
+        self->scripted[self->scripted_count++] = parse_press(state, argument);
         return 0;
     case KEY_MOUSE:
-        self->cues[self->cue_count++] = parse_mouse(state, argument);
+        self->scripted[self->scripted_count++] = parse_mouse(state, argument);
         return 0;
     case ARGP_KEY_ARGS:
         self->arguments = state->argv + state->next;
@@ -115,9 +115,10 @@ static int run(int argc, char **argv) {
         .doc = "Runs a Lua script, and gives it a window, a camera, input, a ground, a sun and a line of text."
                "\vPut -- before any ARGUMENT that starts with a dash.",
     };
-    run_options options = {.width = 1280, .height = 720, .seed = -1, .cues = calloc((size_t)argc, sizeof(input_cue))};
+    run_options options = {
+        .width = 1280, .height = 720, .seed = -1, .scripted = calloc((size_t)argc, sizeof(scripted_input))};
     horde_error error;
-    if (!options.cues) {
+    if (!options.scripted) {
         (void)HORDE_OUT_OF_MEMORY(&error);
         return command_fail(&error);
     }
@@ -130,7 +131,7 @@ static int run(int argc, char **argv) {
     horde_names inputs = {(const char *const *)options.arguments, 1};
     bool writable = !options.output || path_check_output(options.output, ".png", inputs, &error) == HORDE_OK;
     int status = writable ? run_game(&options) : command_fail(&error);
-    free(options.cues);
+    free(options.scripted);
     return status;
 }
 

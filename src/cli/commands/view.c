@@ -1,28 +1,27 @@
-/* horde view: a crowd in a window, which follows its file as that changes. */
+/* horde view: a crowd in a window, reloaded whenever its file changes. */
 #include "base/error.h"
 #include "cli/command.h"
-#include "cli/show.h"
+#include "cli/demo.h"
 #include "stage/text.h"
-#include "stage/window.h"
+#include "stage/timing.h"
 
 #include <math.h>
 #include <sys/stat.h>
 
-#define LONGEST_STEP 0.1    /* seconds; a stall does not make the scene leap */
-#define REPORT_INTERVAL 0.3 /* seconds between looks at the file and at the frame time */
+#define LONGEST_STEP 0.1    /* seconds; after a stall the scene slows down instead of jumping */
+#define REPORT_INTERVAL 0.3 /* seconds between checks of the file and updates of the frame time */
 #define TURN_PER_PIXEL 0.006F
 #define ZOOM_PER_NOTCH 0.85F
 
 enum {
-    MOST_BY_KEY = 4000000
+    MAX_COUNT_BY_KEY = 4000000
 };
 
 static const char controls[] = "Drag: orbit   Right drag: move   Wheel: zoom   F: frame   C: print the camera\n"
                                "Left, Right: clip   Up, Down: count   Space: pause   H: hide   Esc: quit";
 
 typedef struct viewer {
-    show show;
-    horde_window window;
+    demo demo;
     horde_text *text;
     bool quit, paused, hide_text;
     struct stat loaded, last_seen;
@@ -37,9 +36,9 @@ static bool same_file(const struct stat *a, const struct stat *b) {
            a->st_mtim.tv_nsec == b->st_mtim.tv_nsec;
 }
 
-/* Waits until two looks agree, since an exporter may still be writing. */
+/* Reloads only once two checks in a row find the same file, since an exporter may still be writing it. */
 static void watch_file(viewer *self) {
-    const char *path = self->show.options->file;
+    const char *path = self->demo.options->file;
     struct stat now;
     if (stat(path, &now) != 0) {
         return;
@@ -47,7 +46,7 @@ static void watch_file(viewer *self) {
     if (same_file(&now, &self->last_seen) && !same_file(&now, &self->loaded)) {
         self->loaded = now;
         horde_error error;
-        if (show_reload(&self->show, &error) == HORDE_OK) {
+        if (demo_reload(&self->demo, &error) == HORDE_OK) {
             self->problem[0] = 0;
             fprintf(stderr, "horde: reloaded %s\n", path);
         } else {
@@ -58,42 +57,42 @@ static void watch_file(viewer *self) {
     self->last_seen = now;
 }
 
-/* The scene's own choice comes after the last clip and before the first. */
-static horde_status step_clip(show *shown, bool forwards, horde_error *error) {
-    uint32_t choices = horde_asset_get_info(shown->asset)->clip_count + 1;
-    uint32_t choice = (shown->clip + 1 + (forwards ? 1 : choices - 1)) % choices;
-    return show_set_clip(shown, choice - 1, error);
+/* Cycles through the clips and HORDE_NONE, which is the scene's own choice. */
+static horde_status step_clip(demo *live, bool forwards, horde_error *error) {
+    uint32_t choices = horde_asset_get_info(live->asset)->clip_count + 1;
+    uint32_t choice = (live->clip + 1 + (forwards ? 1 : choices - 1)) % choices;
+    return demo_set_clip(live, choice - 1, error);
 }
 
-static void print_camera(const horde_lens *lens) {
-    printf("--eye=%g,%g,%g --target=%g,%g,%g", lens->eye[0], lens->eye[1], lens->eye[2], lens->target[0],
-           lens->target[1], lens->target[2]);
-    if (lens->span == 0) {
-        printf(" --fov=%g", horde_lens_complete(lens).field_of_view);
+static void print_camera(const horde_viewpoint *viewpoint) {
+    printf("--eye=%g,%g,%g --target=%g,%g,%g", viewpoint->eye[0], viewpoint->eye[1], viewpoint->eye[2],
+           viewpoint->target[0], viewpoint->target[1], viewpoint->target[2]);
+    if (viewpoint->span == 0) {
+        printf(" --fov=%g", horde_viewpoint_complete(viewpoint).field_of_view);
     }
     putchar('\n');
     fflush(stdout);
 }
 
 static horde_status press(viewer *self, SDL_Keycode key, horde_error *error) {
-    show *shown = &self->show;
-    uint32_t count = shown->scene.desc.count;
+    demo *live = &self->demo;
+    uint32_t count = live->scene.desc.count;
     switch (key) {
     case SDLK_LEFT:
     case SDLK_RIGHT:
-        return step_clip(shown, key == SDLK_RIGHT, error);
+        return step_clip(live, key == SDLK_RIGHT, error);
     case SDLK_UP:
-        return count * 2 <= MOST_BY_KEY ? show_set_count(shown, count * 2, error) : HORDE_OK;
+        return count * 2 <= MAX_COUNT_BY_KEY ? demo_set_count(live, count * 2, error) : HORDE_OK;
     case SDLK_DOWN:
-        return count > 1 ? show_set_count(shown, count / 2, error) : HORDE_OK;
+        return count > 1 ? demo_set_count(live, count / 2, error) : HORDE_OK;
     case SDLK_SPACE:
         self->paused = !self->paused;
         break;
     case SDLK_f:
-        show_frame_scene(shown);
+        demo_reset_camera(live);
         break;
     case SDLK_c:
-        print_camera(&shown->playback.shot.lens);
+        print_camera(&live->runner.settings.viewpoint);
         break;
     case SDLK_h:
         self->hide_text = !self->hide_text;
@@ -109,21 +108,21 @@ static horde_status press(viewer *self, SDL_Keycode key, horde_error *error) {
 }
 
 static void drag(viewer *self, const SDL_MouseMotionEvent *motion) {
-    horde_lens *lens = &self->show.playback.shot.lens;
+    horde_viewpoint *viewpoint = &self->demo.runner.settings.viewpoint;
     int height = 1;
-    SDL_GetWindowSize(self->window.sdl, NULL, &height);
+    SDL_GetWindowSize(self->demo.stage.window.sdl, NULL, &height);
     if (motion->state & SDL_BUTTON_LMASK) {
-        horde_lens_orbit(lens, (float)-motion->xrel * TURN_PER_PIXEL, (float)motion->yrel * TURN_PER_PIXEL);
+        horde_viewpoint_orbit(viewpoint, (float)-motion->xrel * TURN_PER_PIXEL, (float)motion->yrel * TURN_PER_PIXEL);
     } else if (motion->state & (SDL_BUTTON_RMASK | SDL_BUTTON_MMASK)) {
-        horde_lens_slide(lens, (float)-motion->xrel / (float)height, (float)motion->yrel / (float)height);
+        horde_viewpoint_pan(viewpoint, (float)-motion->xrel / (float)height, (float)motion->yrel / (float)height);
     }
 }
 
-static void zoom(horde_shot *shot, int notches) {
-    float before = horde_lens_distance(&shot->lens);
-    horde_lens_zoom(&shot->lens, powf(ZOOM_PER_NOTCH, (float)notches));
-    /* Shadows that reached past the target still do. */
-    shot->shadow_reach = fmaxf(shot->shadow_reach + horde_lens_distance(&shot->lens) - before, 1);
+static void zoom(horde_stage_settings *settings, int notches) {
+    float before = horde_viewpoint_distance(&settings->viewpoint);
+    horde_viewpoint_zoom(&settings->viewpoint, powf(ZOOM_PER_NOTCH, (float)notches));
+    /* Keeps the shadows reaching as far beyond the target as they did. */
+    settings->shadow_reach = fmaxf(settings->shadow_reach + horde_viewpoint_distance(&settings->viewpoint) - before, 1);
 }
 
 static horde_status handle_events(viewer *self, horde_error *error) {
@@ -136,32 +135,32 @@ static horde_status handle_events(viewer *self, horde_error *error) {
         } else if (event.type == SDL_MOUSEMOTION) {
             drag(self, &event.motion);
         } else if (event.type == SDL_MOUSEWHEEL) {
-            zoom(&self->show.playback.shot, event.wheel.y);
+            zoom(&self->demo.runner.settings, event.wheel.y);
         }
     }
     return HORDE_OK;
 }
 
 static void show_status(viewer *self) {
-    const show *shown = &self->show;
-    const horde_scene *scene = &shown->scene;
-    const char *clip = scene->clip_count > 1 ? "mixed clips" : horde_asset_get_clip(shown->asset, *scene->clips)->name;
+    const demo *live = &self->demo;
+    const horde_scene *scene = &live->scene;
+    const char *clip = scene->clip_count > 1 ? "mixed clips" : horde_asset_get_clip(live->asset, *scene->clips)->name;
     char title[sizeof self->title];
-    snprintf(title, sizeof title, "%s - %u - %s%s", basename(shown->options->file), scene->desc.count, clip,
+    snprintf(title, sizeof title, "%s - %u - %s%s", basename(live->options->file), scene->desc.count, clip,
              self->paused ? " - paused" : "");
     if (strcmp(title, self->title) != 0) {
         memcpy(self->title, title, sizeof title);
-        SDL_SetWindowTitle(self->window.sdl, title);
+        SDL_SetWindowTitle(self->demo.stage.window.sdl, title);
     }
     char lines[1024];
     snprintf(lines, sizeof lines, "%s\n%.1f ms a frame, %u drawn\n%s%s", title, self->frame_ms,
-             shown->player.renderer.eye_list->drawn, controls, self->problem);
-    horde_text_draw(self->text, &shown->target, self->hide_text ? self->problem : lines);
+             live->scene_crowd.renderer.eye_list->drawn, controls, self->problem);
+    horde_text_draw(self->text, &live->stage.target, self->hide_text ? self->problem : lines);
 }
 
 static horde_status run_frame(viewer *self, double seconds, horde_error *error) {
-    show *shown = &self->show;
-    shown->target = horde_window_target(&self->window);
+    demo *live = &self->demo;
+    live->stage.target = horde_window_target(&self->demo.stage.window);
     HORDE_TRY(handle_events(self, error));
     double now = horde_seconds();
     if (now - self->last_report >= REPORT_INTERVAL && self->frames_since_report) {
@@ -170,28 +169,27 @@ static horde_status run_frame(viewer *self, double seconds, horde_error *error) 
         self->last_report = horde_seconds();
         self->frames_since_report = 0;
     }
-    if (SDL_GetWindowFlags(self->window.sdl) & SDL_WINDOW_MINIMIZED) {
+    if (SDL_GetWindowFlags(self->demo.stage.window.sdl) & SDL_WINDOW_MINIMIZED) {
         SDL_WaitEvent(NULL);
         return HORDE_OK;
     }
-    HORDE_TRY(horde_playback_advance(&shown->playback, shown->scene.time + (self->paused ? 0 : seconds), error));
-    HORDE_TRY(horde_playback_draw(&shown->playback, error));
+    HORDE_TRY(horde_runner_advance(&live->runner, live->scene.time + (self->paused ? 0 : seconds), error));
+    HORDE_TRY(horde_runner_draw(&live->runner, error));
     show_status(self);
-    horde_window_present(&self->window);
+    SDL_GL_SwapWindow(self->demo.stage.window.sdl);
     self->frames_since_report++;
     return horde_context_check("drawing", error);
 }
 
 static horde_status view(viewer *self, scene_options *options, horde_error *error) {
     stat(options->file, &self->loaded);
-    HORDE_TRY(show_load(&self->show, options, error));
-    if (horde_window_open(&self->window, "Horde", options->width, options->height, options->context, error)) {
-        size_t length = strlen(error->message);
-        snprintf(error->message + length, sizeof error->message - length, "; 'horde render' needs none");
+    if (demo_open(&self->demo, options, "Horde", 1, error) != HORDE_OK) {
+        if (error->status == HORDE_ERROR_GRAPHICS && !self->demo.stage.window.sdl) {
+            size_t length = strlen(error->message);
+            snprintf(error->message + length, sizeof error->message - length, "; 'horde render' needs none");
+        }
         return error->status;
     }
-    self->show.target = horde_window_target(&self->window);
-    HORDE_TRY(show_start(&self->show, error));
     self->text = horde_text_create(error);
     if (!self->text) {
         return error->status;
@@ -219,8 +217,7 @@ static int run(int argc, char **argv) {
     horde_error error;
     horde_status status = view(&self, &options, &error);
     horde_text_destroy(self.text);
-    show_close(&self.show);
-    horde_window_close(&self.window);
+    demo_close(&self.demo);
     return status == HORDE_OK ? EXIT_SUCCESS : command_fail(&error);
 }
 

@@ -11,7 +11,7 @@
 static int add_traceback(lua_State *L) {
     const char *message = luaL_tolstring(L, 1, NULL);
     lua_Debug caller;
-    /* With nothing under the failing call, none of the script was running. */
+    /* With no caller on the stack, the script was not running and a traceback would be empty. */
     if (lua_getstack(L, 2, &caller)) {
         luaL_traceback(L, L, message, 1);
     }
@@ -38,7 +38,7 @@ static void preload(lua_State *L, const char *name, lua_CFunction open) {
     lua_pop(L, 1);
 }
 
-/* The module is on top. `require` looks beside the script first, if a search path can spell that folder. */
+/* Sets `folder` in the table on top of the stack. Also puts it first in package.path, unless it holds a ';' or '?'. */
 static void set_folder(lua_State *L, const char *script) {
     const char *slash = strrchr(script, '/');
     const char *folder = slash ? lua_pushlstring(L, script, (size_t)(slash - script)) : lua_pushliteral(L, ".");
@@ -126,7 +126,7 @@ bool game_update(game_state *game, double step) {
 }
 
 void game_stop(game_state *game) {
-    cast_clear(&game->cast);
+    crowd_list_clear(&game->crowds);
     if (game->L) {
         lua_close(game->L);
         game->L = NULL;

@@ -2,20 +2,20 @@
 #ifndef HORDE_CLI_RUN_GAME_H
 #define HORDE_CLI_RUN_GAME_H
 
-#include "cli/run/cast.h"
+#include "cli/run/crowds.h"
 #include "cli/run/input.h"
 
 typedef struct game_state {
     lua_State *L;
     char **arguments; /* the script's path, then its own arguments, then NULL */
-    int64_t seed;     /* for math.random; below 0 leaves it to chance */
+    int64_t seed;     /* for math.random; below 0: a random seed */
     input_state input;
     float aspect;
     double step; /* seconds, of the frame under way */
 
     /* What the script asked for when it last ran. */
-    horde_shot shot;
-    game_cast cast;
+    horde_stage_settings settings;
+    crowd_list crowds;
     char text[1024];
     bool has_frames; /* it set `update`, `crowds` or `text` */
 } game_state;

@@ -44,22 +44,23 @@ static void take_event(input_state *input, SDL_Window *window, const SDL_Event *
     }
 }
 
-void input_update(input_state *input, SDL_Window *window, const input_cue *cues, size_t cue_count, uint64_t frame) {
+void input_update(input_state *input, SDL_Window *window, const scripted_input *scripted, size_t scripted_count,
+                  uint64_t frame) {
     memset(input->pressed, 0, sizeof input->pressed);
     for (SDL_Event event; window && SDL_PollEvent(&event);) {
         take_event(input, window, &event);
     }
-    /* Releases come first, so that of two cues for one key, the one that holds it wins. */
-    for (size_t i = 0; i < cue_count; i++) {
-        if (cues[i].key != INPUT_NO_KEY && frame == cues[i].last + 1) {
-            set_key(input, cues[i].key, false);
+    /* Releases come first, so that a key stays down where two of its presses overlap. */
+    for (size_t i = 0; i < scripted_count; i++) {
+        if (scripted[i].key != INPUT_NO_KEY && frame == scripted[i].last + 1) {
+            set_key(input, scripted[i].key, false);
         }
     }
-    for (size_t i = 0; i < cue_count; i++) {
-        if (cues[i].key == INPUT_NO_KEY && frame == cues[i].first) {
-            memcpy(input->mouse, cues[i].mouse, sizeof input->mouse);
-        } else if (cues[i].key != INPUT_NO_KEY && frame >= cues[i].first && frame <= cues[i].last) {
-            set_key(input, cues[i].key, true);
+    for (size_t i = 0; i < scripted_count; i++) {
+        if (scripted[i].key == INPUT_NO_KEY && frame == scripted[i].first) {
+            memcpy(input->mouse, scripted[i].mouse, sizeof input->mouse);
+        } else if (scripted[i].key != INPUT_NO_KEY && frame >= scripted[i].first && frame <= scripted[i].last) {
+            set_key(input, scripted[i].key, true);
         }
     }
 }

@@ -1,11 +1,11 @@
-/* The keys and the mouse: a window's, and those that the command line scripts. */
+/* The keys and the mouse: from a window, or scripted on the command line. */
 #ifndef HORDE_CLI_RUN_INPUT_H
 #define HORDE_CLI_RUN_INPUT_H
 
 #include <SDL.h>
 #include <stdbool.h>
 
-/* A key is a scancode, or a mouse button counted on from them. */
+/* A key is a scancode, or SDL_NUM_SCANCODES plus a mouse button. */
 enum {
     INPUT_NO_KEY = SDL_SCANCODE_UNKNOWN,
     INPUT_BUTTON_COUNT = 3,
@@ -20,15 +20,16 @@ typedef struct input_state {
 } input_state;
 
 /* A key that is held from frame `first` to `last`, or else a move of the mouse at `first`. */
-typedef struct input_cue {
+typedef struct scripted_input {
     int key;
     float mouse[2];
     uint64_t first, last;
-} input_cue;
+} scripted_input;
 
 /* Returns INPUT_NO_KEY for an unknown name. */
 int input_find_key(const char *name);
 /* Once a frame. `window` may be NULL. */
-void input_update(input_state *input, SDL_Window *window, const input_cue *cues, size_t cue_count, uint64_t frame);
+void input_update(input_state *input, SDL_Window *window, const scripted_input *scripted, size_t scripted_count,
+                  uint64_t frame);
 
 #endif

@@ -4,72 +4,35 @@
 #include "cli/run/game.h"
 #include "stage/text.h"
 #include "stage/timing.h"
-#include "stage/window.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-/* After a stall the game slows down, and does not leap. */
+/* After a stall the game slows down instead of jumping. */
 #define LONGEST_STEP 0.1
 
-typedef struct theatre {
-    horde_window window;
-    horde_headless *headless;
-    horde_target target;
-    horde_stage *stage;
-    horde_text *text;
-} theatre;
-
-static horde_status open_theatre(theatre *self, const run_options *options, horde_error *error) {
-    if (options->headless) {
-        self->headless = horde_headless_create(HORDE_CONTEXT_ANY, error);
-        if (!self->headless) {
-            return error->status;
-        }
-        HORDE_TRY(horde_target_create(&self->target, options->width, options->height, error));
-    } else {
-        HORDE_TRY(horde_window_open(&self->window, options->arguments[0], options->width, options->height,
-                                    HORDE_CONTEXT_ANY, error));
-    }
-    self->stage = horde_stage_create(error);
-    self->text = self->stage ? horde_text_create(error) : NULL;
-    return self->text ? HORDE_OK : error->status;
-}
-
-static void close_theatre(theatre *self) {
-    horde_text_destroy(self->text);
-    horde_stage_destroy(self->stage);
-    if (self->headless) {
-        horde_target_destroy(&self->target);
-        horde_headless_destroy(self->headless);
-    }
-    horde_window_close(&self->window);
-}
-
-static horde_status draw(theatre *self, game_state *game, const char *output, horde_error *error) {
-    HORDE_TRY(cast_draw(&game->cast, self->stage, &self->target, &game->shot, error));
-    horde_text_draw(self->text, &self->target, game->text);
+static horde_status draw(horde_stage *stage, horde_text *text, game_state *game, const char *output,
+                         horde_error *error) {
+    HORDE_TRY(crowd_list_draw(&game->crowds, stage, &game->settings, error));
+    horde_text_draw(text, &stage->target, game->text);
     if (output) {
-        HORDE_TRY(horde_target_write_png(&self->target, output, error));
+        HORDE_TRY(horde_target_write_png(&stage->target, output, error));
     }
-    if (self->window.sdl) {
-        horde_window_present(&self->window);
+    if (stage->window.sdl) {
+        SDL_GL_SwapWindow(stage->window.sdl);
     }
     return HORDE_OK;
 }
 
-static int play(theatre *self, game_state *game, const run_options *options) {
+static int play(horde_stage *stage, horde_text *text, game_state *game, const run_options *options) {
     horde_error error;
-    if (open_theatre(self, options, &error) != HORDE_OK) {
-        return command_fail(&error);
-    }
     double before = horde_seconds();
     bool last = false;
     for (uint64_t frame = 1; !last; frame++) {
-        input_update(&game->input, self->window.sdl, options->cues, options->cue_count, frame);
-        if (self->window.sdl) {
-            self->target = horde_window_target(&self->window);
-            game->aspect = (float)self->target.width / (float)self->target.height;
+        input_update(&game->input, stage->window.sdl, options->scripted, options->scripted_count, frame);
+        if (stage->window.sdl) {
+            stage->target = horde_window_target(&stage->window);
+            game->aspect = horde_stage_aspect(stage);
         }
         double now = horde_seconds();
         if (!game_update(game, options->step > 0 ? options->step : fmin(now - before, LONGEST_STEP))) {
@@ -78,7 +41,7 @@ static int play(theatre *self, game_state *game, const run_options *options) {
         before = now;
         last = game->input.quit || frame == options->frames;
         bool seen = last || !options->headless;
-        if (seen && draw(self, game, last ? options->output : NULL, &error) != HORDE_OK) {
+        if (seen && draw(stage, text, game, last ? options->output : NULL, &error) != HORDE_OK) {
             return command_fail(&error);
         }
     }
@@ -90,12 +53,19 @@ int run_game(const run_options *options) {
                        .seed = options->seed,
                        .input.mouse = {0.5F, 0.5F},
                        .aspect = (float)options->width / (float)options->height};
-    theatre house = {0};
+    horde_stage stage = {0};
+    horde_text *text = NULL;
     int status = game_start(&game) ? EXIT_SUCCESS : EXIT_FAILURE;
     if (status == EXIT_SUCCESS && ((game.has_frames && !game.input.quit) || options->output)) {
-        status = play(&house, &game, options);
+        horde_error error;
+        const char *title = options->headless ? NULL : options->arguments[0];
+        if (horde_stage_open(&stage, title, options->width, options->height, HORDE_CONTEXT_ANY, &error) == HORDE_OK) {
+            text = horde_text_create(&error);
+        }
+        status = text ? play(&stage, text, &game, options) : command_fail(&error);
     }
     game_stop(&game);
-    close_theatre(&house);
+    horde_text_destroy(text);
+    horde_stage_close(&stage);
     return status;
 }

@@ -10,10 +10,10 @@ typedef struct run_options {
     bool headless;
     int width, height;
     uint64_t frames; /* 0: until it quits */
-    double step;     /* 0: as the clock says */
+    double step;     /* seconds a frame; 0: real time */
     int64_t seed;    /* below 0: none */
-    input_cue *cues;
-    size_t cue_count;
+    scripted_input *scripted;
+    size_t scripted_count;
 } run_options;
 
 /* Returns the exit status. */

@@ -4,27 +4,28 @@
 #include "lua/drawing.h"
 #include "lua/results.h"
 
-static void horde_lua_read_lens(const horde_lua_value *value, void *out) {
+static void read_camera(const horde_lua_value *value, void *out) {
     static const horde_lua_field fields[] = {
-        HORDE_LUA_FIELD(horde_lens, eye, vector),
-        HORDE_LUA_FIELD(horde_lens, target, vector),
-        HORDE_LUA_FIELD(horde_lens, field_of_view, positive),
-        HORDE_LUA_FIELD(horde_lens, span, amount),
-        HORDE_LUA_FIELD(horde_lens, near, positive),
-        HORDE_LUA_FIELD(horde_lens, far, positive),
+        HORDE_LUA_FIELD(horde_viewpoint, eye, vector),
+        HORDE_LUA_FIELD(horde_viewpoint, target, vector),
+        HORDE_LUA_FIELD(horde_viewpoint, field_of_view, positive),
+        HORDE_LUA_FIELD(horde_viewpoint, span, amount),
+        HORDE_LUA_FIELD(horde_viewpoint, near, positive),
+        HORDE_LUA_FIELD(horde_viewpoint, far, positive),
         {0},
     };
     horde_lua_options(value, fields, out);
-    horde_lens lens = horde_lens_complete(out);
-    if (lens.eye[0] == lens.target[0] && lens.eye[1] == lens.target[1] && lens.eye[2] == lens.target[2]) {
+    horde_viewpoint viewpoint = horde_viewpoint_complete(out);
+    if (viewpoint.eye[0] == viewpoint.target[0] && viewpoint.eye[1] == viewpoint.target[1] &&
+        viewpoint.eye[2] == viewpoint.target[2]) {
         horde_lua_refuse(value, "the eye and the target must differ");
     }
-    if (lens.field_of_view >= 180 || lens.near >= lens.far) {
+    if (viewpoint.field_of_view >= 180 || viewpoint.near >= viewpoint.far) {
         horde_lua_refuse(value, "field_of_view must be below 180 degrees, and near below far");
     }
 }
 
-static void horde_lua_read_sunlight(const horde_lua_value *value, void *out) {
+static void read_light(const horde_lua_value *value, void *out) {
     horde_lua_light read = {.light = *(horde_gl_light *)out};
     horde_lua_read_light(value, &read);
     if (read.light.shadow_camera || read.light.shadow_texture) {
@@ -34,10 +35,10 @@ static void horde_lua_read_sunlight(const horde_lua_value *value, void *out) {
 }
 
 static void read_ground(const horde_lua_value *value, void *out) {
-    horde_shot *shot = out;
-    shot->no_ground = !lua_toboolean(value->L, value->index);
-    if (!shot->no_ground) {
-        horde_lua_read_vector(value, shot->ground);
+    horde_stage_settings *settings = out;
+    settings->no_ground = !lua_toboolean(value->L, value->index);
+    if (!settings->no_ground) {
+        horde_lua_read_vector(value, settings->ground);
     }
 }
 
@@ -66,11 +67,11 @@ void game_read_module(lua_State *L, int index, game_state *game) {
     static const horde_lua_field fields[] = {
         {"update", read_update, 0},
         {"crowds", read_nothing, 0},
-        {"camera", horde_lua_read_lens, offsetof(game_state, shot.lens)},
-        {"light", horde_lua_read_sunlight, offsetof(game_state, shot.light)},
-        {"ground", read_ground, offsetof(game_state, shot)},
-        {"shadow_reach", horde_lua_read_amount, offsetof(game_state, shot.shadow_reach)},
-        {"quality", horde_lua_read_positive, offsetof(game_state, shot.quality)},
+        {"camera", read_camera, offsetof(game_state, settings.viewpoint)},
+        {"light", read_light, offsetof(game_state, settings.light)},
+        {"ground", read_ground, offsetof(game_state, settings)},
+        {"shadow_reach", horde_lua_read_amount, offsetof(game_state, settings.shadow_reach)},
+        {"quality", horde_lua_read_positive, offsetof(game_state, settings.quality)},
         {"text", read_text, 0},
         {"folder", read_nothing, 0},
         {"down", read_nothing, 0},
@@ -81,11 +82,11 @@ void game_read_module(lua_State *L, int index, game_state *game) {
         {0},
     };
     horde_lua_value module = {.L = L, .index = index, .name = "game"};
-    game->shot = horde_shot_default();
+    game->settings = horde_stage_defaults();
     game->text[0] = 0;
     horde_lua_options(&module, fields, game);
     horde_lua_value crowds = push_field(&module, "crowds");
-    cast_read(&crowds, &game->cast);
+    crowd_list_read(&crowds, &game->crowds);
     game->has_frames |= lua_rawlen(L, crowds.index) > 0;
     lua_pop(L, 1);
 }
@@ -127,10 +128,10 @@ static int ray(lua_State *L) {
     float y = placed ? horde_lua_float(HORDE_LUA_ARGUMENT(2, "y")) : game->input.mouse[1];
     horde_lua_value module = {.L = L, .index = lua_upvalueindex(2), .name = "game"};
     horde_lua_value camera = push_field(&module, "camera");
-    horde_lens lens = horde_shot_default().lens;
-    horde_lua_read_lens(&camera, &lens);
+    horde_viewpoint viewpoint = horde_stage_defaults().viewpoint;
+    read_camera(&camera, &viewpoint);
     float results[6];
-    horde_lens_ray(&lens, game->aspect, x, y, results, results + 3);
+    horde_viewpoint_ray(&viewpoint, game->aspect, x, y, results, results + 3);
     return horde_lua_push_floats(L, results, 6);
 }
 
@@ -142,7 +143,7 @@ static int quit(lua_State *L) {
 void game_push_module(lua_State *L, game_state *game) {
     static const luaL_Reg functions[] = {{"down", down}, {"pressed", pressed}, {"mouse", mouse},
                                          {"ray", ray},   {"quit", quit},       {0}};
-    horde_shot shot = horde_shot_default();
+    horde_stage_settings settings = horde_stage_defaults();
     lua_newtable(L);
     lua_pushlightuserdata(L, game);
     lua_pushvalue(L, -2);
@@ -150,8 +151,8 @@ void game_push_module(lua_State *L, game_state *game) {
     lua_newtable(L);
     lua_setfield(L, -2, "crowds");
     lua_newtable(L);
-    horde_lua_set_vector(L, "eye", shot.lens.eye);
-    horde_lua_set_vector(L, "target", shot.lens.target);
+    horde_lua_set_vector(L, "eye", settings.viewpoint.eye);
+    horde_lua_set_vector(L, "target", settings.viewpoint.target);
     lua_setfield(L, -2, "camera");
     lua_newtable(L);
     lua_setfield(L, -2, "light");

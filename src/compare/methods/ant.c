@@ -102,7 +102,8 @@ static void draw_part(void *method, const horde_mesh_part *part) {
                                 (GLsizei)self->base.count, 0);
 }
 
-static horde_status create(void *method, const horde_method_input *input, horde_player *player, horde_error *error) {
+static horde_status create(void *method, const horde_method_input *input, horde_scene_renderer *renderer,
+                           horde_error *error) {
     if (!epoxy_is_desktop_gl() || epoxy_gl_version() < 43) {
         return HORDE_FAIL(error, HORDE_ERROR_UNSUPPORTED, "needs multi-draw indirect: OpenGL 4.3");
     }
@@ -112,7 +113,7 @@ static horde_status create(void *method, const horde_method_input *input, horde_
     size_t frame_bytes = sizeof(frame_vertex) * info->levels->vertex_count * info->frame_count;
     size_t command_bytes = count * info->levels->part_count * COMMAND_BYTES;
     horde_baseline_desc desc = {{pose_shader}, frame_bytes + command_bytes, true, write_commands};
-    HORDE_TRY(horde_baseline_create(&self->base, input, &desc, player, error));
+    HORDE_TRY(horde_baseline_create(&self->base, input, &desc, renderer, error));
     HORDE_TRY(horde_require_compute(command_bytes, error));
     HORDE_TRY(horde_require_compute(count * sizeof(horde_baseline_instance), error));
     HORDE_TRY(upload_frames(self, frame_bytes, error));

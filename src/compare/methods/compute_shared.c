@@ -1,16 +1,16 @@
 /* Instances that show the same frame share one skinned pose, which they find through a table. Sharing means that
  * frames do not blend. */
 #include "base/error.h"
-#include "compare/posed.h"
+#include "compare/skin_cache.h"
 
 #include <epoxy/gl.h>
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct compute_shared {
-    horde_posed posed;
+    horde_skin_cache cache;
     uint32_t *pose_of_frame, *frame_of_pose;
-    uint32_t most_poses;
+    uint32_t max_poses;
     GLsizei table_width, table_rows;
     GLuint table, list;
 } compute_shared;
@@ -32,8 +32,8 @@ static size_t table_bytes(const compute_shared *self) {
 static uint32_t assign_poses(compute_shared *self) {
     memset(self->pose_of_frame, 0xFF, table_bytes(self));
     uint32_t poses = 0;
-    for (uint32_t i = 0; i < self->posed.base.count && poses < self->most_poses; i++) {
-        uint32_t frame = horde_baseline_nearest_frame(&self->posed.base, i);
+    for (uint32_t i = 0; i < self->cache.base.count && poses < self->max_poses; i++) {
+        uint32_t frame = horde_baseline_nearest_frame(&self->cache.base, i);
         if (self->pose_of_frame[frame] == HORDE_NONE) {
             self->pose_of_frame[frame] = poses;
             self->frame_of_pose[poses++] = frame;
@@ -51,13 +51,13 @@ static horde_status skin(void *method, const horde_camera *eye, const horde_came
                     self->pose_of_frame);
     glBindBuffer(GL_SHADER_STORAGE_BUFFER, self->list);
     glBufferData(GL_SHADER_STORAGE_BUFFER, (GLsizeiptr)(poses * sizeof(uint32_t)), self->frame_of_pose, GL_STREAM_DRAW);
-    self->posed.base.counters.upload_bytes += table_bytes(self) + poses * sizeof(uint32_t);
-    horde_posed_compute(&self->posed, self->list, poses);
+    self->cache.base.counters.upload_bytes += table_bytes(self) + poses * sizeof(uint32_t);
+    horde_skin_cache_compute(&self->cache, self->list, poses);
     return HORDE_OK;
 }
 
 static void bind(void *self, uint32_t program) {
-    horde_posed_bind(self, program);
+    horde_skin_cache_bind(self, program);
     horde_bind_texture(program, "pose_of_frame", HORDE_METHOD_UNIT + 1, GL_TEXTURE_2D, ((compute_shared *)self)->table);
 }
 
@@ -69,17 +69,18 @@ static uint32_t count_poses(const horde_method_input *input) {
     return frames < input->scene->desc.count ? frames : input->scene->desc.count;
 }
 
-static horde_status create(void *method, const horde_method_input *input, horde_player *player, horde_error *error) {
+static horde_status create(void *method, const horde_method_input *input, horde_scene_renderer *renderer,
+                           horde_error *error) {
     compute_shared *self = method;
     GLsizei frames = (GLsizei)horde_asset_get_info(input->asset)->frame_count;
     self->table_width = frames < HORDE_DATA_WIDTH ? frames : HORDE_DATA_WIDTH;
     self->table_rows = (frames + HORDE_DATA_WIDTH - 1) / HORDE_DATA_WIDTH;
-    self->most_poses = count_poses(input);
+    self->max_poses = count_poses(input);
     HORDE_TRY(horde_require_compute(table_bytes(self), error));
     horde_baseline_desc desc = {
-        .pose = {index_shader}, .bytes = table_bytes(self) + self->most_poses * sizeof(uint32_t), .prepare = skin};
-    HORDE_TRY(horde_posed_create(&self->posed, input, self->most_poses, desc, player, error));
-    self->posed.base.bind = bind;
+        .pose = {index_shader}, .bytes = table_bytes(self) + self->max_poses * sizeof(uint32_t), .prepare = skin};
+    HORDE_TRY(horde_skin_cache_create(&self->cache, input, self->max_poses, desc, renderer, error));
+    self->cache.base.bind = bind;
     self->pose_of_frame = malloc(table_bytes(self));
     self->frame_of_pose = malloc(table_bytes(self));
     if (!self->pose_of_frame || !self->frame_of_pose) {
@@ -88,7 +89,7 @@ static horde_status create(void *method, const horde_method_input *input, horde_
     self->table = horde_data_texture_create(GL_TEXTURE_2D);
     glTexStorage2D(GL_TEXTURE_2D, 1, GL_R32UI, self->table_width, self->table_rows);
     glGenBuffers(1, &self->list);
-    return horde_posed_start_compute(&self->posed, frames_shader, error);
+    return horde_skin_cache_start_compute(&self->cache, frames_shader, error);
 }
 
 static void destroy(void *method) {
@@ -97,7 +98,7 @@ static void destroy(void *method) {
     glDeleteBuffers(1, &self->list);
     free(self->pose_of_frame);
     free(self->frame_of_pose);
-    horde_posed_destroy(&self->posed);
+    horde_skin_cache_destroy(&self->cache);
 }
 
 const horde_method horde_compute_shared_method = {

@@ -1,7 +1,7 @@
 /* Skinning on the CPU, with SIMD and all cores, and an upload of every vertex each frame. */
 #include "asset/packing.h"
 #include "base/error.h"
-#include "compare/posed.h"
+#include "compare/skin_cache.h"
 
 #include <cglm/cglm.h>
 #include <epoxy/gl.h>
@@ -22,8 +22,8 @@ typedef struct run {
 } run;
 
 typedef struct cpu_skin {
-    horde_posed posed;
-    mat4 *bones;    /* they give positions in the table's units */
+    horde_skin_cache cache;
+    mat4 *bones;    /* scaled to give positions in the skin cache's 16-bit steps */
     mat4 *palettes; /* one for each thread */
     rest_vertex *rest;
     uint16_t (*texels)[4];
@@ -36,7 +36,7 @@ static inline void add_scaled(mat4 matrix, float weight, mat4 sum) {
 }
 
 static void skin_run(const cpu_skin *self, mat4 *palette, uint32_t first, uint32_t count, run *out) {
-    const horde_skeleton *skeleton = &self->posed.skeleton;
+    const horde_skeleton *skeleton = &self->cache.skeleton;
     for (uint32_t i = 0; i < count; i++) {
         const uint16_t *influence =
             (const uint16_t *)(skeleton->skin + (first + i) * skeleton->stride + sizeof(horde_skin_vertex));
@@ -77,14 +77,14 @@ static void pack_run(const run *in, uint32_t count, uint16_t (*texels)[4]) {
 }
 
 static void skin_instance(const cpu_skin *self, uint32_t instance, mat4 *palette) {
-    size_t joints = self->posed.skeleton.joint_count;
-    horde_frame_pair frames = horde_baseline_frames(&self->posed.base, instance);
+    size_t joints = self->cache.skeleton.joint_count;
+    horde_frame_pair frames = horde_baseline_frames(&self->cache.base, instance);
     for (size_t joint = 0; joint < joints; joint++) {
         glm_mat4_zero(palette[joint]);
         add_scaled(self->bones[frames.from * joints + joint], 1 - frames.weight, palette[joint]);
         add_scaled(self->bones[frames.to * joints + joint], frames.weight, palette[joint]);
     }
-    uint32_t vertices = self->posed.skeleton.vertex_count;
+    uint32_t vertices = self->cache.skeleton.vertex_count;
     for (uint32_t first = 0; first < vertices; first += RUN) {
         uint32_t count = vertices - first < RUN ? vertices - first : RUN;
         run skinned;
@@ -93,12 +93,12 @@ static void skin_instance(const cpu_skin *self, uint32_t instance, mat4 *palette
     }
 }
 
-static void upload(horde_posed *posed, uint16_t (*texels)[4], size_t count) {
+static void upload(horde_skin_cache *cache, uint16_t (*texels)[4], size_t count) {
     size_t rows = (count + HORDE_DATA_WIDTH - 1) / HORDE_DATA_WIDTH;
-    posed->base.counters.upload_bytes += rows * HORDE_DATA_WIDTH * sizeof *texels;
-    glBindTexture(GL_TEXTURE_2D_ARRAY, posed->texture);
-    for (int layer = 0; layer < posed->layers; layer++) {
-        size_t height = rows < (size_t)posed->rows ? rows : (size_t)posed->rows;
+    cache->base.counters.upload_bytes += rows * HORDE_DATA_WIDTH * sizeof *texels;
+    glBindTexture(GL_TEXTURE_2D_ARRAY, cache->texture);
+    for (int layer = 0; layer < cache->layers; layer++) {
+        size_t height = rows < (size_t)cache->rows ? rows : (size_t)cache->rows;
         glTexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, 0, 0, layer, HORDE_DATA_WIDTH, (GLsizei)height, 1, GL_RGBA_INTEGER,
                         GL_UNSIGNED_SHORT, texels);
         texels += height * HORDE_DATA_WIDTH;
@@ -109,46 +109,47 @@ static void upload(horde_posed *posed, uint16_t (*texels)[4], size_t count) {
 static horde_status skin(void *method, const horde_camera *eye, const horde_camera *sun, horde_error *error) {
     (void)eye, (void)sun, (void)error;
     cpu_skin *self = method;
-    const horde_skeleton *skeleton = &self->posed.skeleton;
+    const horde_skeleton *skeleton = &self->cache.skeleton;
 #pragma omp parallel for schedule(dynamic, 32)
-    for (uint32_t i = 0; i < self->posed.base.count; i++) {
+    for (uint32_t i = 0; i < self->cache.base.count; i++) {
         skin_instance(self, i, self->palettes + (size_t)omp_get_thread_num() * skeleton->joint_count);
     }
-    size_t count = (size_t)self->posed.base.count * skeleton->vertex_count;
-    self->posed.base.counters.skinned_vertices += count;
-    upload(&self->posed, self->texels, count);
+    size_t count = (size_t)self->cache.base.count * skeleton->vertex_count;
+    self->cache.base.counters.skinned_vertices += count;
+    upload(&self->cache, self->texels, count);
     return HORDE_OK;
 }
 
 static void convert_skeleton(cpu_skin *self, size_t bone_count) {
-    const horde_posed *posed = &self->posed;
+    const horde_skin_cache *cache = &self->cache;
     for (size_t i = 0; i < bone_count; i++) {
         glm_mat4_zero(self->bones[i]);
         for (int row = 0; row < 3; row++) {
             for (int column = 0; column < 4; column++) {
-                float shift = column == 3 ? posed->corner[row] : 0;
-                self->bones[i][column][row] = (posed->skeleton.bones[i].rows[row][column] - shift) / posed->step;
+                float shift = column == 3 ? cache->corner[row] : 0;
+                self->bones[i][column][row] = (cache->skeleton.bones[i].rows[row][column] - shift) / cache->step;
             }
         }
     }
-    for (size_t i = 0; i < posed->skeleton.vertex_count; i++) {
-        const horde_skin_vertex *in = (const horde_skin_vertex *)(posed->skeleton.skin + i * posed->skeleton.stride);
+    for (size_t i = 0; i < cache->skeleton.vertex_count; i++) {
+        const horde_skin_vertex *in = (const horde_skin_vertex *)(cache->skeleton.skin + i * cache->skeleton.stride);
         self->rest[i] = (rest_vertex){.position = {in->position[0], in->position[1], in->position[2], 1}};
         horde_unpack_normal(in->normal[0], in->normal[1], INT16_MAX, self->rest[i].normal);
     }
 }
 
-static horde_status create(void *method, const horde_method_input *input, horde_player *player, horde_error *error) {
+static horde_status create(void *method, const horde_method_input *input, horde_scene_renderer *renderer,
+                           horde_error *error) {
     cpu_skin *self = method;
     horde_baseline_desc desc = {.pose = {HORDE_OWN_POSE}, .prepare = skin};
-    HORDE_TRY(horde_posed_create(&self->posed, input, input->scene->desc.count, desc, player, error));
-    const horde_skeleton *skeleton = &self->posed.skeleton;
+    HORDE_TRY(horde_skin_cache_create(&self->cache, input, input->scene->desc.count, desc, renderer, error));
+    const horde_skeleton *skeleton = &self->cache.skeleton;
     size_t bone_count = skeleton->bone_bytes / sizeof(horde_affine);
     self->bones = aligned_alloc(sizeof(mat4), bone_count * sizeof(mat4));
     self->palettes = aligned_alloc(sizeof(mat4), (size_t)omp_get_max_threads() * skeleton->joint_count * sizeof(mat4));
     self->rest = calloc(skeleton->vertex_count, sizeof *self->rest);
     self->texels =
-        calloc((size_t)self->posed.layers * (size_t)self->posed.rows, HORDE_DATA_WIDTH * sizeof *self->texels);
+        calloc((size_t)self->cache.layers * (size_t)self->cache.rows, HORDE_DATA_WIDTH * sizeof *self->texels);
     if (!self->bones || !self->palettes || !self->rest || !self->texels) {
         return HORDE_OUT_OF_MEMORY(error);
     }
@@ -162,7 +163,7 @@ static void destroy(void *method) {
     free(self->palettes);
     free(self->rest);
     free(self->texels);
-    horde_posed_destroy(&self->posed);
+    horde_skin_cache_destroy(&self->cache);
 }
 
 const horde_method horde_cpu_skin_method = {

@@ -1,13 +1,20 @@
-/* The library itself: at full detail from either store, and with everything on. */
+/* The methods that Horde itself draws: full detail from either store, sprites alone, and everything on. */
 #include "base/error.h"
 #include "compare/method.h"
 #include "compare/skeleton.h"
-#include "stage/crowd_player.h"
+#include "stage/scene_crowd.h"
 
+#include <math.h>
 #include <stdlib.h>
 
+enum {
+    MIN_SPRITE_RESOLUTION = 8,
+    MAX_SPRITE_RESOLUTION = 256,
+    MAX_SPRITE_BYTES = 256 << 20 /* more would take minutes to render */
+};
+
 typedef struct library {
-    horde_crowd_player player;
+    horde_scene_crowd scene_crowd;
     horde_sprites *sprites;
     horde_skinning_cost *skinning; /* for each level; zero in the vertex store */
     uint64_t skinned_vertices;
@@ -15,26 +22,26 @@ typedef struct library {
 
 static horde_status draw(void *method, const horde_camera *camera, const horde_gl_pass *pass, horde_error *error) {
     library *self = method;
-    const horde_draw_list *list = horde_crowd_renderer_list(&self->player.renderer, camera);
+    const horde_draw_list *list = horde_crowd_renderer_list(&self->scene_crowd.renderer, camera);
     for (const horde_batch *batch = list->batches; batch < list->batches + list->batch_count; batch++) {
         if (batch->level < HORDE_LEVEL_SPRITE_GROUPS) {
             const horde_skinning_cost *cost = &self->skinning[batch->level];
             self->skinned_vertices += (uint64_t)batch->count * (pass->depth_only ? cost->depth_pass : cost->color_pass);
         }
     }
-    return horde_gl_draw(self->player.renderer.gl, list, pass, error);
+    return horde_gl_draw(self->scene_crowd.renderer.gl, list, pass, error);
 }
 
 static horde_counters count(const void *self) {
-    horde_counters counters = horde_crowd_player_count(self);
+    horde_counters counters = horde_scene_crowd_count(self);
     counters.skinned_vertices = ((const library *)self)->skinned_vertices;
     return counters;
 }
 
-static horde_status create(void *method, const horde_method_input *input, horde_player *player, horde_error *error) {
+static horde_status create_crowd(void *method, const horde_method_input *input, horde_scene_renderer *renderer,
+                                 horde_error *error) {
     library *self = method;
     const horde_asset_info *info = horde_asset_get_info(input->asset);
-    HORDE_TRY(horde_method_fits(input, info->animation_bytes, error));
     self->skinning = calloc(info->level_count, sizeof *self->skinning);
     if (!self->skinning) {
         return HORDE_OUT_OF_MEMORY(error);
@@ -42,26 +49,74 @@ static horde_status create(void *method, const horde_method_input *input, horde_
     for (uint32_t level = 0; level < info->level_count && info->store == HORDE_STORE_BONES; level++) {
         HORDE_TRY(horde_skinning_cost_of(input->asset, level, &self->skinning[level], error));
     }
-    *player = horde_crowd_player_interface(&self->player);
-    player->actor.draw = draw;
-    player->count = count;
+    *renderer = horde_scene_crowd_renderer(&self->scene_crowd);
+    renderer->drawable.draw = draw;
+    renderer->count = count;
     horde_crowd_desc desc = {.host = input->host, .sprites = self->sprites};
-    return horde_crowd_player_create(&self->player, input->scene, input->asset, &desc, error);
+    return horde_scene_crowd_create(&self->scene_crowd, input->scene, input->asset, &desc, error);
 }
 
-static horde_status create_with_sprites(void *method, const horde_method_input *input, horde_player *player,
+static horde_status create(void *self, const horde_method_input *input, horde_scene_renderer *renderer,
+                           horde_error *error) {
+    HORDE_TRY(horde_method_fits(input, horde_asset_get_info(input->asset)->animation_bytes, error));
+    return create_crowd(self, input, renderer, error);
+}
+
+static horde_status create_with_sprites(void *method, const horde_method_input *input, horde_scene_renderer *renderer,
                                         horde_error *error) {
     library *self = method;
-    /* As a game would: a quarter of its memory at most, and meshes alone if they do not fit. */
+    /* Sprites get a quarter of the memory at most. If they do not fit, the crowd draws meshes alone. */
     const size_t usual_budget = 16 << 20;
     horde_sprites_desc desc = {.budget = input->memory_limit / 4 < usual_budget ? input->memory_limit / 4 + 1 : 0};
-    self->sprites = input->shot->full_detail ? NULL : horde_make_sprites(input->asset, &desc, NULL);
-    return create(self, input, player, error);
+    self->sprites = input->settings->full_detail ? NULL : horde_make_sprites(input->asset, &desc, NULL);
+    return create(self, input, renderer, error);
+}
+
+/* The size on screen of the nearest character. In perspective, that one has its head at the bottom of the picture. */
+static uint32_t sprite_resolution(const horde_method_input *input) {
+    const horde_viewpoint *viewpoint = &input->settings->viewpoint;
+    float pixels_per_metre =
+        horde_viewpoint_camera(viewpoint, input->height, input->height).projection[5] * (float)input->height / 2;
+    if (viewpoint->span == 0) {
+        float eye[3];
+        float direction[3];
+        horde_viewpoint_ray(viewpoint, 1, 0.5F, 1, eye, direction);
+        float to_head = (input->scene->bounds.max[1] - eye[1]) / direction[1];
+        pixels_per_metre /= to_head > 0 ? to_head : horde_viewpoint_distance(viewpoint);
+    }
+    float pixels = pixels_per_metre * horde_asset_get_info(input->asset)->size * input->scene->scale;
+    return (uint32_t)ceilf(fminf(fmaxf(pixels, MIN_SPRITE_RESOLUTION), MAX_SPRITE_RESOLUTION));
+}
+
+/* The crowd chooses sprites for everyone when it is told that the picture is one pixel high. */
+static horde_status cull_as_sprites(void *method, const horde_camera *eye, const horde_camera *sun,
+                                    horde_error *error) {
+    library *self = method;
+    horde_camera cameras[2] = {*eye, sun ? *sun : *eye};
+    for (int i = 0; i < 2; i++) {
+        cameras[i].height = 1;
+        cameras[i].quality = 0.01F;
+        cameras[i].full_detail = false;
+    }
+    return horde_crowd_drawable(&self->scene_crowd.renderer)
+        .prepare(self, &cameras[0], sun ? &cameras[1] : NULL, error);
+}
+
+static horde_status create_sprites_only(void *method, const horde_method_input *input, horde_scene_renderer *renderer,
+                                        horde_error *error) {
+    library *self = method;
+    uint64_t room = input->memory_limit / 2;
+    horde_sprites_desc desc = {.budget = room < MAX_SPRITE_BYTES ? room + !room : MAX_SPRITE_BYTES,
+                               .max_resolution = sprite_resolution(input)};
+    self->sprites = horde_make_sprites(input->asset, &desc, error);
+    HORDE_TRY(self->sprites ? create_crowd(self, input, renderer, error) : error->status);
+    renderer->drawable.prepare = cull_as_sprites;
+    return HORDE_OK;
 }
 
 static void destroy(void *method) {
     library *self = method;
-    horde_crowd_player_destroy(&self->player);
+    horde_scene_crowd_destroy(&self->scene_crowd);
     horde_sprites_destroy(self->sprites);
     free(self->skinning);
 }
@@ -70,7 +125,6 @@ const horde_method horde_bones_method = {
     .name = "bones",
     .summary = "Horde at full detail, from baked bones",
     .source = HORDE_SOURCE_BONES,
-    .is_horde = true,
     .size = sizeof(library),
     .create = create,
     .destroy = destroy,
@@ -80,9 +134,18 @@ const horde_method horde_baked_method = {
     .name = "baked",
     .summary = "Horde at full detail, from baked vertices",
     .source = HORDE_SOURCE_VERTICES,
-    .is_horde = true,
     .size = sizeof(library),
     .create = create,
+    .destroy = destroy,
+};
+
+const horde_method horde_sprites_method = {
+    .name = "sprites",
+    .summary = "Pre-rendered frames only, sized for the scene's camera",
+    .source = HORDE_SOURCE_USER,
+    .reduces_detail = true,
+    .size = sizeof(library),
+    .create = create_sprites_only,
     .destroy = destroy,
 };
 
@@ -90,8 +153,7 @@ const horde_method horde_horde_method = {
     .name = "horde",
     .summary = "Horde with culling, mesh levels and sprites",
     .source = HORDE_SOURCE_USER,
-    .is_light = true,
-    .is_horde = true,
+    .reduces_detail = true,
     .size = sizeof(library),
     .create = create_with_sprites,
     .destroy = destroy,

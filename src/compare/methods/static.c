@@ -1,12 +1,12 @@
 /* The yardstick: Horde's mesh, index lists, instance data and 8-byte vertices, with no animation. */
 #include "base/error.h"
 #include "compare/mesh.h"
-#include "stage/crowd_player.h"
+#include "stage/scene_crowd.h"
 
 #include <epoxy/gl.h>
 
 typedef struct still {
-    horde_crowd_player player;
+    horde_scene_crowd scene_crowd;
     horde_mesh mesh;
     GLuint list;
     uint32_t list_version;
@@ -27,7 +27,7 @@ static void upload_list(still *self, const horde_draw_list *list) {
 
 static horde_status draw(void *method, const horde_camera *camera, const horde_gl_pass *pass, horde_error *error) {
     still *self = method;
-    const horde_crowd_renderer *renderer = &self->player.renderer;
+    const horde_crowd_renderer *renderer = &self->scene_crowd.renderer;
     const horde_draw_list *list = horde_crowd_renderer_list(renderer, camera);
     /* At full detail, both views list everyone. */
     if (!self->list || self->list_version != renderer->eye_list->version) {
@@ -46,36 +46,37 @@ static horde_status draw(void *method, const horde_camera *camera, const horde_g
 
 static horde_counters count(const void *method) {
     const still *self = method;
-    horde_counters counters = horde_crowd_player_count(&self->player);
+    horde_counters counters = horde_scene_crowd_count(&self->scene_crowd);
     counters.gpu_bytes += self->list_bytes;
     counters.draw_calls = self->draw_calls;
     counters.triangles = self->triangles;
     return counters;
 }
 
-static horde_status create(void *method, const horde_method_input *input, horde_player *player, horde_error *error) {
+static horde_status create(void *method, const horde_method_input *input, horde_scene_renderer *renderer,
+                           horde_error *error) {
     still *self = method;
-    *player = horde_crowd_player_interface(&self->player);
-    player->actor.draw = draw;
-    player->count = count;
+    *renderer = horde_scene_crowd_renderer(&self->scene_crowd);
+    renderer->drawable.draw = draw;
+    renderer->count = count;
     horde_crowd_desc crowd = {.host = input->host};
-    HORDE_TRY(horde_crowd_player_create(&self->player, input->scene, input->asset, &crowd, error));
+    HORDE_TRY(horde_scene_crowd_create(&self->scene_crowd, input->scene, input->asset, &crowd, error));
     horde_mesh_desc mesh = {.pose = {"#define HORDE_STILL\n", horde_gl_source("horde_pose.glsl")}};
-    return horde_mesh_create(&self->mesh, self->player.renderer.gl, &mesh, error);
+    return horde_mesh_create(&self->mesh, self->scene_crowd.renderer.gl, &mesh, error);
 }
 
 static void destroy(void *method) {
     still *self = method;
     glDeleteBuffers(1, &self->list);
     horde_mesh_destroy(&self->mesh);
-    horde_crowd_player_destroy(&self->player);
+    horde_scene_crowd_destroy(&self->scene_crowd);
 }
 
 const horde_method horde_static_method = {
     .name = "static",
     .summary = "Horde's mesh and vertex size with no animation: what drawing alone costs",
     .source = HORDE_SOURCE_VERTICES,
-    .is_still = true,
+    .is_static = true,
     .size = sizeof(still),
     .create = create,
     .destroy = destroy,

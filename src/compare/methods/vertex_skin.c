@@ -70,7 +70,8 @@ static void bind(void *self, uint32_t program) {
     horde_bind_texture(program, "bones", HORDE_METHOD_UNIT, GL_TEXTURE_2D, ((vertex_skin *)self)->bones);
 }
 
-static horde_status create(void *method, const horde_method_input *input, horde_player *player, horde_error *error) {
+static horde_status create(void *method, const horde_method_input *input, horde_scene_renderer *renderer,
+                           horde_error *error) {
     vertex_skin *self = method;
     horde_skeleton skeleton = horde_skeleton_of(input->asset);
     if (skeleton.influence_groups > MAX_GROUPS) {
@@ -81,7 +82,7 @@ static horde_status create(void *method, const horde_method_input *input, horde_
     size_t drawn_bytes = horde_asset_get_info(input->asset)->levels->vertex_count * skeleton.stride;
     horde_baseline_desc desc = {.pose = {declarations, horde_skinning_shader, pose_shader},
                                 .bytes = skeleton.bone_bytes + skeleton.skin_bytes + drawn_bytes};
-    HORDE_TRY(horde_baseline_create(&self->base, input, &desc, player, error));
+    HORDE_TRY(horde_baseline_create(&self->base, input, &desc, renderer, error));
     self->base.bind = bind;
     HORDE_TRY(horde_skinning_cost_of(input->asset, 0, &self->base.skinning, error));
     HORDE_TRY(horde_skeleton_upload(&skeleton, &self->bones, error));

@@ -14,12 +14,12 @@ enum {
 };
 
 typedef struct axis {
-    double least, most;
+    double min, max;
     int from, to; /* in pixels */
 } axis;
 
 static double frame_time_of(const horde_row *row) {
-    return row->measurement.timing.frame_ms;
+    return row->measurement.frame_ms;
 }
 
 static double memory_of(const horde_row *row) {
@@ -30,36 +30,36 @@ const horde_quantity horde_frame_time = {"Milliseconds a frame", frame_time_of, 
 const horde_quantity horde_gpu_memory = {"GPU memory", memory_of, horde_format_bytes, 4};
 
 void horde_write_bars(const horde_row *rows, size_t count, const horde_quantity *quantity, FILE *out) {
-    double most = 0;
+    double max = 0;
     for (const horde_row *row = rows; row < rows + count; row++) {
-        most = horde_row_ran(row) ? fmax(most, quantity->value(row)) : most;
+        max = horde_row_ran(row) ? fmax(max, quantity->value(row)) : max;
     }
     fprintf(out, "<figure><figcaption>%s</figcaption><div class=bars>\n", quantity->title);
     for (const horde_row *row = rows; row < rows + count; row++) {
         if (horde_row_ran(row)) {
             fprintf(out, "<span>%s</span><span><i class=%s style=\"width:%.1f%%\"></i>%s</span>\n", row->method->name,
-                    row->method->name, 75 * quantity->value(row) / most, quantity->format(quantity->value(row)).text);
+                    row->method->name, 75 * quantity->value(row) / max, quantity->format(quantity->value(row)).text);
         }
     }
     fputs("</div></figure>\n", out);
 }
 
 static double place(const axis *scale, double value) {
-    return scale->from + (scale->to - scale->from) * log(value / scale->least) / log(scale->most / scale->least);
+    return scale->from + (scale->to - scale->from) * log(value / scale->min) / log(scale->max / scale->min);
 }
 
 static void include(axis *scale, double value) {
-    scale->least = fmin(scale->least, value);
-    scale->most = fmax(scale->most, value);
+    scale->min = fmin(scale->min, value);
+    scale->max = fmax(scale->max, value);
 }
 
 static void write_axes(const horde_comparison *comparison, const horde_quantity *quantity, const axis *x, axis *y,
                        FILE *out) {
     double ratio = quantity->tick_ratio;
-    int first = (int)floor(log(y->least) / log(ratio));
-    int last = (int)floor(log(y->most) / log(ratio)) + 1;
-    y->least = pow(ratio, first);
-    y->most = pow(ratio, last);
+    int first = (int)floor(log(y->min) / log(ratio));
+    int last = (int)floor(log(y->max) / log(ratio)) + 1;
+    y->min = pow(ratio, first);
+    y->max = pow(ratio, last);
     for (int power = first; power <= last; power++) {
         double height = place(y, pow(ratio, power));
         fprintf(out, "<path class=grid d=\"M%d %.1fH%d\"/><text x=%d y=%.1f text-anchor=end>%s</text>\n", PLOT_LEFT,
@@ -108,7 +108,7 @@ void horde_write_lines(const horde_comparison *comparison, const horde_quantity 
             include(&y, quantity->value(row));
         }
     }
-    if (x.least == x.most || y.most == 0) {
+    if (x.min == x.max || y.max == 0) {
         return;
     }
     fprintf(out, "<figure><figcaption>%s</figcaption><svg viewBox=\"0 0 %d %d\" role=img>\n", quantity->title,

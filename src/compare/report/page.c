@@ -15,8 +15,9 @@ static const char style[] = {
 #include "page.css.inc"
 };
 
+/* Escapes it for HTML. */
 static void write_text(const char *text, FILE *out) {
-    json_t *as_utf8 = json_string(text); /* which a file's name need not be */
+    json_t *as_utf8 = json_string(text); /* NULL if it is not UTF-8, as a file's name may not be */
     for (; *text; text++) {
         if (!as_utf8 && (unsigned char)*text > 127) {
             fputc('?', out);
@@ -60,7 +61,7 @@ static void write_heading(const horde_comparison *comparison, FILE *out) {
     fputs("</title>\n<h1>Ways to draw a crowd of ", out);
     write_text(name, out);
     fprintf(out, "</h1>\n<p>%u vertices and %u triangles. Scene %s, %d&times;%d, on ", info->levels->vertex_count,
-            info->levels->triangle_count, horde_scene_name(desc->scene.kind), desc->width, desc->height);
+            info->levels->triangle_count, horde_scene_name(desc->scene.kind), comparison->width, comparison->height);
     write_text(comparison->renderer, out);
     fputs(".<small>Clips: ", out);
     for (uint32_t clip = 0; clip < info->clip_count; clip++) {
@@ -71,7 +72,7 @@ static void write_heading(const horde_comparison *comparison, FILE *out) {
 }
 
 static void write_advice(const horde_comparison *comparison, FILE *out) {
-    horde_advice advice = horde_advise(comparison);
+    horde_recommendation advice = horde_recommend(comparison);
     fputs("<div class=advice><p>", out);
     write_text(advice.text, out);
     if (advice.bake_flags[0]) {
@@ -83,12 +84,12 @@ static void write_advice(const horde_comparison *comparison, FILE *out) {
 static void write_table(const horde_row *rows, size_t count, FILE *out) {
     fputs("<div class=scroll><table>\n<tr><th>method", out);
     for (int column = 0; column < HORDE_COLUMN_COUNT; column++) {
-        fprintf(out, "<th>%s", horde_columns[column].title);
+        fprintf(out, "<th>%s", horde_column_titles[column]);
     }
     for (const horde_row *row = rows; row < rows + count; row++) {
         fprintf(out, "\n<tr><th>%s", row->method->name);
         for (int column = 0; column < HORDE_COLUMN_COUNT && horde_row_ran(row); column++) {
-            fprintf(out, "<td>%s", horde_columns[column].cell(row).text);
+            fprintf(out, "<td>%s", horde_format_cell(row, column).text);
         }
         if (!horde_row_ran(row)) {
             fprintf(out, "<td colspan=%d>not run: ", HORDE_COLUMN_COUNT);

@@ -6,27 +6,22 @@
 
 #include <stdio.h>
 
-/* What to do, judged at the largest count at which any animated method ran. */
-typedef struct horde_advice {
-    const horde_row *best; /* the fastest with a good picture, or NULL */
-    char text[1024];
-    char bake_flags[96]; /* empty if no row that Horde draws has a say */
-} horde_advice;
+typedef struct horde_recommendation {
+    const horde_row *best; /* NULL if no animated method ran */
+    char text[192];
+    char bake_flags[64]; /* empty if `best` is NULL */
+} horde_recommendation;
 
-horde_advice horde_advise(const horde_comparison *comparison);
-
-/* A column of the table. */
-typedef struct horde_column {
-    const char *title;
-    horde_short_text (*cell)(const horde_row *row);
-} horde_column;
+/* Picks the fastest animated method with a good picture, at the largest count at which any ran. */
+horde_recommendation horde_recommend(const horde_comparison *comparison);
 
 enum {
     HORDE_COLUMN_COUNT = 8
 };
 
-extern const horde_column horde_columns[HORDE_COLUMN_COUNT];
+extern const char *const horde_column_titles[HORDE_COLUMN_COUNT];
 
+horde_short_text horde_format_cell(const horde_row *row, int column);
 /* Such as "100,000". */
 horde_short_text horde_format_count(double count);
 /* To about three figures, with no unit. */

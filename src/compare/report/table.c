@@ -25,63 +25,42 @@ horde_short_text horde_format_milliseconds(double milliseconds) {
     return result;
 }
 
-static horde_short_text frame_cell(const horde_row *row) {
-    return horde_format_milliseconds(row->measurement.timing.frame_ms);
-}
+const char *const horde_column_titles[HORDE_COLUMN_COUNT] = {"frame ms", "CPU ms",  "GPU ms",  "GPU memory",
+                                                             "uploaded", "skinned", "picture", "frames"};
 
-static horde_short_text cpu_cell(const horde_row *row) {
-    return horde_format_milliseconds(row->measurement.timing.cpu_ms);
-}
-
-static horde_short_text gpu_cell(const horde_row *row) {
-    return horde_format_milliseconds(row->measurement.timing.gpu_ms);
-}
-
-static horde_short_text memory_cell(const horde_row *row) {
-    return horde_format_bytes((double)row->measurement.gpu_bytes);
-}
-
-static horde_short_text upload_cell(const horde_row *row) {
-    return horde_format_bytes((double)row->measurement.upload_bytes);
-}
-
-static horde_short_text skinned_cell(const horde_row *row) {
-    return horde_format_count((double)row->measurement.skinned_vertices);
-}
-
-static horde_short_text picture_cell(const horde_row *row) {
-    horde_short_text result = {"-"};
+horde_short_text horde_format_cell(const horde_row *row, int column) {
+    horde_short_text psnr = {"-"};
     if (row->psnr >= 0) {
-        snprintf(result.text, sizeof result.text, "%.1f dB", row->psnr);
+        snprintf(psnr.text, sizeof psnr.text, "%.1f dB", row->psnr);
     }
-    return result;
+    const horde_measurement *cost = &row->measurement;
+    const horde_short_text cells[HORDE_COLUMN_COUNT] = {horde_format_milliseconds(cost->frame_ms),
+                                                        horde_format_milliseconds(cost->cpu_ms),
+                                                        horde_format_milliseconds(cost->gpu_ms),
+                                                        horde_format_bytes((double)cost->gpu_bytes),
+                                                        horde_format_bytes((double)cost->upload_bytes),
+                                                        horde_format_count((double)cost->skinned_vertices),
+                                                        psnr,
+                                                        horde_format_count(cost->frames)};
+    return cells[column];
 }
-
-static horde_short_text frames_cell(const horde_row *row) {
-    return horde_format_count(row->measurement.timing.frames);
-}
-
-const horde_column horde_columns[HORDE_COLUMN_COUNT] = {
-    {"frame ms", frame_cell},  {"CPU ms", cpu_cell},      {"GPU ms", gpu_cell},      {"GPU memory", memory_cell},
-    {"uploaded", upload_cell}, {"skinned", skinned_cell}, {"picture", picture_cell}, {"frames", frames_cell},
-};
 
 static void write_rows(const horde_row *rows, size_t count, FILE *out) {
     int widths[HORDE_COLUMN_COUNT];
     fprintf(out, "\n%s characters\n%-14s", horde_format_count(rows->count).text, "method");
     for (int column = 0; column < HORDE_COLUMN_COUNT; column++) {
-        size_t width = strlen(horde_columns[column].title);
+        size_t width = strlen(horde_column_titles[column]);
         for (const horde_row *row = rows; row < rows + count; row++) {
-            size_t length = strlen(horde_columns[column].cell(row).text);
+            size_t length = strlen(horde_format_cell(row, column).text);
             width = length > width ? length : width;
         }
         widths[column] = (int)width + 2;
-        fprintf(out, "%*s", widths[column], horde_columns[column].title);
+        fprintf(out, "%*s", widths[column], horde_column_titles[column]);
     }
     for (const horde_row *row = rows; row < rows + count; row++) {
         fprintf(out, "\n%-14s", row->method->name);
         for (int column = 0; column < HORDE_COLUMN_COUNT && horde_row_ran(row); column++) {
-            fprintf(out, "%*s", widths[column], horde_columns[column].cell(row).text);
+            fprintf(out, "%*s", widths[column], horde_format_cell(row, column).text);
         }
         if (!horde_row_ran(row)) {
             fprintf(out, "  not run: %s", row->failure.message);
@@ -94,46 +73,45 @@ void horde_write_table(const horde_comparison *comparison, FILE *out) {
     const horde_compare_desc *desc = &comparison->desc;
     const horde_level *mesh = horde_asset_get_info(comparison->asset)->levels;
     fprintf(out, "%u vertices and %u triangles, scene %s, %dx%d, on %s\n", mesh->vertex_count, mesh->triangle_count,
-            horde_scene_name(desc->scene.kind), desc->width, desc->height, comparison->renderer);
+            horde_scene_name(desc->scene.kind), comparison->width, comparison->height, comparison->renderer);
     for (size_t first = 0; first < comparison->row_count; first += comparison->method_count) {
         write_rows(comparison->rows + first, comparison->method_count, out);
     }
-    horde_advice advice = horde_advise(comparison);
+    horde_recommendation advice = horde_recommend(comparison);
     fprintf(out, "\n%s\n", advice.text);
     if (advice.bake_flags[0]) {
         fprintf(out, "Bake with: horde bake %s\n", advice.bake_flags);
     }
 }
 
-static json_t *row_json(const horde_comparison *comparison, const horde_row *row) {
-    json_t *object = json_pack("{ss ss sI}", "method", row->method->name, "renderer", comparison->renderer, "count",
-                               (json_int_t)row->count);
-    if (horde_row_ran(row)) {
-        json_object_update_new(object, horde_measurement_json(&row->measurement));
-        json_object_set_new(object, "psnr", row->psnr < 0 ? json_null() : json_real(row->psnr));
-    } else {
-        static const char *const figures[] = {"drawn",     "draw_calls", "frames",           "frame_ms", "p99_ms",
-                                              "cpu_ms",    "gpu_ms",     "update_ms",        "cull_ms",  "upload_bytes",
-                                              "gpu_bytes", "triangles",  "skinned_vertices", "psnr"};
-        for (size_t i = 0; i < sizeof figures / sizeof *figures; i++) {
-            json_object_set_new(object, figures[i], json_null());
+static json_t *row_json(const horde_row *row) {
+    json_t *figures = horde_measurement_json(&row->measurement);
+    json_object_set_new(figures, "psnr", row->psnr < 0 ? json_null() : json_real(row->psnr));
+    if (!horde_row_ran(row)) {
+        for (void *key = json_object_iter(figures); key; key = json_object_iter_next(figures, key)) {
+            if (json_is_number(json_object_iter_value(key))) {
+                json_object_iter_set_new(figures, key, json_null());
+            }
         }
+        json_object_set_new(figures, "count", json_integer(row->count));
         /* Jansson refuses text that is not UTF-8, which a file's name can be. */
         json_t *reason = json_string(row->failure.message);
-        json_object_set_new(object, "skipped", reason ? reason : json_string("could not be baked"));
+        json_object_set_new(figures, "skipped", reason ? reason : json_string("could not be baked"));
     }
+    json_t *object = json_pack("{ss}", "method", row->method->name);
+    json_object_update_new(object, figures);
     return object;
 }
 
 json_t *horde_comparison_json(const horde_comparison *comparison) {
     json_t *rows = json_array();
     for (size_t i = 0; i < comparison->row_count; i++) {
-        json_array_append_new(rows, row_json(comparison, &comparison->rows[i]));
+        json_array_append_new(rows, row_json(&comparison->rows[i]));
     }
-    horde_advice advice = horde_advise(comparison);
+    horde_recommendation advice = horde_recommend(comparison);
     const horde_compare_desc *desc = &comparison->desc;
-    return json_pack("{ss si si so s{ss? ss ss?}}", "scene", horde_scene_name(desc->scene.kind), "width", desc->width,
-                     "height", desc->height, "rows", rows, "recommendation", "method",
+    return json_pack("{ss si si so s{ss? ss ss?}}", "scene", horde_scene_name(desc->scene.kind), "width",
+                     comparison->width, "height", comparison->height, "rows", rows, "recommendation", "method",
                      advice.best ? advice.best->method->name : NULL, "text", advice.text, "bake_flags",
                      advice.bake_flags[0] ? advice.bake_flags : NULL);
 }

@@ -1,7 +1,7 @@
 // A work group skins one pose. It blends each bone once, where they fit in shared memory.
 layout(local_size_x = 64) in;
 layout(std430, binding = 1) readonly buffer skin_buffer { uvec4 skin[]; };
-layout(rgba16ui, binding = 0) writeonly uniform highp uimage2DArray posed;
+layout(rgba16ui, binding = 0) writeonly uniform highp uimage2DArray skin_cache;
 uniform uint pose_count;
 frame_pair frames;
 
@@ -38,8 +38,8 @@ void main() {
             add_influences(skin[first + group], sum);
         }
         uvec4 rest = skin[first];
-        vec3 position = (vec4(uintBitsToFloat(rest.xyz), 1.0) * sum - quantum.xyz) / quantum.w;
+        vec3 position = (vec4(uintBitsToFloat(rest.xyz), 1.0) * sum - quantization.xyz) / quantization.w;
         uvec2 normal = uvec2(fold(vec4(unfold(unpackSnorm2x16(rest.w)), 0.0) * sum) * 127.0 + 127.5);
-        imageStore(posed, posed_texel(pose, vertex), uvec4(clamp(position + 0.5, 0.0, 65535.0), normal.x | normal.y << 8));
+        imageStore(skin_cache, cache_texel(pose, vertex), uvec4(clamp(position + 0.5, 0.0, 65535.0), normal.x | normal.y << 8));
     }
 }

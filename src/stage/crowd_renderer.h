@@ -1,6 +1,6 @@
-/* A crowd on the stage: its renderer, and a view each for the eye and the sun. */
-#ifndef HORDE_STAGE_CROWD_ACTOR_H
-#define HORDE_STAGE_CROWD_ACTOR_H
+/* Culls and draws a horde_crowd on the stage, for the main camera (the eye) and the shadow camera (the sun). */
+#ifndef HORDE_STAGE_CROWD_RENDERER_H
+#define HORDE_STAGE_CROWD_RENDERER_H
 
 #include "stage/stage.h"
 
@@ -11,12 +11,12 @@ typedef struct horde_crowd_renderer {
     double cull_seconds;                        /* in all frames so far */
 } horde_crowd_renderer;
 
-/* `desc` may be NULL. Destroy it before the crowd; destroying a zeroed one does nothing. */
+/* `desc` may be NULL, but not `error`. Destroy it before the crowd; destroying a zeroed one does nothing. */
 horde_status horde_crowd_renderer_create(horde_crowd_renderer *renderer, horde_crowd *crowd, const horde_gl_desc *desc,
                                          horde_error *error);
 void horde_crowd_renderer_destroy(horde_crowd_renderer *renderer);
 /* The last list that was culled for the eye or the sun, whichever `camera` is. */
 const horde_draw_list *horde_crowd_renderer_list(const horde_crowd_renderer *renderer, const horde_camera *camera);
-horde_actor horde_crowd_actor(horde_crowd_renderer *renderer);
+horde_drawable horde_crowd_drawable(horde_crowd_renderer *renderer);
 
 #endif

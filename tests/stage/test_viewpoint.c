@@ -1,4 +1,4 @@
-#include "stage/lens.h"
+#include "stage/viewpoint.h"
 #include "support/check.h"
 #include "support/random.h"
 
@@ -27,10 +27,12 @@ static void the_shadow_map_moves_by_whole_texels(void **state) {
         const float point[3] = {(float)far * 10000, 0, 3};
         double first[2];
         for (int i = 0; i < 100; i++) {
-            horde_lens lens = {.eye = {point[0], 12, 0}, .target = {point[0], 0, 30}};
-            horde_lens_orbit(&lens, (float)random_between(&random, -3, 3), (float)random_between(&random, -1, 1));
-            horde_lens_slide(&lens, (float)random_between(&random, -1, 1), (float)random_between(&random, -1, 1));
-            horde_camera sun = horde_lens_shadow_camera(&lens, 1.5F, to_sun, 60, 2048);
+            horde_viewpoint viewpoint = {.eye = {point[0], 12, 0}, .target = {point[0], 0, 30}};
+            horde_viewpoint_orbit(&viewpoint, (float)random_between(&random, -3, 3),
+                                  (float)random_between(&random, -1, 1));
+            horde_viewpoint_pan(&viewpoint, (float)random_between(&random, -1, 1),
+                                (float)random_between(&random, -1, 1));
+            horde_camera sun = horde_viewpoint_shadow_camera(&viewpoint, 1.5F, to_sun, 60, 2048);
             double place[2];
             project(&sun, point, i ? place : first);
             for (int axis = 0; i && axis < 2; axis++) {
@@ -42,15 +44,15 @@ static void the_shadow_map_moves_by_whole_texels(void **state) {
 
 static void a_ray_leads_back_to_its_pixel(void **state) {
     (void)state;
-    const horde_lens lenses[] = {{.eye = {100, 5, 40}, .target = {90, 0, 0}, .field_of_view = 40},
-                                 {.eye = {0, 50, 50}, .span = 20},
-                                 {.eye = {0, 30, 0}}};
+    const horde_viewpoint viewpoints[] = {{.eye = {100, 5, 40}, .target = {90, 0, 0}, .field_of_view = 40},
+                                          {.eye = {0, 50, 50}, .span = 20},
+                                          {.eye = {0, 30, 0}}};
     for (int i = 0; i < 3; i++) {
         vec3 point;
         vec3 direction;
-        horde_lens_ray(&lenses[i], 2, 0.1F, 0.3F, point, direction);
+        horde_viewpoint_ray(&viewpoints[i], 2, 0.1F, 0.3F, point, direction);
         glm_vec3_muladds(direction, 25, point);
-        horde_camera camera = horde_lens_camera(&lenses[i], 200, 100);
+        horde_camera camera = horde_viewpoint_camera(&viewpoints[i], 200, 100);
         double place[2];
         project(&camera, point, place);
         assert_near(place[0], 0.1, 1e-5);
@@ -60,20 +62,20 @@ static void a_ray_leads_back_to_its_pixel(void **state) {
 
 static void orbit_and_zoom_stay_in_bounds(void **state) {
     (void)state;
-    horde_lens lens = {.eye = {0, 3, 4}};
-    horde_lens_orbit(&lens, GLM_PI_2f, 0);
-    assert_near(glm_vec3_distance(lens.eye, (vec3){4, 3, 0}), 0, 1e-5);
-    horde_lens_orbit(&lens, 0, -9);
-    assert_true(lens.eye[1] > 0);
-    horde_lens_orbit(&lens, 0, 9);
-    assert_true(lens.eye[0] > 0);
-    horde_lens_zoom(&lens, 2);
-    assert_near(horde_lens_distance(&lens), 10, 1e-4);
-    horde_lens_zoom(&lens, 0);
-    assert_true(horde_lens_distance(&lens) > horde_lens_complete(&lens).near);
-    lens.span = 8;
-    horde_lens_zoom(&lens, 0.5F);
-    assert_near(lens.span, 4, 0);
+    horde_viewpoint viewpoint = {.eye = {0, 3, 4}};
+    horde_viewpoint_orbit(&viewpoint, GLM_PI_2f, 0);
+    assert_near(glm_vec3_distance(viewpoint.eye, (vec3){4, 3, 0}), 0, 1e-5);
+    horde_viewpoint_orbit(&viewpoint, 0, -9);
+    assert_true(viewpoint.eye[1] > 0);
+    horde_viewpoint_orbit(&viewpoint, 0, 9);
+    assert_true(viewpoint.eye[0] > 0);
+    horde_viewpoint_zoom(&viewpoint, 2);
+    assert_near(horde_viewpoint_distance(&viewpoint), 10, 1e-4);
+    horde_viewpoint_zoom(&viewpoint, 0);
+    assert_true(horde_viewpoint_distance(&viewpoint) > horde_viewpoint_complete(&viewpoint).near);
+    viewpoint.span = 8;
+    horde_viewpoint_zoom(&viewpoint, 0.5F);
+    assert_near(viewpoint.span, 4, 0);
 }
 
 int main(void) {

@@ -1,4 +1,4 @@
-#include "compare/posed.h"
+#include "compare/skin_cache.h"
 
 #include "base/error.h"
 #include "stage/context.h"
@@ -8,33 +8,34 @@
 #include <math.h>
 
 enum {
-    LAYER_ROWS = 256,        /* as in posed_table.glsl */
-    MOST_SHARED_JOINTS = 320 /* every device has 16 KiB of shared memory */
+    LAYER_ROWS = 256,       /* as in skin_cache.glsl */
+    MAX_SHARED_JOINTS = 320 /* every device has 16 KiB of shared memory */
 };
 
 static const char table_shader[] = {
-#include "posed_table.glsl.inc"
+#include "skin_cache.glsl.inc"
 };
 static const char pose_shader[] = {
-#include "posed.glsl.inc"
+#include "skin_cache_read.glsl.inc"
 };
 static const char skin_shader[] = {
 #include "skin.comp.inc"
 };
 
-static void bind_table(const horde_posed *self, GLuint program) {
-    glUniform4f(glGetUniformLocation(program, "quantum"), self->corner[0], self->corner[1], self->corner[2],
+static void bind_table(const horde_skin_cache *self, GLuint program) {
+    glUniform4f(glGetUniformLocation(program, "quantization"), self->corner[0], self->corner[1], self->corner[2],
                 self->step);
     glUniform1ui(glGetUniformLocation(program, "vertex_count"), self->skeleton.vertex_count);
 }
 
-void horde_posed_bind(void *self, uint32_t program) {
+void horde_skin_cache_bind(void *self, uint32_t program) {
     bind_table(self, program);
-    horde_bind_texture(program, "posed", HORDE_METHOD_UNIT, GL_TEXTURE_2D_ARRAY, ((horde_posed *)self)->texture);
+    horde_bind_texture(program, "skin_cache", HORDE_METHOD_UNIT, GL_TEXTURE_2D_ARRAY,
+                       ((horde_skin_cache *)self)->texture);
 }
 
-horde_status horde_posed_create(horde_posed *self, const horde_method_input *input, uint32_t poses,
-                                horde_baseline_desc desc, horde_player *player, horde_error *error) {
+horde_status horde_skin_cache_create(horde_skin_cache *self, const horde_method_input *input, uint32_t poses,
+                                     horde_baseline_desc desc, horde_scene_renderer *renderer, horde_error *error) {
     self->skeleton = horde_skeleton_of(input->asset);
     const horde_bounds *bounds = &horde_asset_get_info(input->asset)->bounds;
     for (int i = 0; i < 3; i++) {
@@ -47,8 +48,8 @@ horde_status horde_posed_create(horde_posed *self, const horde_method_input *inp
     desc.bytes += layers * (uint64_t)self->rows * HORDE_DATA_WIDTH * sizeof(uint16_t[4]);
     desc.pose[1] = table_shader;
     desc.pose[2] = pose_shader;
-    HORDE_TRY(horde_baseline_create(&self->base, input, &desc, player, error));
-    self->base.bind = horde_posed_bind;
+    HORDE_TRY(horde_baseline_create(&self->base, input, &desc, renderer, error));
+    self->base.bind = horde_skin_cache_bind;
 
     GLint limit = 0;
     glGetIntegerv(GL_MAX_ARRAY_TEXTURE_LAYERS, &limit);
@@ -68,7 +69,8 @@ horde_status horde_posed_create(horde_posed *self, const horde_method_input *inp
     return horde_context_check("making room for the poses", error);
 }
 
-void horde_posed_destroy(horde_posed *self) {
+void horde_skin_cache_destroy(void *method) {
+    horde_skin_cache *self = method;
     glDeleteTextures(1, &self->texture);
     glDeleteTextures(1, &self->bones);
     glDeleteBuffers(1, &self->skin);
@@ -76,21 +78,21 @@ void horde_posed_destroy(horde_posed *self) {
     horde_baseline_destroy(&self->base);
 }
 
-horde_status horde_posed_start_compute(horde_posed *self, const char *frames_shader, horde_error *error) {
+horde_status horde_skin_cache_start_compute(horde_skin_cache *self, const char *frames_shader, horde_error *error) {
     const horde_skeleton *skeleton = &self->skeleton;
     self->base.counters.gpu_bytes += skeleton->bone_bytes + skeleton->skin_bytes;
     HORDE_TRY(horde_skeleton_upload(skeleton, &self->bones, error));
     self->skin = horde_buffer_create(GL_SHADER_STORAGE_BUFFER, skeleton->skin_bytes, skeleton->skin, GL_STATIC_DRAW);
     char defines[128];
     snprintf(defines, sizeof defines, "#define JOINTS %uu\n#define GROUPS %uu\n%s", skeleton->joint_count,
-             skeleton->influence_groups, skeleton->joint_count <= MOST_SHARED_JOINTS ? "#define SHARE_PALETTE\n" : "");
+             skeleton->influence_groups, skeleton->joint_count <= MAX_SHARED_JOINTS ? "#define SHARE_PALETTE\n" : "");
     horde_program_desc desc = {"skinning", .compute = {defines, horde_group_index_shader, horde_clock_shader,
                                                        horde_octahedron_shader, horde_skinning_shader, table_shader,
                                                        frames_shader, skin_shader}};
     return horde_program_create(&self->compute_program, &desc, error);
 }
 
-void horde_posed_compute(horde_posed *self, uint32_t buffer, uint32_t poses) {
+void horde_skin_cache_compute(horde_skin_cache *self, uint32_t buffer, uint32_t poses) {
     GLuint program = self->compute_program;
     glUseProgram(program);
     bind_table(self, program);

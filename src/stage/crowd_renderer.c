@@ -1,11 +1,9 @@
-#include "stage/crowd_actor.h"
+#include "stage/crowd_renderer.h"
 
 #include "stage/timing.h"
 
 horde_status horde_crowd_renderer_create(horde_crowd_renderer *renderer, horde_crowd *crowd, const horde_gl_desc *desc,
                                          horde_error *error) {
-    horde_error ignored;
-    error = error ? error : &ignored;
     *renderer = (horde_crowd_renderer){.gl = horde_gl_create(crowd, desc, error)};
     renderer->eye_view = renderer->gl ? horde_view_create(crowd, error) : NULL;
     renderer->sun_view = renderer->eye_view ? horde_view_create(crowd, error) : NULL;
@@ -25,8 +23,6 @@ void horde_crowd_renderer_destroy(horde_crowd_renderer *renderer) {
 
 static horde_status cull(void *self, const horde_camera *eye, const horde_camera *sun, horde_error *error) {
     horde_crowd_renderer *renderer = self;
-    horde_error ignored;
-    error = error ? error : &ignored;
     double start = horde_seconds();
     renderer->eye_list = horde_view_cull(renderer->eye_view, eye, error);
     renderer->sun_list = sun && renderer->eye_list ? horde_view_cull(renderer->sun_view, sun, error) : NULL;
@@ -43,6 +39,6 @@ static horde_status draw(void *self, const horde_camera *camera, const horde_gl_
     return horde_gl_draw(renderer->gl, horde_crowd_renderer_list(renderer, camera), pass, error);
 }
 
-horde_actor horde_crowd_actor(horde_crowd_renderer *renderer) {
-    return (horde_actor){.prepare = cull, .draw = draw, .self = renderer};
+horde_drawable horde_crowd_drawable(horde_crowd_renderer *renderer) {
+    return (horde_drawable){.prepare = cull, .draw = draw, .self = renderer};
 }

@@ -1,0 +1,29 @@
+/* The crowds in a script's `game.crowds`, each with its renderer. */
+#ifndef HORDE_CLI_RUN_CROWDS_H
+#define HORDE_CLI_RUN_CROWDS_H
+
+#include "lua/crowd.h"
+#include "stage/crowd_renderer.h"
+
+enum {
+    MAX_CROWDS = 256
+};
+
+typedef struct crowd_entry {
+    horde_lua_crowd *crowd; /* a reference of its own; NULL for a free entry */
+    horde_crowd_renderer renderer;
+    bool listed; /* marks those to keep while the list is read */
+} crowd_entry;
+
+typedef struct crowd_list {
+    crowd_entry entries[MAX_CROWDS];
+} crowd_list;
+
+/* Reads a list of crowds, and drops those that are no longer in it. */
+void crowd_list_read(const horde_lua_value *list, crowd_list *crowds);
+horde_status crowd_list_draw(crowd_list *crowds, const horde_stage *stage, const horde_stage_settings *settings,
+                             horde_error *error);
+/* While the context is still current. */
+void crowd_list_clear(crowd_list *crowds);
+
+#endif

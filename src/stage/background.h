@@ -1,0 +1,19 @@
+/* The ground and the sky. */
+#ifndef HORDE_STAGE_BACKGROUND_H
+#define HORDE_STAGE_BACKGROUND_H
+
+#include <horde/gl.h>
+
+struct horde_stage_settings;
+
+typedef struct horde_background {
+    uint32_t ground_program, sky_program;
+    uint32_t vertex_array; /* empty: the shaders make their own vertices */
+} horde_background;
+
+horde_status horde_background_create(horde_background *background, horde_error *error);
+void horde_background_destroy(horde_background *background);
+void horde_background_draw(const horde_background *background, const struct horde_stage_settings *settings,
+                           const horde_camera *camera, const horde_gl_pass *pass);
+
+#endif
