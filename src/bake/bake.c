@@ -51,7 +51,7 @@ static horde_status bake(horde_job *job, horde_asset **asset) {
 horde_asset *horde_bake(const horde_bake_desc *desc, horde_error *error) {
     horde_job job = {.error = error, .owned = HORDE_LIST_OF(void *)};
     horde_asset *asset = NULL;
-    if (horde_settle_options(&job, desc) == HORDE_OK && bake(&job, &asset) == HORDE_OK) {
+    if (horde_resolve_options(&job, desc) == HORDE_OK && bake(&job, &asset) == HORDE_OK) {
         horde_job_progress(&job, 1);
     } else {
         horde_asset_destroy(asset);
@@ -62,7 +62,7 @@ horde_asset *horde_bake(const horde_bake_desc *desc, horde_error *error) {
 }
 
 static horde_status bake_and_write(horde_job *job, const horde_bake_desc *desc, const char *path, horde_asset **asset) {
-    HORDE_TRY(horde_settle_options(job, desc));
+    HORDE_TRY(horde_resolve_options(job, desc));
     HORDE_TRY(horde_check_output(path, job->desc.inputs, job->error));
     HORDE_TRY(horde_check_output(path, (horde_names){&job->desc.recipe, 1}, job->error));
     job->desc.output = path;

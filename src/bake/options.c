@@ -1,116 +1,100 @@
 #include "bake/options.h"
 
-#include "bake/values.h"
+#include "bake/option_table.h"
+#include "import/text.h"
 
-#include <jansson.h>
 #include <omp.h>
 
 #define BAD_OPTION(error, ...) HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, __VA_ARGS__)
 
-static horde_status check_number(float value, horde_number_range range, const char *what, horde_error *error) {
-    if (value != 0 && !horde_in_range(value, range)) {
-        return BAD_OPTION(error, "%s is %g, and must be from %g to %g", what, value, range.least, range.most);
-    }
-    return HORDE_OK;
-}
-
-static horde_status check_names(horde_names names, const char *what, horde_error *error) {
-    for (size_t i = 0; i < names.count; i++) {
-        if (!names.names || !names.names[i] || !*names.names[i]) {
-            return BAD_OPTION(error, "name %zu of %s is missing or empty", i + 1, what);
+static horde_status check_value(const horde_option *option, const void *field, horde_error *error) {
+    horde_option_type type = option->type;
+    if (type == HORDE_OPTION_NUMBER || type == HORDE_OPTION_POSITIVE || type == HORDE_OPTION_COUNT) {
+        double value = type == HORDE_OPTION_COUNT ? (double)*(const uint32_t *)field : *(const float *)field;
+        if (value != 0 && !horde_in_range(value, option->range)) {
+            return BAD_OPTION(error, "%s is %g, and must be from %g to %g", option->noun, value, option->range.least,
+                              option->range.most);
+        }
+    } else if (type == HORDE_OPTION_TRISTATE || type == HORDE_OPTION_CHOICE) {
+        uint32_t value = *(const uint32_t *)field, count = option->choices ? 0 : 3;
+        while (option->choices && option->choices[count]) {
+            count++;
+        }
+        return value < count ? HORDE_OK : BAD_OPTION(error, "unknown %s %u", option->noun, value);
+    } else if (type == HORDE_OPTION_NEW_NAME) {
+        const char *name = *(const char *const *)field;
+        if (name && (!*name || horde_repair_utf8(name, strlen(name), NULL) != strlen(name))) {
+            return BAD_OPTION(error, "%s must be UTF-8 text, and not empty", option->noun);
         }
     }
     return HORDE_OK;
 }
 
-/* A name that goes into the file. */
-static horde_status check_new_name(const char *name, const char *what, horde_error *error) {
-    json_error_t cause = {0};
-    json_t *checked = name && *name ? json_pack_ex(&cause, 0, "s", name) : NULL;
-    bool is_text = checked != NULL;
-    json_decref(checked);
-    if (!is_text && name && *name && json_error_code(&cause) != json_error_invalid_utf8) {
-        return HORDE_OUT_OF_MEMORY(error);
-    }
-    return is_text ? HORDE_OK : BAD_OPTION(error, "the name of a %s must be UTF-8 text, and not empty", what);
-}
-
-static horde_status check_clip(const horde_bake_clip *clip, horde_error *error) {
-    HORDE_TRY(HORDE_CHECK_RESERVED(clip, "horde_bake_clip", error));
-    if (!clip->source || (clip->marker_count && !clip->markers) || (unsigned)clip->loop > HORDE_BAKE_LOOP_NO) {
-        return BAD_OPTION(error, "a horde_bake_clip lacks its source or markers, or has an unknown loop setting");
-    }
-    if (clip->name) {
-        HORDE_TRY(check_new_name(clip->name, "clip", error));
-    }
-    HORDE_TRY(check_number(clip->from, HORDE_SECONDS_RANGE, "the start of a trim", error));
-    HORDE_TRY(check_number(clip->to, HORDE_SECONDS_RANGE, "the end of a trim", error));
-    if (clip->to > 0 && clip->to < clip->from) {
-        return BAD_OPTION(error, "clip '%s' is trimmed from %g s to %g s, which is earlier", clip->source, clip->from,
-                          clip->to);
-    }
-    for (size_t i = 0; i < clip->marker_count; i++) {
-        HORDE_TRY(check_new_name(clip->markers[i].name, "marker", error));
-        HORDE_TRY(check_number(clip->markers[i].time, HORDE_SECONDS_RANGE, "the time of a marker", error));
+/* NOLINTNEXTLINE(misc-no-recursion): only as deep as the tables nest */
+static horde_status check_record(const horde_option *options, const char *record, horde_error *error) {
+    for (const horde_option *option = options; option->type; option++) {
+        const horde_option_list *list = option->item_size ? (const void *)(record + option->offset) : NULL;
+        HORDE_TRY(list ? HORDE_OK : check_value(option, record + option->offset, error));
+        for (size_t i = 0; list && i < list->count; i++) {
+            const char *item = list->items ? list->items + i * option->item_size : NULL;
+            const char *text = item ? *(const char *const *)item : NULL; /* a record starts with text too */
+            if (!text || (!*text && !option->fields)) {
+                return option->fields ? BAD_OPTION(error, "%s lacks its %s", option->noun, option->fields->key)
+                                      : BAD_OPTION(error, "name %zu of %s is missing or empty", i + 1, option->noun);
+            }
+            HORDE_TRY(option->fields ? check_record(option->fields, item, error) : check_value(option, item, error));
+        }
     }
     return HORDE_OK;
 }
 
 static horde_status check_desc(const horde_bake_desc *desc, horde_error *error) {
     HORDE_TRY(HORDE_CHECK_RESERVED(desc, "horde_bake_desc", error));
-    HORDE_TRY(check_names(desc->inputs, "the inputs", error));
-    HORDE_TRY(check_names(desc->keep_clips, "the clips to keep", error));
-    HORDE_TRY(check_names(desc->meshes, "the meshes", error));
-    HORDE_TRY(check_names(desc->skip_meshes, "the meshes to skip", error));
-    HORDE_TRY(check_names(desc->sockets, "the sockets", error));
-    HORDE_TRY(check_number(desc->height, HORDE_HEIGHT_RANGE, "the height", error));
-    HORDE_TRY(check_number(desc->tolerance, HORDE_TOLERANCE_RANGE, "the tolerance", error));
-    HORDE_TRY(check_number(desc->frames_per_second, HORDE_RATE_RANGE, "the frame rate", error));
-    HORDE_TRY(check_number((float)desc->threads, HORDE_THREADS_RANGE, "the number of threads", error));
     if (desc->tolerance > 0 && desc->frames_per_second > 0) {
         return BAD_OPTION(error, "give a tolerance or a frame rate, not both");
     }
-    if ((unsigned)desc->store > HORDE_STORE_BONES || (desc->clip_count && !desc->clips)) {
-        return BAD_OPTION(error, "horde_bake_desc has an unknown store, or a clip_count with no clips");
+    for (size_t i = 0; desc->clips && i < desc->clip_count; i++) {
+        const horde_bake_clip *clip = &desc->clips[i];
+        HORDE_TRY(HORDE_CHECK_RESERVED(clip, "horde_bake_clip", error));
+        if (clip->source && clip->to > 0 && clip->to < clip->from) {
+            return BAD_OPTION(error, "clip '%s' is trimmed from %g s to %g s, which is earlier", clip->source,
+                              clip->from, clip->to);
+        }
     }
-    for (size_t i = 0; i < desc->clip_count; i++) {
-        HORDE_TRY(check_clip(&desc->clips[i], error));
+    return check_record(horde_bake_options, (const char *)desc, error);
+}
+
+/* The caller's names replace the recipe's. The caller's records go after the recipe's, since later ones win. */
+static horde_status merge_list(horde_job *job, const horde_option *option, horde_option_list *own,
+                               const horde_option_list *recipe) {
+    if (!own->count) {
+        *own = *recipe;
+    } else if (option->fields && recipe->count) {
+        char *items = horde_job_allocate(job, recipe->count + own->count, option->item_size);
+        if (!items) {
+            return HORDE_OUT_OF_MEMORY(job->error);
+        }
+        memcpy(items, recipe->items, recipe->count * option->item_size);
+        memcpy(items + recipe->count * option->item_size, own->items, own->count * option->item_size);
+        *own = (horde_option_list){items, recipe->count + own->count};
     }
     return HORDE_OK;
 }
 
-static horde_names either_names(horde_names own, horde_names recipe) {
-    return own.count ? own : recipe;
-}
-
-/* The recipe's clip entries come first, so that the caller's win. */
-static horde_status merge_recipe(horde_job *job, const horde_bake_desc *recipe) {
-    horde_bake_desc *desc = &job->desc;
-    horde_bake_clip *clips = horde_job_allocate(job, recipe->clip_count + desc->clip_count, sizeof *clips);
-    if (!clips) {
-        return HORDE_OUT_OF_MEMORY(job->error);
+static horde_status merge_recipe(horde_job *job, horde_bake_desc *recipe) {
+    static const horde_bake_desc unset;
+    /* These two exclude each other, so either one from the caller overrides both. */
+    if (job->desc.tolerance > 0 || job->desc.frames_per_second > 0) {
+        recipe->tolerance = recipe->frames_per_second = 0;
     }
-    for (size_t i = 0; i < recipe->clip_count + desc->clip_count; i++) {
-        clips[i] = i < recipe->clip_count ? recipe->clips[i] : desc->clips[i - recipe->clip_count];
+    for (const horde_option *option = horde_bake_options; option->type; option++) {
+        void *own = (char *)&job->desc + option->offset, *from_recipe = (char *)recipe + option->offset;
+        if (option->item_size) {
+            HORDE_TRY(merge_list(job, option, own, from_recipe));
+        } else if (memcmp(own, &unset, option->size) == 0) {
+            memcpy(own, from_recipe, option->size);
+        }
     }
-    desc->clips = clips;
-    desc->clip_count += recipe->clip_count;
-    desc->inputs = either_names(desc->inputs, recipe->inputs);
-    desc->keep_clips = either_names(desc->keep_clips, recipe->keep_clips);
-    desc->meshes = either_names(desc->meshes, recipe->meshes);
-    desc->skip_meshes = either_names(desc->skip_meshes, recipe->skip_meshes);
-    desc->sockets = either_names(desc->sockets, recipe->sockets);
-    if (desc->tolerance == 0 && desc->frames_per_second == 0) {
-        desc->tolerance = recipe->tolerance;
-        desc->frames_per_second = recipe->frames_per_second;
-    }
-    desc->height = desc->height > 0 ? desc->height : recipe->height;
-    desc->store = desc->store ? desc->store : recipe->store;
-    desc->budget = desc->budget ? desc->budget : recipe->budget;
-    desc->threads = desc->threads ? desc->threads : recipe->threads;
-    desc->no_levels |= recipe->no_levels;
-    desc->keep_order |= recipe->keep_order;
-    desc->allow_outside_files |= recipe->allow_outside_files;
     return HORDE_OK;
 }
 
@@ -128,7 +112,7 @@ static horde_status apply_recipe(horde_job *job, const char *path) {
     return merge_recipe(job, &recipe);
 }
 
-horde_status horde_settle_options(horde_job *job, const horde_bake_desc *desc) {
+horde_status horde_resolve_options(horde_job *job, const horde_bake_desc *desc) {
     if (desc) {
         HORDE_TRY(check_desc(desc, job->error));
         job->desc = *desc;

@@ -9,17 +9,18 @@
 /* Start from {0}. After parsing, `desc` is ready for horde_bake, and prints its messages on standard error. */
 typedef struct bake_options {
     horde_bake_desc desc;
-    struct bake_lists *lists; /* what `desc` points into */
+    struct bake_block *memory; /* what `desc` points into */
 } bake_options;
 
 /* An argp child whose input is a bake_options. It takes the plain arguments as the inputs. It has no short options,
  * and leaves --clip to the command, which may mean something else by it. */
-extern const struct argp bake_options_argp;
+const struct argp *bake_options_argp(void);
 
-/* Bakes only the clips that are passed here, as NAME|INDEX. Call it while parsing. */
+/* Adds a clip, by name or index, to the list of those to keep. `clip` must outlive the options. */
 void bake_options_keep_clip(bake_options *options, const char *clip);
 
-/* As path_check_output; the bake then also fails if the model needs that file. */
+/* Fails if writing to `path` would destroy an input or the recipe (see path_check_output). It also makes the bake fail
+ * if the model turns out to read that file, as a texture for example. */
 horde_status bake_options_check_output(bake_options *options, const char *path, const char *extension,
                                        horde_error *error);
 void bake_options_free(bake_options *options);

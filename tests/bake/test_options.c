@@ -112,6 +112,13 @@ static void wrong_options_name_the_cause(void **state) {
         {{.height = -1}, "the height"},
         {{.tolerance = 1, .frames_per_second = 30}, "not both"},
         {{.store = (horde_store)3}, "unknown store"},
+        {{CLIPS({"sway", .loop = (horde_bake_loop)3})}, "unknown loop setting"},
+        {{CLIPS({"sway", .marker_count = 1})}, "a marker lacks its name"},
+        {{CLIPS({"sway", .markers = &(horde_bake_marker){"", 0}, .marker_count = 1})}, "the name of a marker"},
+        {{.clip_count = 1}, "a clip lacks its source"},
+        {{.sockets.count = 1}, "name 1 of the sockets is missing"},
+        {{.threads = 1025}, "the number of threads is 1025"},
+        {{CLIPS({"sway", .reserved = {1}})}, "horde_bake_clip was not zeroed"},
         {{.reserved = {1}}, "not zeroed"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
@@ -172,6 +179,9 @@ static void wrong_recipes_name_the_file_and_the_key(void **state) {
         {"{\"budget\": \"8X\"}", "such as \"8M\""},
         {"{\"store\": \"atlas\"}", "\"store\" must be"},
         {"{\"fps\": 30,\n\"fps\": 60}", "line 2"},
+        {"{\"inputs\": [\"\"]}", "\"inputs\" must be a path"},
+        {"{\"keep_clips\": [0.5]}", "a clip's name or index"},
+        {"{\"threads\": 0}", "\"threads\" must be a number from 1 to 1024"},
         {"[]", "one JSON object"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {

@@ -120,9 +120,10 @@ static void bad_files_are_named_and_the_output_stays(void **state) {
 
 static void wrong_usage_exits_with_two(void **state) {
     (void)state;
-    static const char *const flags[] = {"--fps=0",      "--tolerance=nan", "--height=1,8",  "--store=atlas",
-                                        "--budget=8X",  "--rename=walk",   "--trim=walk=1", "--trim=walk=2:1",
-                                        "--marker=a=b", "--marker=a@1",    "--threads=0",   "--colour"};
+    static const char *const flags[] = {"--fps=0",        "--tolerance=nan", "--height=1,8",  "--store=atlas",
+                                        "--budget=8X",    "--rename=walk",   "--trim=walk=1", "--trim=walk=2:1",
+                                        "--marker=a=b",   "--marker=a@1",    "--threads=0",   "--colour",
+                                        "--trim=walk=:0", "--height=",       "--marker=a=b@"};
     for (size_t i = 0; i < sizeof flags / sizeof flags[0]; i++) {
         program_expect(2, "bake", ZOMBIE, "-o", "z.horde", flags[i]);
     }

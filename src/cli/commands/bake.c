@@ -49,8 +49,8 @@ static int run(int argc, char **argv) {
         {"clip", KEY_CLIP, "NAME|INDEX", 0, "Bake only the clips named; may be repeated", 0},
         {0},
     };
-    static const struct argp_child children[] = {{&bake_options_argp, 0, NULL, 0}, {0}};
-    static const struct argp parser = {
+    const struct argp_child children[] = {{bake_options_argp(), 0, NULL, 0}, {0}};
+    const struct argp parser = {
         .options = flags,
         .parser = parse,
         .args_doc = "MODEL [CLIP_FILE...] -o OUT.horde\nRECIPE.json -o OUT.horde",

@@ -154,8 +154,9 @@ static horde_status compare(compare_options *options, horde_sources *sources, ho
 }
 
 static int run(int argc, char **argv) {
-    const struct argp_child children[] = {
-        {&scene_options_argp, 0, "The scene (--count takes a list):", 1}, {&bake_options_argp, 0, "The bake:", 2}, {0}};
+    const struct argp_child children[] = {{&scene_options_argp, 0, "The scene (--count takes a list):", 1},
+                                          {bake_options_argp(), 0, "The bake:", 2},
+                                          {0}};
     const struct argp parser = {flags, parse_flag, "MODEL [CLIP_FILE...]",
                                 "Measures every way to draw a crowd of MODEL on this GPU, and recommends one.",
                                 .children = children};

@@ -2,123 +2,124 @@
 #include "lua/module.h"
 
 #include "bake/extension.h"
+#include "bake/option_table.h"
 #include "lua/arguments.h"
 
-#include <horde/bake.h>
-
-#include <string.h>
-
-/* The stack of both calls. */
+/* Stack slots, the same in bake() and bake.to_file(). */
 enum {
-    KEPT = 3, /* a set of the strings and arrays that the options point to, since a callback may change its tables */
+    ANCHORS = 3, /* the strings and arrays that the options point to, in case a callback empties the user's tables */
     ON_MESSAGE,
     ON_PROGRESS,
     CALL_BACK,
     ADOPT
 };
 
-/* Keeps the value on top, and pops it. */
-static void keep(lua_State *L) {
+/* Pops the value on top, and keeps it from being collected until the call returns. */
+static void anchor(lua_State *L) {
     lua_pushboolean(L, true);
-    lua_rawset(L, KEPT);
+    lua_rawset(L, ANCHORS);
 }
 
-static void horde_lua_read_kept(const horde_lua_value *value, void *out) {
+/* A zeroed array that lasts until the call returns. */
+static void *allocate(const horde_lua_value *value, size_t count, size_t size) {
+    if (count > SIZE_MAX / size) {
+        horde_lua_refuse(value, "the list is too long");
+    }
+    luaL_checkstack(value->L, LUA_MINSTACK, NULL);
+    void *memory = memset(lua_newuserdata(value->L, count * size), 0, count * size);
+    anchor(value->L);
+    return memory;
+}
+
+static void read_text(const horde_lua_value *value, void *out) {
     horde_lua_read_text(value, out);
     lua_pushvalue(value->L, value->index);
-    keep(value->L);
+    anchor(value->L);
 }
 
-/* A name, or an index from 0. */
-static void horde_lua_read_source(const horde_lua_value *value, void *out) {
-    if (lua_type(value->L, value->index) != LUA_TNUMBER) {
-        horde_lua_read_kept(value, out);
+/* Gives a value that is neither text nor a record in the form that horde_option_set takes. The baker checks ranges. */
+static double read_number(const horde_lua_value *value, const horde_option *option) {
+    float number = 0;
+    switch (option->type) {
+    case HORDE_OPTION_BOOL:
+    case HORDE_OPTION_TRISTATE:
+        horde_lua_check_type(value, LUA_TBOOLEAN);
+        return lua_toboolean(value->L, value->index);
+    case HORDE_OPTION_CHOICE:
+        return horde_lua_choice(value, option->choices);
+    case HORDE_OPTION_COUNT:
+        return (double)horde_lua_whole(value, UINT32_MAX);
+    case HORDE_OPTION_BYTES:
+        return (double)horde_lua_whole(value, (uint64_t)1 << 53);
+    case HORDE_OPTION_POSITIVE:
+        horde_lua_read_positive(value, &number);
+        return number;
+    default:
+        (option->range.least < 0 ? horde_lua_read_float : horde_lua_read_amount)(value, &number);
+        return number;
+    }
+}
+
+static const char *lua_key(const horde_option *option) {
+    return option->lua_key ? option->lua_key : option->key;
+}
+
+static void read_record(const horde_lua_value *table, const horde_option *options, const horde_lua_field *others,
+                        void *record);
+
+static void read_value(const horde_lua_value *value, const horde_option *option, char *out) {
+    if (option->fields) {
+        read_record(value, option->fields, &(horde_lua_field){0}, out);
+        if (!*(char **)out) {
+            horde_lua_refuse(value, "%s needs a %s", option->noun, option->fields->key);
+        }
+    } else if (option->type == HORDE_OPTION_CLIP && lua_type(value->L, value->index) == LUA_TNUMBER) {
+        *(const char **)out = lua_pushfstring(value->L, "%d", (int)horde_lua_whole(value, INT32_MAX));
+        anchor(value->L);
+    } else if (horde_option_is_text(option)) {
+        read_text(value, out);
+    } else {
+        horde_option_set(option, out, read_number(value, option));
+    }
+}
+
+/* The value's context is the table that has its option. A value that is not a Lua table stands for a list of one. */
+static void read_option(const horde_lua_value *value, void *field) {
+    const horde_option *option = value->context;
+    while (lua_key(option) != value->name) {
+        option++;
+    }
+    if (!option->item_size) {
+        read_value(value, option, field);
         return;
     }
-    *(const char **)out = lua_pushfstring(value->L, "%d", (int)horde_lua_whole(value, INT32_MAX));
-    keep(value->L);
-}
-
-static const void *read_list(const horde_lua_value *list, size_t size, horde_lua_reader *read, size_t *count) {
-    bool single = !lua_istable(list->L, list->index);
-    *count = single ? 1 : horde_lua_length(list);
-    if (*count > SIZE_MAX / size) {
-        horde_lua_refuse(list, "the list is too long");
-    }
-    luaL_checkstack(list->L, LUA_MINSTACK, NULL);
-    char *items = memset(lua_newuserdata(list->L, *count * size), 0, *count * size);
-    keep(list->L);
-    if (single) {
-        read(list, items);
-        return items;
-    }
-    for (size_t i = 0; i < *count; i++) {
-        horde_lua_value element = horde_lua_element(list, i);
-        read(&element, items + i * size);
-        lua_pop(list->L, 1);
-    }
-    return items;
-}
-
-static void horde_lua_read_names(const horde_lua_value *value, void *out) {
-    horde_names *names = out;
-    names->names = read_list(value, sizeof(char *), horde_lua_read_kept, &names->count);
-}
-
-static void horde_lua_read_sources(const horde_lua_value *value, void *out) {
-    horde_names *names = out;
-    names->names = read_list(value, sizeof(char *), horde_lua_read_source, &names->count);
-}
-
-static void read_marker(const horde_lua_value *value, void *out) {
-    static const horde_lua_field fields[] = {
-        HORDE_LUA_FIELD(horde_bake_marker, name, kept), HORDE_LUA_FIELD(horde_bake_marker, time, amount), {0}};
-    horde_lua_options(value, fields, out);
-    if (!((horde_bake_marker *)out)->name) {
-        horde_lua_refuse(value, "a marker needs a name");
+    bool single = !lua_istable(value->L, value->index);
+    horde_option_list *list = field;
+    list->count = single ? 1 : horde_lua_length(value);
+    list->items = allocate(value, list->count, option->item_size);
+    for (size_t i = 0; i < list->count; i++) {
+        horde_lua_value item = single ? *value : horde_lua_element(value, i);
+        read_value(&item, option, list->items + i * option->item_size);
+        lua_pop(value->L, single ? 0 : 1);
     }
 }
 
-static void read_markers(const horde_lua_value *value, void *out) {
-    horde_bake_clip *clip = out;
-    clip->markers = read_list(value, sizeof *clip->markers, read_marker, &clip->marker_count);
-}
-
-static void horde_lua_read_loop(const horde_lua_value *value, void *out) {
-    bool loop = false;
-    horde_lua_read_flag(value, &loop);
-    *(horde_bake_loop *)out = loop ? HORDE_BAKE_LOOP_YES : HORDE_BAKE_LOOP_NO;
-}
-
-static void read_clip(const horde_lua_value *value, void *out) {
-    static const horde_lua_field fields[] = {
-        HORDE_LUA_FIELD(horde_bake_clip, source, source),
-        HORDE_LUA_FIELD(horde_bake_clip, name, kept),
-        HORDE_LUA_FIELD(horde_bake_clip, from, amount),
-        HORDE_LUA_FIELD(horde_bake_clip, to, positive),
-        HORDE_LUA_FIELD(horde_bake_clip, loop, loop),
-        HORDE_LUA_FIELD(horde_bake_clip, in_place, flag),
-        {"markers", read_markers, 0},
-        {0},
-    };
-    horde_lua_options(value, fields, out);
-    if (!((horde_bake_clip *)out)->source) {
-        horde_lua_refuse(value, "a clip needs a source");
+/* `others` are further keys, which only Lua has; it ends with a NULL name. */
+static void read_record(const horde_lua_value *table, const horde_option *options, const horde_lua_field *others,
+                        void *record) {
+    /* The longest table, and the three keys of read_options. */
+    horde_lua_field fields[sizeof horde_bake_options / sizeof *horde_bake_options + 3] = {0}, *next = fields;
+    for (const horde_option *option = options; option->type; option++) {
+        if (option->key) {
+            *next++ = (horde_lua_field){lua_key(option), read_option, option->offset};
+        }
     }
-}
-
-static void read_clips(const horde_lua_value *value, void *out) {
-    horde_bake_desc *desc = out;
-    desc->clips = read_list(value, sizeof *desc->clips, read_clip, &desc->clip_count);
-}
-
-static void horde_lua_read_store(const horde_lua_value *value, void *out) {
-    static const char *const names[] = {"auto", "vertices", "bones", NULL};
-    *(horde_store *)out = (horde_store)horde_lua_choice(value, names);
-}
-
-static void horde_lua_read_bytes(const horde_lua_value *value, void *out) {
-    *(uint64_t *)out = horde_lua_whole(value, (uint64_t)1 << 53);
+    while (others->name) {
+        *next++ = *others++;
+    }
+    horde_lua_value described = *table;
+    described.context = (void *)options;
+    horde_lua_options(&described, fields, record);
 }
 
 static void read_callback(const horde_lua_value *value, void *unused) {
@@ -129,51 +130,35 @@ static void read_callback(const horde_lua_value *value, void *unused) {
 }
 
 static void read_options(const horde_lua_value *value, horde_bake_desc *desc) {
-    static const horde_lua_field fields[] = {
-        HORDE_LUA_FIELD(horde_bake_desc, inputs, names),
-        HORDE_LUA_FIELD(horde_bake_desc, recipe, kept),
-        {"clips", read_clips, 0},
-        HORDE_LUA_FIELD(horde_bake_desc, keep_clips, sources),
-        HORDE_LUA_FIELD(horde_bake_desc, meshes, names),
-        HORDE_LUA_FIELD(horde_bake_desc, skip_meshes, names),
-        HORDE_LUA_FIELD(horde_bake_desc, sockets, names),
-        HORDE_LUA_FIELD(horde_bake_desc, height, positive),
-        HORDE_LUA_FIELD(horde_bake_desc, tolerance, positive),
-        HORDE_LUA_FIELD(horde_bake_desc, frames_per_second, positive),
-        HORDE_LUA_FIELD(horde_bake_desc, store, store),
-        HORDE_LUA_FIELD(horde_bake_desc, budget, bytes),
-        HORDE_LUA_FIELD(horde_bake_desc, no_levels, flag),
-        HORDE_LUA_FIELD(horde_bake_desc, keep_order, flag),
-        HORDE_LUA_FIELD(horde_bake_desc, allow_outside_files, flag),
-        HORDE_LUA_FIELD(horde_bake_desc, threads, count),
-        {"on_message", read_callback, 0},
-        {"on_progress", read_callback, 0},
-        {0},
-    };
+    static const horde_lua_field others[] = {{"recipe", read_text, offsetof(horde_bake_desc, recipe)},
+                                             {"on_message", read_callback, 0},
+                                             {"on_progress", read_callback, 0},
+                                             {0}};
     if (lua_istable(value->L, value->index)) {
-        horde_lua_options(value, fields, desc);
-    } else if (lua_type(value->L, value->index) == LUA_TSTRING) {
-        if (horde_is_recipe(lua_tostring(value->L, value->index))) {
-            horde_lua_read_kept(value, (void *)&desc->recipe);
-        } else {
-            horde_lua_read_names(value, &desc->inputs);
-        }
-    } else {
+        read_record(value, horde_bake_options, others, desc);
+    } else if (lua_type(value->L, value->index) != LUA_TSTRING) {
         horde_lua_expected(value, "table or path");
+    } else if (horde_is_recipe(lua_tostring(value->L, value->index))) {
+        read_text(value, (void *)&desc->recipe);
+    } else {
+        const char **path = allocate(value, 1, sizeof *path);
+        read_text(value, (void *)path);
+        desc->inputs = (horde_names){path, 1};
     }
 }
 
-typedef struct baking {
+typedef struct bake_call {
     lua_State *L;
     horde_bake_desc desc;
     const char *text, *kind; /* the message to pass on, or NULL for progress */
     float done;
     bool failed; /* a callback's error is on top, and is raised once the baker has returned */
-} baking;
+} bake_call;
 
-/* Takes the callback and the baking. It runs protected, since even making a string can raise. */
+/* Calls argument 1 with the message or progress in argument 2. It runs under lua_pcall, because even pushing a string
+ * can raise an error, which must not jump out through the baker. */
 static int call_back(lua_State *L) {
-    const baking *self = lua_touserdata(L, 2);
+    const bake_call *self = lua_touserdata(L, 2);
     lua_pop(L, 1);
     if (self->text) {
         lua_pushstring(L, self->text);
@@ -185,7 +170,7 @@ static int call_back(lua_State *L) {
     return 0;
 }
 
-static void notify(baking *self, int callback) {
+static void notify(bake_call *self, int callback) {
     if (!self->failed && !lua_isnil(self->L, callback)) {
         lua_pushvalue(self->L, CALL_BACK);
         lua_pushvalue(self->L, callback);
@@ -195,22 +180,22 @@ static void notify(baking *self, int callback) {
 }
 
 static void on_message(void *user, horde_bake_message kind, const char *text) {
-    baking *self = user;
+    bake_call *self = user;
     self->text = text;
     self->kind = kind == HORDE_BAKE_WARNING ? "warning" : "note";
     notify(self, ON_MESSAGE);
 }
 
 static void on_progress(void *user, float done) {
-    baking *self = user;
+    bake_call *self = user;
     self->text = NULL;
     self->done = done;
     notify(self, ON_PROGRESS);
 }
 
-static void prepare(lua_State *L, baking *self) {
-    *self = (baking){.L = L, .desc = {.on_message = on_message, .on_progress = on_progress, .user = self}};
-    lua_settop(L, KEPT - 1);
+static void prepare(lua_State *L, bake_call *self) {
+    *self = (bake_call){.L = L, .desc = {.on_message = on_message, .on_progress = on_progress, .user = self}};
+    lua_settop(L, ANCHORS - 1);
     lua_newtable(L);
     lua_settop(L, ON_PROGRESS);
     lua_pushcfunction(L, call_back);
@@ -219,8 +204,8 @@ static void prepare(lua_State *L, baking *self) {
 }
 
 static int bake(lua_State *L) {
-    lua_remove(L, 1); /* the module, which is what was called */
-    baking self;
+    lua_remove(L, 1); /* __call passes the module first */
+    bake_call self;
     prepare(L, &self);
     horde_error error;
     horde_asset *asset = horde_bake(&self.desc, &error);
@@ -235,7 +220,7 @@ static int bake(lua_State *L) {
 }
 
 static int to_file(lua_State *L) {
-    baking self;
+    bake_call self;
     prepare(L, &self);
     horde_error error;
     horde_status status = horde_bake_to_file(&self.desc, horde_lua_text(HORDE_LUA_ARGUMENT(2, "path")), &error);

@@ -1,0 +1,155 @@
+/* Every bake option, described once. The recipe reader, the command line, the Lua module and the baker's own checks all
+ * walk these tables, so a new option needs only its field in horde_bake_desc and a row here.
+ *
+ * This is a header so that the program and the Lua module get their own copy: a shared library hides its symbols. */
+#ifndef HORDE_BAKE_OPTION_TABLE_H
+#define HORDE_BAKE_OPTION_TABLE_H
+
+#include "bake/values.h"
+
+#include <horde/bake.h>
+
+#include <stddef.h>
+
+/* What an option holds, and so the C type of its field. A field that is zero asks for the default. */
+typedef enum horde_option_type {
+    HORDE_OPTION_END,      /* ends a table */
+    HORDE_OPTION_BOOL,     /* bool */
+    HORDE_OPTION_TRISTATE, /* an enum: 0 if not given, 1 for true and 2 for false */
+    HORDE_OPTION_CHOICE,   /* an enum: an index into `choices` */
+    HORDE_OPTION_NUMBER,   /* float, within `range` */
+    HORDE_OPTION_POSITIVE, /* the same, but a user may not write 0 */
+    HORDE_OPTION_COUNT,    /* uint32_t, within `range` */
+    HORDE_OPTION_BYTES,    /* uint64_t */
+    HORDE_OPTION_NAME,     /* const char *: of something in the model */
+    HORDE_OPTION_NEW_NAME, /* const char *: it goes into the baked file, so it must be UTF-8 */
+    HORDE_OPTION_CLIP,     /* const char *: a clip's name, or its index in digits */
+    HORDE_OPTION_PATH,     /* const char *: in a recipe, relative to the recipe */
+    HORDE_OPTION_RECORD    /* a struct that `fields` describes, which starts with required text. Only in lists. */
+} horde_option_type;
+
+/* The heading under which --help shows a flag. */
+typedef enum horde_flag_group {
+    HORDE_FLAGS_OF_COMMAND, /* none: each command defines the flag for itself */
+    HORDE_FLAGS_QUALITY,
+    HORDE_FLAGS_CLIPS,
+    HORDE_FLAGS_MESHES,
+    HORDE_FLAGS_OTHER
+} horde_flag_group;
+
+typedef struct horde_flag {
+    const char *name;
+    /* As --help shows it, or NULL for none. Each `=`, `:` or `@` in it starts another value. The values fill a record's
+     * fields in order, as in NAME=SLOT. The flags of a clip take the clip first, then fill consecutive rows. */
+    const char *argument;
+    horde_flag_group group;
+    const char *help;
+} horde_flag;
+
+typedef struct horde_option {
+    const char *key; /* in recipes and in Lua; NULL for a second flag that sets the same field */
+    horde_option_type type;
+    const char *noun; /* for errors */
+    size_t offset, size;
+    size_t item_size; /* above 0 for a list, whose field is a pointer followed by a size_t count */
+    horde_number_range range;
+    const char *const *choices; /* ends with NULL */
+    const struct horde_option *fields;
+    const char *lua_key; /* where it differs from `key` */
+    horde_flag flag;
+    bool flag_sets_false;
+    bool may_be_blank; /* within a flag's argument */
+} horde_option;
+
+#define FIELD(type, member)                                                                                            \
+    .offset = offsetof(horde_bake_##type, member), .size = sizeof(((horde_bake_##type *)0)->member)
+#define LIST(type, member, item) .offset = offsetof(horde_bake_##type, member), .item_size = sizeof(item)
+
+static const horde_option horde_marker_options[] = {
+    {"name", HORDE_OPTION_NEW_NAME, "the name of a marker", FIELD(marker, name)},
+    {"time", HORDE_OPTION_NUMBER, "the time of a marker", FIELD(marker, time), .range = {0, 1e9}},
+    {0},
+};
+
+static const horde_option horde_clip_options[] = {
+    {"source", HORDE_OPTION_CLIP, FIELD(clip, source)},
+    {"name", HORDE_OPTION_NEW_NAME, "the name of a clip", FIELD(clip, name),
+     .flag = {"rename", "CLIP=NAME", HORDE_FLAGS_CLIPS, "Give a clip another name"}},
+    {"from", HORDE_OPTION_NUMBER, "the start of a trim", FIELD(clip, from), .range = {0, 1e9}, .may_be_blank = true,
+     .flag = {"trim", "CLIP=FROM:TO", HORDE_FLAGS_CLIPS, "Keep these seconds of a clip; either may be left out"}},
+    {"to", HORDE_OPTION_POSITIVE, "the end of a trim", FIELD(clip, to), .range = {0, 1e9}, .may_be_blank = true},
+    {"loop", HORDE_OPTION_TRISTATE, "loop setting", FIELD(clip, loop),
+     .flag = {"loop", "CLIP", HORDE_FLAGS_CLIPS, "Loop a clip even if it does not end as it began"}},
+    {NULL, HORDE_OPTION_TRISTATE, "loop setting", FIELD(clip, loop), .flag_sets_false = true,
+     .flag = {"once", "CLIP", HORDE_FLAGS_CLIPS, "Play a clip once even if it ends as it began"}},
+    {"in_place", HORDE_OPTION_BOOL, FIELD(clip, in_place),
+     .flag = {"in-place", "CLIP", HORDE_FLAGS_CLIPS, "Take the root motion out, and report its ground speed"}},
+    {"markers", HORDE_OPTION_RECORD, "a marker", LIST(clip, markers, horde_bake_marker), .fields = horde_marker_options,
+     .flag = {"marker", "CLIP=NAME@SECONDS", HORDE_FLAGS_CLIPS, "Add a marker, which fires an event"}},
+    {0},
+};
+
+static const horde_option horde_bake_options[] = {
+    {"inputs", HORDE_OPTION_PATH, "the inputs", LIST(desc, inputs, char *)},
+    {"clips", HORDE_OPTION_RECORD, "a clip", LIST(desc, clips, horde_bake_clip), .fields = horde_clip_options},
+    {"keep_clips", HORDE_OPTION_CLIP, "the clips to keep", LIST(desc, keep_clips, char *), .flag = {.name = "clip"}},
+    {"meshes", HORDE_OPTION_NAME, "the meshes", LIST(desc, meshes, char *),
+     .flag = {"mesh", "NAME", HORDE_FLAGS_MESHES, "Keep only the meshes named"}},
+    {"skip_meshes", HORDE_OPTION_NAME, "the meshes to skip", LIST(desc, skip_meshes, char *),
+     .flag = {"skip-mesh", "NAME", HORDE_FLAGS_MESHES, "Leave a mesh out"}},
+    {"sockets", HORDE_OPTION_NAME, "the sockets", LIST(desc, sockets, char *),
+     .flag = {"socket", "JOINT", HORDE_FLAGS_MESHES, "Keep a joint's matrix, for the game to ask for"}},
+    {"height", HORDE_OPTION_POSITIVE, "the height", FIELD(desc, height), .range = {1e-6, 1e6},
+     .flag = {"height", "METRES", HORDE_FLAGS_QUALITY, "Scale the model so that its rest pose is this tall"}},
+    {"tolerance", HORDE_OPTION_POSITIVE, "the tolerance", FIELD(desc, tolerance), .range = {0.01, 100},
+     .flag = {"tolerance", "PERCENT", HORDE_FLAGS_QUALITY,
+              "The largest error at any instant, of the model's size (default 1)"}},
+    {"fps", HORDE_OPTION_POSITIVE, "the frame rate", FIELD(desc, frames_per_second), .range = {0.01, 10000},
+     .lua_key = "frames_per_second",
+     .flag = {"fps", "N", HORDE_FLAGS_QUALITY, "Space frames evenly, in place of a tolerance"}},
+    {"store", HORDE_OPTION_CHOICE, "store", FIELD(desc, store), .choices = horde_store_names,
+     .flag = {"store", "vertices|bones", HORDE_FLAGS_QUALITY,
+              "What to bake (default: vertices, unless they are large)"}},
+    {"budget", HORDE_OPTION_BYTES, FIELD(desc, budget),
+     .flag = {"budget", "SIZE", HORDE_FLAGS_QUALITY, "The most that the animation may take on the GPU, such as 8M"}},
+    {"no_levels", HORDE_OPTION_BOOL, FIELD(desc, no_levels),
+     .flag = {"no-levels", NULL, HORDE_FLAGS_OTHER, "Make no coarser mesh levels"}},
+    {"keep_order", HORDE_OPTION_BOOL, FIELD(desc, keep_order),
+     .flag = {"keep-order", NULL, HORDE_FLAGS_OTHER, "Keep the file's vertices and triangle order; slower to draw"}},
+    {"allow_outside_files", HORDE_OPTION_BOOL, FIELD(desc, allow_outside_files),
+     .flag = {"allow-outside-files", NULL, HORDE_FLAGS_OTHER, "Let the model name files outside its own folder"}},
+    {"threads", HORDE_OPTION_COUNT, "the number of threads", FIELD(desc, threads), .range = {1, 1024},
+     .flag = {"threads", "N", HORDE_FLAGS_OTHER, "How many threads to bake on (default: one for each core)"}},
+    {0},
+};
+
+#undef FIELD
+#undef LIST
+
+/* The field of any list option, whatever the type of its items. */
+typedef struct __attribute__((may_alias)) horde_option_list {
+    char *items;
+    size_t count;
+} horde_option_list;
+
+static inline bool horde_option_is_text(const horde_option *option) {
+    return option->type >= HORDE_OPTION_NAME && option->type <= HORDE_OPTION_PATH;
+}
+
+/* Stores a value that is neither text nor a record: a number, an index into `choices`, or 1 and 0 for true and false.
+ */
+static inline void horde_option_set(const horde_option *option, void *field, double value) {
+    if (option->type == HORDE_OPTION_BOOL) {
+        *(bool *)field = value != 0;
+    } else if (option->type == HORDE_OPTION_TRISTATE) {
+        *(uint32_t *)field = value != 0 ? 1 : 2;
+    } else if (option->type == HORDE_OPTION_CHOICE || option->type == HORDE_OPTION_COUNT) {
+        *(uint32_t *)field = (uint32_t)value;
+    } else if (option->type == HORDE_OPTION_BYTES) {
+        *(uint64_t *)field = (uint64_t)value;
+    } else {
+        *(float *)field = (float)value;
+    }
+}
+
+#endif
