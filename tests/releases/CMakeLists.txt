@@ -15,3 +15,4 @@ foreach(host ${hosts})
     add_test(NAME release_${release} COMMAND host-${release} ${PROJECT_SOURCE_DIR}/assets/zombie.glb
         WORKING_DIRECTORY ${folder})
 endforeach()
+include(commands.cmake)
