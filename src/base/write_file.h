@@ -29,7 +29,7 @@ static inline bool horde_is_same_file(const char *path, const struct stat *file)
     return path && stat(path, &other) == 0 && other.st_dev == file->st_dev && other.st_ino == file->st_ino;
 }
 
-/* Closes the file. Like the next, it returns 0 or an errno. */
+/* Writes the bytes and closes the file. Returns 0 or an errno. */
 static inline int horde_fill_file(int file, const char *bytes, size_t size, bool sync) {
     int cause = 0;
     for (size_t done = 0; done < size && !cause;) {
@@ -43,14 +43,14 @@ static inline int horde_fill_file(int file, const char *bytes, size_t size, bool
     return close(file) != 0 && !cause ? errno : cause;
 }
 
-/* Whether `path` still names the open file, and nobody else holds it. A killed writer's lock goes with it. */
+/* Locks the open file, and checks that `path` still names it. The system releases the lock of a killed process. */
 static inline bool horde_claim_file(const char *path, int file, bool is_new) {
     struct stat own;
     bool locked = flock(file, LOCK_EX | LOCK_NB) == 0 || (is_new && errno != EWOULDBLOCK); /* or there are no locks */
     return locked && fstat(file, &own) == 0 && horde_is_same_file(path, &own);
 }
 
-/* Returns a new, locked file, or -1. What a killed writer left under the name is cleared away, so none pile up. */
+/* Returns a new, locked file, or -1. Removes any that a killed process left behind, so that they do not pile up. */
 static inline int horde_open_temporary(const char *folder, char *path, size_t room) {
     for (unsigned number = 0;; number++) {
         snprintf(path, room, "%s/.horde-%u.tmp", folder, number);
@@ -71,6 +71,7 @@ static inline int horde_open_temporary(const char *folder, char *path, size_t ro
     }
 }
 
+/* Writes a temporary file and renames it to `path`. Returns 0 or an errno. */
 static inline int horde_replace_file(const char *path, const struct stat *existing, const void *bytes, size_t size) {
     char buffer[PATH_MAX];
     char temporary[PATH_MAX + 64];

@@ -38,7 +38,7 @@ static horde_status create_scene(const bench *self, uint32_t count, horde_scene 
 
 static horde_status start_trial(const bench *self, const horde_method *method, uint32_t count, trial *test,
                                 horde_error *error) {
-    *test = (trial){.runner = {self->stage, &test->scene, self->settings}};
+    *test = (trial){.runner = {self->stage, &test->scene, .settings = self->settings}, .run.method = method};
     test->input = (horde_method_input){
         .asset = horde_sources_get(self->desc->sources, method->source, error),
         .scene = &test->scene,

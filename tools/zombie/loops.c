@@ -47,7 +47,7 @@ static pose idle_at(float phase) {
 typedef struct stride {
     float x, turn_out;
     float lands_at, lands_z; /* the phase and the place */
-    float stance;            /* the share of the cycle spent on the ground */
+    float stance;            /* the fraction of the cycle spent on the ground */
     float lift;
     float landing_heel_up, leaving_heel_up, swinging_heel_up;
 } stride;

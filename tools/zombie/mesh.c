@@ -33,9 +33,9 @@ static int add_vertex(mesh *body, body_side side, point source) {
     body->colors[vertex] = linear_color(source.color);
     body->uvs[vertex] = (vec2s){{0.25f, 0.5f}};
     body->joints[vertex][0] = (uint8_t)own_joint;
-    body->joints[vertex][1] = (uint8_t)(source.parent_share > 0 ? skeleton[own_joint].parent : 0);
-    body->weights[vertex][0] = 1 - source.parent_share;
-    body->weights[vertex][1] = source.parent_share;
+    body->joints[vertex][1] = (uint8_t)(source.parent_weight > 0 ? skeleton[own_joint].parent : 0);
+    body->weights[vertex][0] = 1 - source.parent_weight;
+    body->weights[vertex][1] = source.parent_weight;
     return vertex;
 }
 

@@ -26,7 +26,7 @@ typedef struct point {
     float x, y, z;
     uint32_t color; /* sRGB, as 0xRRGGBB */
     int joint;
-    float parent_share; /* how much it follows the joint's parent instead */
+    float parent_weight; /* how much it follows the joint's parent instead */
 } point;
 
 /* A level cross-section of a tube. One of no width closes the tube with a single vertex. */

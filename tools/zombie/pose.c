@@ -20,8 +20,9 @@ static versors about_z(float degrees) {
     return glms_quatv(glm_rad(degrees), (vec3s){{0, 0, 1}});
 }
 
-static versors turn(angles by, float share) {
-    return glms_quat_mul(about_y(by.yaw * share), glms_quat_mul(about_x(by.pitch * share), about_z(by.roll * share)));
+static versors turn(angles by, float fraction) {
+    return glms_quat_mul(about_y(by.yaw * fraction),
+                         glms_quat_mul(about_x(by.pitch * fraction), about_z(by.roll * fraction)));
 }
 
 static vec3s joint_position(const placement *placed, int index) {

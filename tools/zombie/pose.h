@@ -13,7 +13,7 @@ typedef struct angles {
 typedef struct arm_pose {
     float raise;       /* 0 hangs, 90 points ahead, 180 points up */
     float spread;      /* away from the body */
-    float bend;        /* the share of its length that is given up by bending the elbow */
+    float bend;        /* the fraction of its length that is given up by bending the elbow */
     float elbow_out;   /* turns the elbow from below the arm to beside it */
     float droop, curl; /* of the wrist and of the fingers */
     vec3s hold;        /* a place for the wrist, */

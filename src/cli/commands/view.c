@@ -58,10 +58,10 @@ static void watch_file(viewer *self) {
 }
 
 /* Cycles through the clips and HORDE_NONE, which is the scene's own choice. */
-static horde_status step_clip(demo *live, bool forwards, horde_error *error) {
-    uint32_t choices = horde_asset_get_info(live->asset)->clip_count + 1;
-    uint32_t choice = (live->clip + 1 + (forwards ? 1 : choices - 1)) % choices;
-    return demo_set_clip(live, choice - 1, error);
+static horde_status step_clip(demo *current, bool forwards, horde_error *error) {
+    uint32_t choices = horde_asset_get_info(current->asset)->clip_count + 1;
+    uint32_t choice = (current->clip + 1 + (forwards ? 1 : choices - 1)) % choices;
+    return demo_set_clip(current, choice - 1, error);
 }
 
 static void print_camera(const horde_viewpoint *viewpoint) {
@@ -75,24 +75,24 @@ static void print_camera(const horde_viewpoint *viewpoint) {
 }
 
 static horde_status press(viewer *self, SDL_Keycode key, horde_error *error) {
-    demo *live = &self->demo;
-    uint32_t count = live->scene.desc.count;
+    demo *current = &self->demo;
+    uint32_t count = current->scene.desc.count;
     switch (key) {
     case SDLK_LEFT:
     case SDLK_RIGHT:
-        return step_clip(live, key == SDLK_RIGHT, error);
+        return step_clip(current, key == SDLK_RIGHT, error);
     case SDLK_UP:
-        return count * 2 <= MAX_COUNT_BY_KEY ? demo_set_count(live, count * 2, error) : HORDE_OK;
+        return count * 2 <= MAX_COUNT_BY_KEY ? demo_set_count(current, count * 2, error) : HORDE_OK;
     case SDLK_DOWN:
-        return count > 1 ? demo_set_count(live, count / 2, error) : HORDE_OK;
+        return count > 1 ? demo_set_count(current, count / 2, error) : HORDE_OK;
     case SDLK_SPACE:
         self->paused = !self->paused;
         break;
     case SDLK_f:
-        demo_reset_camera(live);
+        demo_reset_camera(current);
         break;
     case SDLK_c:
-        print_camera(&live->runner.settings.viewpoint);
+        print_camera(&current->runner.settings.viewpoint);
         break;
     case SDLK_h:
         self->hide_text = !self->hide_text;
@@ -142,11 +142,12 @@ static horde_status handle_events(viewer *self, horde_error *error) {
 }
 
 static void show_status(viewer *self) {
-    const demo *live = &self->demo;
-    const horde_scene *scene = &live->scene;
-    const char *clip = scene->clip_count > 1 ? "mixed clips" : horde_asset_get_clip(live->asset, *scene->clips)->name;
+    const demo *current = &self->demo;
+    const horde_scene *scene = &current->scene;
+    const char *clip =
+        scene->clip_count > 1 ? "mixed clips" : horde_asset_get_clip(current->asset, *scene->clips)->name;
     char title[sizeof self->title];
-    snprintf(title, sizeof title, "%s - %u - %s%s", basename(live->options->file), scene->desc.count, clip,
+    snprintf(title, sizeof title, "%s - %u - %s%s", basename(current->options->file), scene->desc.count, clip,
              self->paused ? " - paused" : "");
     if (strcmp(title, self->title) != 0) {
         memcpy(self->title, title, sizeof title);
@@ -154,13 +155,13 @@ static void show_status(viewer *self) {
     }
     char lines[1024];
     snprintf(lines, sizeof lines, "%s\n%.1f ms a frame, %u drawn\n%s%s", title, self->frame_ms,
-             live->scene_crowd.renderer.eye_list->drawn, controls, self->problem);
-    horde_text_draw(self->text, &live->stage.target, self->hide_text ? self->problem : lines);
+             current->scene_crowd.renderer.eye_list->drawn, controls, self->problem);
+    horde_text_draw(self->text, &current->stage.target, self->hide_text ? self->problem : lines);
 }
 
 static horde_status run_frame(viewer *self, double seconds, horde_error *error) {
-    demo *live = &self->demo;
-    live->stage.target = horde_window_target(&self->demo.stage.window);
+    demo *current = &self->demo;
+    current->stage.target = horde_window_target(&self->demo.stage.window);
     HORDE_TRY(handle_events(self, error));
     double now = horde_seconds();
     if (now - self->last_report >= REPORT_INTERVAL && self->frames_since_report) {
@@ -173,8 +174,8 @@ static horde_status run_frame(viewer *self, double seconds, horde_error *error) 
         SDL_WaitEvent(NULL);
         return HORDE_OK;
     }
-    HORDE_TRY(horde_runner_advance(&live->runner, live->scene.time + (self->paused ? 0 : seconds), error));
-    HORDE_TRY(horde_runner_draw(&live->runner, error));
+    HORDE_TRY(horde_runner_advance(&current->runner, current->scene.time + (self->paused ? 0 : seconds), error));
+    HORDE_TRY(horde_runner_draw(&current->runner, error));
     show_status(self);
     SDL_GL_SwapWindow(self->demo.stage.window.sdl);
     self->frames_since_report++;
