@@ -1,4 +1,4 @@
-/* What a path's extension says, the same for the program and for Lua. */
+/* Tells files apart by their extension, in any letter case. */
 #ifndef HORDE_BAKE_EXTENSION_H
 #define HORDE_BAKE_EXTENSION_H
 

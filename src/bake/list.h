@@ -1,4 +1,4 @@
-/* Growing lists, which can store equal items once. */
+/* A growable array, which can also deduplicate what is added to it. */
 #ifndef HORDE_BAKE_LIST_H
 #define HORDE_BAKE_LIST_H
 
@@ -17,11 +17,11 @@ typedef struct horde_list {
 
 #define HORDE_LIST_OF(type) ((horde_list){.item_size = sizeof(type)})
 
-/* Adds `count` items that are not set, and returns them, or NULL. */
+/* Appends `count` uninitialised items, and returns them, or NULL. Earlier items may move. */
 void *horde_list_grow(horde_list *list, size_t count);
-/* Returns the index of the first item. */
+/* Appends a copy of the items, and returns the index of the first; 0 on failure. */
 uint32_t horde_list_add(horde_list *list, const void *items, size_t count);
-/* The same, but finds the run of items if it was interned before. Items are compared as bytes. */
+/* The same, but if this function was given the same bytes before, returns their index and appends nothing. */
 uint32_t horde_list_intern(horde_list *list, const void *items, size_t count);
 void horde_list_free(horde_list *list);
 

@@ -1,4 +1,4 @@
-/* Names for a message, cut short when there are many. */
+/* Builds a list such as `'a', 'b', ...` for an error message. It skips empty names, and is cut short if full. */
 #ifndef HORDE_BAKE_NAME_LIST_H
 #define HORDE_BAKE_NAME_LIST_H
 

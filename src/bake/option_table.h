@@ -51,12 +51,12 @@ typedef struct horde_option {
     horde_option_type type;
     const char *noun; /* for errors */
     size_t offset, size;
-    size_t item_size; /* above 0 for a list, whose field is a pointer followed by a size_t count */
     horde_number_range range;
     const char *const *choices; /* ends with NULL */
     const struct horde_option *fields;
     const char *lua_key; /* where it differs from `key` */
     horde_flag flag;
+    uint32_t item_size; /* above 0 for a list, whose field is a pointer followed by a size_t count */
     bool flag_sets_false;
     bool may_be_blank; /* within a flag's argument */
 } horde_option;
@@ -136,8 +136,7 @@ static inline bool horde_option_is_text(const horde_option *option) {
     return option->type >= HORDE_OPTION_NAME && option->type <= HORDE_OPTION_PATH;
 }
 
-/* Stores a value that is neither text nor a record: a number, an index into `choices`, or 1 and 0 for true and false.
- */
+/* Stores a value that is neither text nor a record: a number, an index into `choices`, or 1 or 0 for a boolean. */
 static inline void horde_option_set(const horde_option *option, void *field, double value) {
     if (option->type == HORDE_OPTION_BOOL) {
         *(bool *)field = value != 0;

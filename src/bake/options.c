@@ -23,7 +23,7 @@ static horde_status check_value(const horde_option *option, const void *field, h
         return value < count ? HORDE_OK : BAD_OPTION(error, "unknown %s %u", option->noun, value);
     } else if (type == HORDE_OPTION_NEW_NAME) {
         const char *name = *(const char *const *)field;
-        if (name && (!*name || horde_repair_utf8(name, strlen(name), NULL) != strlen(name))) {
+        if (name && (!*name || !horde_is_utf8(name))) {
             return BAD_OPTION(error, "%s must be UTF-8 text, and not empty", option->noun);
         }
     }

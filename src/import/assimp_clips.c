@@ -155,7 +155,7 @@ static horde_status make_timeline(clip_take *take) {
     horde_source *source = take->assimp->source;
     horde_rig_channel *timeline = &take->timeline;
     float range[2] = {0, fmaxf((float)(take->animations[0]->mDuration / take->ticks_per_second), 0)};
-    HORDE_TRY(horde_cover_keys(source, take->clip, range, take->assimp->fbx ? 2 : 1, true));
+    HORDE_TRY(horde_extend_clip(source, take->clip, range, take->assimp->fbx ? 2 : 1, true));
     add_times(take);
     HORDE_SCRATCH(source, timeline->times, timeline->key_count + 1);
     add_times(take);
@@ -174,7 +174,7 @@ static horde_status make_timeline(clip_take *take) {
     timeline->key_count = count ? count : 1;
     HORDE_KEEP(source, timeline->times, timeline->key_count);
     memcpy(timeline->times, times, timeline->key_count * sizeof *times);
-    return horde_cover_keys(source, take->clip, times, timeline->key_count, true);
+    return horde_extend_clip(source, take->clip, times, timeline->key_count, true);
 }
 
 /* ---- Channels ---- */

@@ -73,7 +73,7 @@ static horde_status read_texture(horde_assimp *assimp, const struct aiMaterial *
         return HORDE_OK;
     }
     paths[source->rig.image_count] = name;
-    return horde_forgive_texture(source, decode_image(assimp, path.data, &texture->image));
+    return horde_texture_error_to_warning(source, decode_image(assimp, path.data, &texture->image));
 }
 
 /* An opacity map that is a file of its own, as hair and lashes often have, becomes the base texture's alpha. */
@@ -97,8 +97,8 @@ static horde_status read_opacity(horde_assimp *assimp, const struct aiMaterial *
     uint32_t image = find_image(&source->rig, paths, both);
     if (image == HORDE_NONE) {
         paths[source->rig.image_count] = both;
-        HORDE_TRY(horde_forgive_texture(source, decode_image(assimp, path.data, &image)));
-        HORDE_TRY(image == HORDE_NONE ? HORDE_OK : horde_color_opacity_map(source, image, base->image));
+        HORDE_TRY(horde_texture_error_to_warning(source, decode_image(assimp, path.data, &image)));
+        HORDE_TRY(image == HORDE_NONE ? HORDE_OK : horde_merge_opacity_map(source, image, base->image));
     }
     base->image = image == HORDE_NONE ? base->image : image;
     return HORDE_OK;

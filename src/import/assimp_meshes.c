@@ -13,7 +13,7 @@ static horde_status copy_vectors(horde_source *source, const struct aiVector3D *
 }
 
 static horde_status read_triangles(horde_source *source, const struct aiMesh *from, horde_rig_mesh *mesh) {
-    HORDE_TRY(horde_count_mesh(source, from->mNumVertices, from->mNumFaces));
+    HORDE_TRY(horde_charge_mesh(source, from->mNumVertices, from->mNumFaces));
     HORDE_KEEP(source, mesh->indices, (uint64_t)from->mNumFaces * 3);
     for (const struct aiFace *face = from->mFaces; face < from->mFaces + from->mNumFaces; face++) {
         for (uint32_t i = 0; face->mNumIndices == 3 && i < 3; i++) {
@@ -150,7 +150,7 @@ static horde_status bind(horde_assimp *assimp, const horde_assimp_object *object
     HORDE_SCRATCH(source, counts, mesh->vertex_count);
     HORDE_TRY(count_influences(source, from, counts, &most));
     mesh->skinned = most > 0;
-    HORDE_TRY(horde_make_influences(source, mesh, most ? most : 1));
+    HORDE_TRY(horde_allocate_influences(source, mesh, most ? most : 1));
     bool loose = false;
     for (size_t i = 0; i < mesh->vertex_count; i++) {
         mesh->joints[i * mesh->influence_count] = rig->joint_count;
@@ -205,7 +205,7 @@ horde_status horde_assimp_read_meshes(horde_assimp *assimp) {
             joint_count += scene->mMeshes[object->node->mMeshes[i]]->mNumBones;
         }
     }
-    HORDE_TRY(horde_make_room_for_meshes(source, mesh_count, joint_count, scene->mNumMaterials, image_count));
+    HORDE_TRY(horde_reserve_meshes(source, mesh_count, joint_count, scene->mNumMaterials, image_count));
     horde_assimp_material *materials;
     const char **image_paths;
     HORDE_SCRATCH(source, materials, scene->mNumMaterials);

@@ -45,8 +45,8 @@ horde_status horde_assimp_read_weights(horde_assimp *assimp) {
     horde_source *source = assimp->source;
     for (uint32_t i = 0; i < assimp->object_count; i++) {
         const struct aiMesh *mesh = first_mesh(assimp, &assimp->objects[i]);
-        HORDE_TRY(horde_count_weights(source, &source->rig.nodes[assimp->objects[i].rig_node],
-                                      mesh ? horde_assimp_list_shapes(assimp, mesh, NULL) : 0));
+        HORDE_TRY(horde_assign_weights(source, &source->rig.nodes[assimp->objects[i].rig_node],
+                                       mesh ? horde_assimp_list_shapes(assimp, mesh, NULL) : 0));
     }
     HORDE_KEEP(source, source->rig.weights, source->rig.weight_count);
     HORDE_KEEP(source, source->rig.weight_names, source->rig.weight_count);

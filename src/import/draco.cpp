@@ -16,7 +16,7 @@ struct horde_draco_mesh {
 
 namespace {
 
-/* Draco allocates what a stream's counts ask for, so they are read ahead of it. */
+/* Draco allocates what a stream's counts ask for, so they are checked before it runs. */
 bool counts_are_within_limits(draco::DecoderBuffer stream) {
     draco::DracoHeader header{};
     if (!draco::PointCloudDecoder::DecodeHeader(&stream, &header).ok()) {

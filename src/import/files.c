@@ -13,7 +13,7 @@
 #include <unistd.h>
 #include <wchar.h>
 
-/* A file that a model names many times is read, and adds to the allowance, once. */
+/* A file that a model names many times is read, and raises the memory budget, only once. */
 struct horde_loaded_file {
     struct horde_loaded_file *next;
     dev_t device;
@@ -52,28 +52,28 @@ static bool is_output(const horde_bake_desc *desc, const struct stat *file) {
 }
 
 static horde_status load(horde_source *source, const char *path, const char *subject, horde_bytes *bytes) {
-    struct stat facts;
-    if (stat(path, &facts) != 0) {
+    struct stat info;
+    if (stat(path, &info) != 0) {
         return unreadable(source, subject, strerror(errno));
     }
-    if (!S_ISREG(facts.st_mode)) {
-        return unreadable(source, subject, S_ISDIR(facts.st_mode) ? "it is a folder" : "it is not an ordinary file");
+    if (!S_ISREG(info.st_mode)) {
+        return unreadable(source, subject, S_ISDIR(info.st_mode) ? "it is a folder" : "it is not an ordinary file");
     }
-    HORDE_TRY(horde_check_limit(source, (uint64_t)facts.st_size, HORDE_MAX_FILE_BYTES, "bytes in one file"));
-    source->import->reads_output |= is_output(source->import->desc, &facts);
+    HORDE_TRY(horde_check_limit(source, (uint64_t)info.st_size, HORDE_MAX_FILE_BYTES, "bytes in one file"));
+    source->import->reads_output |= is_output(source->import->desc, &info);
     struct horde_loaded_file *file = source->files;
-    while (file && (file->device != facts.st_dev || file->inode != facts.st_ino)) {
+    while (file && (file->device != info.st_dev || file->inode != info.st_ino)) {
         file = file->next;
     }
     if (!file) {
-        size_t size = (size_t)facts.st_size;
+        size_t size = (size_t)info.st_size;
         uint8_t *data;
         source->import->file_bytes += size;
-        source->import->allowance += (uint64_t)size * HORDE_MEMORY_PER_FILE_BYTE;
+        source->import->memory_budget += (uint64_t)size * HORDE_MEMORY_PER_FILE_BYTE;
         HORDE_SCRATCH(source, data, size + 1);
         HORDE_TRY(read_all(source, path, subject, data, size));
         HORDE_SCRATCH(source, file, 1);
-        *file = (struct horde_loaded_file){source->files, facts.st_dev, facts.st_ino, {data, size}};
+        *file = (struct horde_loaded_file){source->files, info.st_dev, info.st_ino, {data, size}};
         source->files = file;
     }
     *bytes = file->bytes;
@@ -148,14 +148,15 @@ static horde_status load_data_uri(horde_source *source, const char *uri, horde_b
 
 /* ---- Paths ---- */
 
-static bool same_but_for_case(const char *a, const char *b) {
+static bool equal_ignoring_case(const char *a, const char *b) {
     wchar_t wide_a[NAME_MAX + 1], wide_b[NAME_MAX + 1];
     return mbstowcs(wide_a, a, NAME_MAX + 1) <= NAME_MAX && mbstowcs(wide_b, b, NAME_MAX + 1) <= NAME_MAX &&
            wcscasecmp(wide_a, wide_b) == 0;
 }
 
-/* Adds `name` to `path` as the disk spells it; of several other spellings, the first in byte order. */
-static bool descend(char path[PATH_MAX], const char *name) {
+/* Appends `name` to `path` in the letter case that it has on disk. Of several inexact matches, takes the first in byte
+ * order, so that the result does not depend on the order of the folder. Returns false if there is none. */
+static bool append_component(char path[PATH_MAX], const char *name) {
     size_t size = strlen(path);
     if (size + NAME_MAX + 2 > PATH_MAX || strlen(name) > NAME_MAX) {
         return false;
@@ -171,7 +172,7 @@ static bool descend(char path[PATH_MAX], const char *name) {
         return false;
     }
     for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
-        if (same_but_for_case(entry->d_name, name) && (!*spelling || strcmp(entry->d_name, spelling) < 0)) {
+        if (equal_ignoring_case(entry->d_name, name) && (!*spelling || strcmp(entry->d_name, spelling) < 0)) {
             memcpy(spelling, entry->d_name, strlen(entry->d_name) + 1);
         }
     }
@@ -180,13 +181,14 @@ static bool descend(char path[PATH_MAX], const char *name) {
 }
 
 typedef struct file_search {
-    char folder[PATH_MAX]; /* the model's, with links followed, like `found` */
+    char folder[PATH_MAX]; /* the model's; both paths have their links resolved */
     char found[PATH_MAX];
     bool allow_outside;
-    bool left_folder;
+    bool found_outside;
 } file_search;
 
-static bool look(file_search *search, const char *subfolder, const char *name) {
+/* Sets search->found, and returns true, if the file exists and the model may read it. */
+static bool try_path(file_search *search, const char *subfolder, const char *name) {
     char parts[PATH_MAX], path[PATH_MAX] = "", *rest = NULL;
     if (snprintf(parts, sizeof parts, "%s%s", subfolder, name) >= PATH_MAX) {
         return false;
@@ -195,7 +197,7 @@ static bool look(file_search *search, const char *subfolder, const char *name) {
         memcpy(path, search->folder, PATH_MAX);
     }
     for (char *part = strtok_r(parts, "/\\", &rest); part; part = strtok_r(NULL, "/\\", &rest)) {
-        if (!descend(path, part)) {
+        if (!append_component(path, part)) {
             return false;
         }
     }
@@ -205,25 +207,25 @@ static bool look(file_search *search, const char *subfolder, const char *name) {
     size_t size = strlen(search->folder);
     bool inside = size == 1 || (strncmp(search->found, search->folder, size) == 0 &&
                                 (search->found[size] == '/' || !search->found[size]));
-    search->left_folder |= !inside && !search->allow_outside;
+    search->found_outside |= !inside && !search->allow_outside;
     return inside || search->allow_outside;
 }
 
 /* A model that was saved from a web site may name "skin.png?v=2". */
-static bool look_without_query(file_search *search, const char *uri) {
+static bool try_without_query(file_search *search, const char *uri) {
     char path[PATH_MAX];
     size_t size = strcspn(uri, "?#");
     snprintf(path, sizeof path, "%.*s", (int)size, uri);
     decode_percents(path);
-    return size && uri[size] && look(search, "", path);
+    return size && uri[size] && try_path(search, "", path);
 }
 
-/* Exporters write paths of the artist's own machine; the image then travels in one of these places. */
-static bool look_by_name(file_search *search, const char *model, const char *name) {
+/* Exporters write paths on the artist's own machine. The image is then usually shipped in one of these folders. */
+static bool try_by_name(file_search *search, const char *model, const char *name) {
     char media[PATH_MAX];
     const char *dot = strrchr(model, '.');
     snprintf(media, sizeof media, "%.*s.fbm/", dot ? (int)(dot - model) : NAME_MAX, model);
-    return look(search, "", name) || look(search, "textures/", name) || look(search, media, name);
+    return try_path(search, "", name) || try_path(search, "textures/", name) || try_path(search, media, name);
 }
 
 horde_status horde_load_reference(horde_source *source, const char *uri, bool texture, horde_bytes *bytes) {
@@ -245,12 +247,12 @@ horde_status horde_load_reference(horde_source *source, const char *uri, bool te
     }
     snprintf(text, sizeof text, "%s", uri);
     decode_percents(text);
-    if (look(&search, "", text) || look(&search, "", uri) || look_without_query(&search, uri) ||
-        (texture && look_by_name(&search, model, horde_file_name(text)))) {
+    if (try_path(&search, "", text) || try_path(&search, "", uri) || try_without_query(&search, uri) ||
+        (texture && try_by_name(&search, model, horde_file_name(text)))) {
         return load(source, search.found, subject, bytes);
     }
     return unreadable(source, subject,
-                      search.left_folder ? "it is outside the model's folder; move it there, or allow that with "
-                                           "--allow-outside-files"
-                                         : strerror(ENOENT));
+                      search.found_outside ? "it is outside the model's folder; move it there, or allow that with "
+                                             "--allow-outside-files"
+                                           : strerror(ENOENT));
 }

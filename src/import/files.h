@@ -1,13 +1,14 @@
-/* The only way from a model to the disk. The bytes live in the source's scratch memory, with a zero after them. */
+/* All of the importer's file access. The bytes are in the source's scratch memory, followed by a zero byte. */
 #ifndef HORDE_IMPORT_FILES_H
 #define HORDE_IMPORT_FILES_H
 
 #include "import/source.h"
 
-/* The input itself. */
+/* Reads the file at source->path. */
 horde_status horde_load_input(horde_source *source, horde_bytes *bytes);
 
-/* A data URI, or an ordinary file that the model may reach. A texture is also looked for by its name alone. */
+/* Reads what a model refers to: a data URI, or an ordinary file, which must be under the model's folder unless
+ * allow_outside_files is set. A texture that is not at its path is also looked for by its file name alone. */
 horde_status horde_load_reference(horde_source *source, const char *uri, bool texture, horde_bytes *bytes);
 
 #endif

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-horde_status horde_gltf_follow(const horde_gltf *gltf, const json_t *reference, const char *list,
+horde_status horde_gltf_lookup(const horde_gltf *gltf, const json_t *reference, const char *list,
                                horde_gltf_item *item) {
     const json_t *items = json_object_get(gltf->root, list);
     uint64_t index = horde_gltf_size(reference, NULL, HORDE_GLTF_BAD_SIZE);
@@ -99,7 +99,7 @@ static horde_status parse(horde_gltf *gltf, horde_bytes bytes) {
     if (gltf->root) {
         return HORDE_OK;
     }
-    if (errno == ENOMEM || !fault.text[0]) { /* Jansson has no one way to say so */
+    if (errno == ENOMEM || !fault.text[0]) { /* Jansson reports running out of memory in both ways */
         return HORDE_NO_MEMORY(gltf->source);
     }
     bool cut = json_error_code(&fault) == json_error_premature_end_of_input ||
@@ -149,10 +149,10 @@ static horde_status check_version_and_extensions(const horde_gltf *gltf) {
     const json_t *used = json_object_get(gltf->root, "extensionsUsed");
     for (size_t i = 0; !gltf->source->lender && i < json_array_size(used); i++) {
         const char *name = json_string_value(json_array_get(used, i));
-        /* A texture in another format warns for itself if it has no fallback. */
+        /* Texture formats get no note here: the material reader warns if one has no fallback. */
         if (name && !is_known(name) && !strstr(name, "_texture_")) {
-            horde_source_say(gltf->source, HORDE_BAKE_NOTE,
-                             "is baked without its extension %.100s, which Horde does not read", name);
+            horde_source_report(gltf->source, HORDE_BAKE_NOTE,
+                                "is baked without its extension %.100s, which Horde does not read", name);
         }
     }
     return HORDE_OK;
@@ -167,9 +167,10 @@ static horde_status read_document(horde_gltf *gltf) {
     source->has_meshes = horde_gltf_count(gltf->root, "meshes") > 0;
     HORDE_TRY(horde_gltf_read_nodes(gltf));
     if (!source->lender) {
-        HORDE_TRY(horde_gltf_read_meshes(gltf));
+        HORDE_TRY_IN_ZONE(gltf_meshes, horde_gltf_read_meshes(gltf));
     }
-    return horde_gltf_read_clips(gltf);
+    HORDE_TRY_IN_ZONE(gltf_clips, horde_gltf_read_clips(gltf));
+    return HORDE_OK;
 }
 
 horde_status horde_read_gltf(horde_source *source, horde_bytes file) {
@@ -178,7 +179,7 @@ horde_status horde_read_gltf(horde_source *source, horde_bytes file) {
     if (file.size >= 4 && memcmp(file.data, "glTF", 4) == 0) {
         HORDE_TRY(split_glb(&gltf, file, &text));
     }
-    HORDE_TRY(parse(&gltf, text));
+    HORDE_TRY_IN_ZONE(gltf_parse_json, parse(&gltf, text));
     horde_status status = read_document(&gltf);
     json_decref(gltf.root);
     return status;

@@ -23,11 +23,11 @@ typedef struct horde_gltf_material {
     float uv_transform[6];
 } horde_gltf_material;
 
-/* Where something of the file went in the rig. */
-typedef struct horde_gltf_place {
+/* The rig's index for an image, or for a skin's first joint, once it has been read. */
+typedef struct horde_gltf_mapping {
     bool read;
     uint32_t index;
-} horde_gltf_place;
+} horde_gltf_mapping;
 
 typedef struct horde_gltf {
     horde_source *source;
@@ -37,7 +37,7 @@ typedef struct horde_gltf {
     horde_bytes *buffers, *views;
     horde_gltf_array *arrays;
     horde_gltf_material *materials; /* with the default material last */
-    horde_gltf_place *images, *skins;
+    horde_gltf_mapping *images, *skins;
     uint32_t *rig_nodes;
     /* By index in the rig. */
     const json_t **nodes;
@@ -48,6 +48,7 @@ typedef struct horde_gltf {
 /* Too large for any buffer or list, yet safe to add and to multiply by a stride. */
 #define HORDE_GLTF_BAD_SIZE (UINT64_C(1) << 40)
 
+/* Reads a member, or for a NULL key the value itself, as a uint32_t. Anything else gives HORDE_GLTF_BAD_SIZE. */
 static inline uint64_t horde_gltf_size(const json_t *object, const char *key, uint64_t fallback) {
     const json_t *value = key ? json_object_get(object, key) : object;
     if (!value) {
@@ -75,8 +76,8 @@ typedef struct horde_gltf_item {
     uint32_t index;
 } horde_gltf_item;
 
-/* Follows an index into a top-level list. */
-horde_status horde_gltf_follow(const horde_gltf *gltf, const json_t *reference, const char *list,
+/* Looks up `reference`, a JSON index, in the top-level array `list`. Fails if it is out of range. */
+horde_status horde_gltf_lookup(const horde_gltf *gltf, const json_t *reference, const char *list,
                                horde_gltf_item *item);
 /* Leaves `*value` alone if `json` is NULL. `key` is for messages. */
 horde_status horde_gltf_number(const horde_gltf *gltf, const json_t *json, const char *key, float *value);
@@ -86,8 +87,9 @@ horde_status horde_gltf_numbers(const horde_gltf *gltf, const json_t *object, co
 
 /* ---- Data ---- */
 
+/* The bytes of a buffer view, decompressed if need be. */
 horde_status horde_gltf_view(horde_gltf *gltf, const json_t *reference, horde_bytes *bytes);
-/* `use` names the data in messages. A `width` of 0 takes any. */
+/* These decode an accessor. `use` names it in errors. It must have `width` components an element, unless that is 0. */
 horde_status horde_gltf_floats(horde_gltf *gltf, const json_t *reference, const char *use, uint32_t width,
                                horde_gltf_array *array);
 horde_status horde_gltf_integers(horde_gltf *gltf, const json_t *reference, const char *use, uint32_t width,
@@ -99,6 +101,7 @@ horde_status horde_gltf_unpack_draco(horde_gltf *gltf, const json_t *primitive, 
 
 horde_status horde_gltf_read_nodes(horde_gltf *gltf);
 horde_status horde_gltf_read_meshes(horde_gltf *gltf);
+/* Fills in the mesh's joints and weights, from its node's skin or else rigidly. */
 horde_status horde_gltf_bind(horde_gltf *gltf, const json_t *attributes, horde_rig_mesh *mesh);
 void horde_gltf_repair_winding(const horde_rig *rig, horde_rig_mesh *mesh);
 horde_status horde_gltf_read_material(horde_gltf *gltf, const json_t *reference, horde_gltf_material *material);
@@ -110,7 +113,7 @@ typedef struct horde_gltf_instances {
 } horde_gltf_instances;
 
 horde_status horde_gltf_read_instances(horde_gltf *gltf, const json_t *node, horde_gltf_instances *instances);
-/* Puts one node's meshes, the rig's from `first` on, at each instance. There must be room. */
+/* Copies the rig's meshes from index `first` on, all of one node, to each instance. The rig must have room. */
 horde_status horde_gltf_repeat_meshes(horde_gltf *gltf, const horde_gltf_instances *instances, uint32_t first);
 
 /* Reads an attribute that must have an element for each vertex. */

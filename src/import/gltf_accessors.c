@@ -62,7 +62,7 @@ static float to_float(uint32_t bits, const element_format *format) {
     }
 }
 
-/* Writes to whichever of the array's two kinds is there. */
+/* Writes one element to array->floats, or to array->integers if that is the one allocated. */
 static void convert(const uint8_t *element, const element_format *format, const horde_gltf_array *array, size_t index) {
     for (size_t i = 0; i < format->width; i++) {
         uint32_t bits = read_integer(element + i * format->component_size, format->component_size);
@@ -79,13 +79,13 @@ typedef struct strided_bytes {
     size_t stride;
 } strided_bytes;
 
-/* `range` is the accessor, or its sparse indices or values. */
+/* Finds and bounds-checks the bytes of `range`: the accessor itself, or its sparse indices or values. */
 static horde_status locate(horde_gltf *gltf, uint32_t accessor, const json_t *range, uint64_t count,
                            const element_format *format, strided_bytes *elements) {
     const json_t *reference = json_object_get(range, "bufferView");
     horde_gltf_item view;
     horde_bytes bytes;
-    HORDE_TRY(horde_gltf_follow(gltf, reference, "bufferViews", &view));
+    HORDE_TRY(horde_gltf_lookup(gltf, reference, "bufferViews", &view));
     HORDE_TRY(horde_gltf_view(gltf, reference, &bytes));
     uint64_t size = (uint64_t)format->component_size * format->width;
     uint64_t offset = horde_gltf_size(range, "byteOffset", 0), stride = horde_gltf_size(view.json, "byteStride", 0);
@@ -147,7 +147,7 @@ static horde_status decode(horde_gltf *gltf, horde_gltf_item accessor, const ele
 static horde_status read_array(horde_gltf *gltf, const json_t *reference, const char *use, uint32_t width,
                                bool as_floats, horde_gltf_array *array) {
     horde_gltf_item accessor;
-    HORDE_TRY(horde_gltf_follow(gltf, reference, "accessors", &accessor));
+    HORDE_TRY(horde_gltf_lookup(gltf, reference, "accessors", &accessor));
     element_format format = format_of(accessor.json, horde_gltf_text(accessor.json, "type", ""));
     if (!format.width || (width && format.width != width) || (!as_floats && format.component == HORDE_GLTF_FLOAT)) {
         return HORDE_DAMAGED(gltf->source, "accessors[%u] has the wrong type for %s", accessor.index, use);
@@ -195,7 +195,7 @@ static horde_status take_draco_mesh(horde_gltf *gltf, const json_t *primitive, j
             continue;
         }
         horde_gltf_item accessor;
-        HORDE_TRY(horde_gltf_follow(gltf, reference, "accessors", &accessor));
+        HORDE_TRY(horde_gltf_lookup(gltf, reference, "accessors", &accessor));
         element_format format = format_of(accessor.json, horde_gltf_text(accessor.json, "type", ""));
         uint8_t *data;
         HORDE_SCRATCH(gltf->source, data, (uint64_t)vertex_count * format.width * format.component_size);

@@ -22,10 +22,10 @@ static horde_status load_buffer(horde_gltf *gltf, horde_gltf_item buffer, horde_
     return HORDE_OK;
 }
 
-/* `range` is a buffer view or its compressed twin. */
+/* `range` is a buffer view, or its meshopt extension, which has the same members. */
 static horde_status slice(horde_gltf *gltf, const json_t *range, uint32_t view, horde_bytes *bytes) {
     horde_gltf_item buffer;
-    HORDE_TRY(horde_gltf_follow(gltf, json_object_get(range, "buffer"), "buffers", &buffer));
+    HORDE_TRY(horde_gltf_lookup(gltf, json_object_get(range, "buffer"), "buffers", &buffer));
     horde_bytes *whole = &gltf->buffers[buffer.index];
     if (!whole->data) {
         HORDE_TRY(load_buffer(gltf, buffer, whole));
@@ -100,7 +100,7 @@ static horde_status decompress(horde_gltf *gltf, const json_t *compression, hord
 
 horde_status horde_gltf_view(horde_gltf *gltf, const json_t *reference, horde_bytes *bytes) {
     horde_gltf_item view;
-    HORDE_TRY(horde_gltf_follow(gltf, reference, "bufferViews", &view));
+    HORDE_TRY(horde_gltf_lookup(gltf, reference, "bufferViews", &view));
     horde_bytes *known = &gltf->views[view.index];
     if (!known->data) {
         const json_t *compression = horde_gltf_extension(view.json, "EXT_meshopt_compression");

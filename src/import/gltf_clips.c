@@ -85,9 +85,9 @@ static horde_status read_clip(horde_gltf *gltf, const json_t *animation, horde_r
         if (!times.count) {
             continue;
         }
-        /* Channels may share their keys, but each one is work. */
-        HORDE_TRY(horde_source_spend(source, times.count, sizeof(float)));
-        HORDE_TRY(horde_cover_keys(source, clip, times.floats, times.count, first));
+        /* Channels may share one array of keys, but each takes time to sample, so each is charged. */
+        HORDE_TRY(horde_source_charge(source, times.count, sizeof(float)));
+        HORDE_TRY(horde_extend_clip(source, clip, times.floats, times.count, first));
         first = false;
         horde_rig_channel channel = {.key_count = times.count, .times = times.floats};
         HORDE_TRY(read_target(gltf, json_object_get(json, "target"), clip, &channel));

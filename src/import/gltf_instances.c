@@ -1,4 +1,4 @@
-/* EXT_mesh_gpu_instancing, which optimisers write for parts that repeat. Each copy rides on a joint of its own. */
+/* EXT_mesh_gpu_instancing, which optimisers write for parts that repeat. Each copy is bound to its own joint. */
 #include "import/gltf.h"
 #include "import/parts.h"
 
@@ -38,9 +38,9 @@ static void place(const horde_gltf_instances *instances, size_t index, float mat
 }
 
 static horde_status append_copy(horde_source *source, const horde_rig_mesh *original) {
-    HORDE_TRY(horde_count_mesh(source, original->vertex_count, original->index_count / 3));
-    /* Copies share their morph targets, but each is work. */
-    HORDE_TRY(horde_source_spend(source, original->target_count, sizeof(float) * 3 * original->vertex_count));
+    HORDE_TRY(horde_charge_mesh(source, original->vertex_count, original->index_count / 3));
+    /* Copies share their morph targets, but each takes time to bake, so each is charged. */
+    HORDE_TRY(horde_source_charge(source, original->target_count, sizeof(float) * 3 * original->vertex_count));
     horde_rig_mesh *copy = &source->rig.meshes[source->rig.mesh_count++];
     *copy = *original;
     HORDE_KEEP(source, copy->joints, copy->vertex_count);

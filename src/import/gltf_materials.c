@@ -31,11 +31,11 @@ static horde_status read_image(horde_gltf *gltf, const json_t *owner, uint32_t *
         return HORDE_OK;
     }
     horde_gltf_item image;
-    HORDE_TRY(horde_gltf_follow(gltf, json_object_get(owner, "source"), "images", &image));
-    horde_gltf_place *place = &gltf->images[image.index];
+    HORDE_TRY(horde_gltf_lookup(gltf, json_object_get(owner, "source"), "images", &image));
+    horde_gltf_mapping *place = &gltf->images[image.index];
     if (!place->read) {
-        *place = (horde_gltf_place){true, HORDE_NONE};
-        HORDE_TRY(horde_forgive_texture(gltf->source, decode_image(gltf, image, &place->index)));
+        *place = (horde_gltf_mapping){true, HORDE_NONE};
+        HORDE_TRY(horde_texture_error_to_warning(gltf->source, decode_image(gltf, image, &place->index)));
     }
     *index = place->index;
     return HORDE_OK;
@@ -51,9 +51,9 @@ static horde_status read_texture(horde_gltf *gltf, const json_t *use, horde_text
         return HORDE_OK;
     }
     horde_gltf_item texture, sampler = {0};
-    HORDE_TRY(horde_gltf_follow(gltf, json_object_get(use, "index"), "textures", &texture));
+    HORDE_TRY(horde_gltf_lookup(gltf, json_object_get(use, "index"), "textures", &texture));
     if (json_object_get(texture.json, "sampler")) {
-        HORDE_TRY(horde_gltf_follow(gltf, json_object_get(texture.json, "sampler"), "samplers", &sampler));
+        HORDE_TRY(horde_gltf_lookup(gltf, json_object_get(texture.json, "sampler"), "samplers", &sampler));
     }
     result->wrap_u = wrap_of(sampler.json, "wrapS");
     result->wrap_v = wrap_of(sampler.json, "wrapT");
@@ -84,8 +84,8 @@ static horde_status read_uv_transform(const horde_gltf *gltf, const json_t *use,
     return HORDE_OK;
 }
 
-/* Gives `own` times the inverse of `base`, if there is one. */
-static bool relate_transforms(const float own[6], const float base[6], float relative[6]) {
+/* Sets `relative` to `own` times the inverse of `base`. Returns false if `base` has no inverse. */
+static bool relative_transform(const float own[6], const float base[6], float relative[6]) {
     float determinant = base[0] * base[3] - base[1] * base[2], result[6];
     for (int row = 0; row < 2; row++) {
         result[row] = (own[row] * base[3] - own[2 + row] * base[1]) / determinant;
@@ -99,17 +99,17 @@ static bool relate_transforms(const float own[6], const float base[6], float rel
     return true;
 }
 
-/* A vertex has one UV, so these textures must be placed by the same set as the base texture. */
-static horde_status read_further_texture(horde_gltf *gltf, const json_t *json, const char *key,
-                                         const horde_gltf_material *material, horde_texture *texture,
-                                         float transform[6]) {
+/* A vertex has one UV, so a normal or emissive texture must use the same UV set as the base texture. */
+static horde_status read_secondary_texture(horde_gltf *gltf, const json_t *json, const char *key,
+                                           const horde_gltf_material *material, horde_texture *texture,
+                                           float transform[6]) {
     const json_t *use = json_object_get(json, key);
     if (!use) {
         return HORDE_OK;
     }
     float own[6];
     HORDE_TRY(read_uv_transform(gltf, use, own));
-    if (uv_set_of(use) != material->uv_set || !relate_transforms(own, material->uv_transform, transform)) {
+    if (uv_set_of(use) != material->uv_set || !relative_transform(own, material->uv_transform, transform)) {
         HORDE_WARN(gltf->source,
                    "the %s of material \"%s\" is left out: Horde keeps one set of UVs, and it needs another", key,
                    horde_gltf_text(json, "name", ""));
@@ -156,21 +156,21 @@ static horde_status convert_material(horde_gltf *gltf, const json_t *json, horde
         return HORDE_OK;
     }
     if (emissive && result->emissive[0] + result->emissive[1] + result->emissive[2] > 0) {
-        HORDE_TRY(read_further_texture(gltf, json, "emissiveTexture", material, &result->emissive_texture,
-                                       result->emissive_transform));
+        HORDE_TRY(read_secondary_texture(gltf, json, "emissiveTexture", material, &result->emissive_texture,
+                                         result->emissive_transform));
         if (result->emissive_texture.image == HORDE_NONE) { /* or the whole surface would glow */
             memset(result->emissive, 0, sizeof result->emissive);
         }
     }
-    return read_further_texture(gltf, json, "normalTexture", material, &result->normal_texture,
-                                result->normal_transform);
+    return read_secondary_texture(gltf, json, "normalTexture", material, &result->normal_texture,
+                                  result->normal_transform);
 }
 
 horde_status horde_gltf_read_material(horde_gltf *gltf, const json_t *reference, horde_gltf_material *material) {
     horde_rig *rig = &gltf->source->rig;
     horde_gltf_item item = {NULL, (uint32_t)horde_gltf_count(gltf->root, "materials")};
     if (reference) {
-        HORDE_TRY(horde_gltf_follow(gltf, reference, "materials", &item));
+        HORDE_TRY(horde_gltf_lookup(gltf, reference, "materials", &item));
     }
     horde_gltf_material *known = &gltf->materials[item.index];
     if (!known->read) {

@@ -26,7 +26,7 @@ horde_status horde_gltf_attribute(horde_gltf *gltf, const json_t *attributes, co
     return HORDE_OK;
 }
 
-/* The place in the primitive's own order of a triangle's corner. */
+/* Where a triangle's corner is in the primitive's index list, which may be a strip or a fan. */
 static uint32_t corner_of(uint64_t mode, uint32_t triangle, uint32_t corner) {
     if (mode == MODE_STRIP) {
         return triangle + (triangle % 2 && corner ? 3 - corner : corner);
@@ -40,7 +40,7 @@ static uint32_t corner_of(uint64_t mode, uint32_t triangle, uint32_t corner) {
 static horde_status list_triangles(horde_gltf *gltf, uint64_t mode, horde_gltf_array order, horde_rig_mesh *mesh) {
     uint32_t count = order.integers ? order.count : mesh->vertex_count;
     uint32_t triangles = mode == MODE_TRIANGLES || count < 3 ? count / 3 : count - 2;
-    HORDE_TRY(horde_count_mesh(gltf->source, mesh->vertex_count, triangles));
+    HORDE_TRY(horde_charge_mesh(gltf->source, mesh->vertex_count, triangles));
     mesh->index_count = triangles * 3;
     HORDE_KEEP(gltf->source, mesh->indices, mesh->index_count);
     for (uint32_t i = 0; i < mesh->index_count; i++) {
@@ -164,12 +164,12 @@ static horde_status mark_scene(horde_gltf *gltf, bool *shown) {
     const horde_rig *rig = &gltf->source->rig;
     horde_gltf_item scene = {json_array_get(json_object_get(gltf->root, "scenes"), 0), 0};
     if (scene.json && json_object_get(gltf->root, "scene")) {
-        HORDE_TRY(horde_gltf_follow(gltf, json_object_get(gltf->root, "scene"), "scenes", &scene));
+        HORDE_TRY(horde_gltf_lookup(gltf, json_object_get(gltf->root, "scene"), "scenes", &scene));
     }
     const json_t *roots = json_object_get(scene.json, "nodes");
     for (size_t i = 0; i < json_array_size(roots); i++) {
         horde_gltf_item root;
-        HORDE_TRY(horde_gltf_follow(gltf, json_array_get(roots, i), "nodes", &root));
+        HORDE_TRY(horde_gltf_lookup(gltf, json_array_get(roots, i), "nodes", &root));
         shown[gltf->rig_nodes[root.index]] = true;
     }
     for (uint32_t i = 0; i < rig->node_count; i++) {
@@ -180,15 +180,15 @@ static horde_status mark_scene(horde_gltf *gltf, bool *shown) {
     return HORDE_OK;
 }
 
-static horde_status make_room(horde_gltf *gltf, uint64_t mesh_count) {
+static horde_status reserve_meshes(horde_gltf *gltf, uint64_t mesh_count) {
     horde_source *source = gltf->source;
     const json_t *skins = json_object_get(gltf->root, "skins");
     size_t joint_count = 0, material_count = horde_gltf_count(gltf->root, "materials") + 1;
     for (size_t i = 0; i < json_array_size(skins); i++) {
         joint_count += horde_gltf_count(json_array_get(skins, i), "joints");
     }
-    HORDE_TRY(horde_make_room_for_meshes(source, mesh_count, joint_count, material_count,
-                                         horde_gltf_count(gltf->root, "images")));
+    HORDE_TRY(
+        horde_reserve_meshes(source, mesh_count, joint_count, material_count, horde_gltf_count(gltf->root, "images")));
     HORDE_SCRATCH(source, gltf->skins, json_array_size(skins));
     HORDE_SCRATCH(source, gltf->materials, material_count);
     HORDE_SCRATCH(source, gltf->images, horde_gltf_count(gltf->root, "images"));
@@ -209,13 +209,13 @@ horde_status horde_gltf_read_meshes(horde_gltf *gltf) {
     for (uint32_t node = 0; node < node_count; node++) {
         const json_t *reference = json_object_get(gltf->nodes[node], "mesh");
         if (shown[node] && reference) {
-            HORDE_TRY(horde_gltf_follow(gltf, reference, "meshes", &meshes[node]));
+            HORDE_TRY(horde_gltf_lookup(gltf, reference, "meshes", &meshes[node]));
             HORDE_TRY(horde_gltf_read_instances(gltf, gltf->nodes[node], &instances[node]));
             uint64_t copies = instances[node].count ? instances[node].count : 1;
             count += horde_gltf_count(meshes[node].json, "primitives") * copies;
         }
     }
-    HORDE_TRY(make_room(gltf, count));
+    HORDE_TRY(reserve_meshes(gltf, count));
     for (uint32_t node = 0; node < node_count; node++) {
         if (!meshes[node].json) {
             continue;

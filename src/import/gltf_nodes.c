@@ -13,7 +13,7 @@ static horde_status find_parents(horde_gltf *gltf, uint32_t count, uint32_t *par
         const json_t *children = json_object_get(node, "children");
         for (size_t i = 0; i < json_array_size(children); i++) {
             horde_gltf_item child;
-            HORDE_TRY(horde_gltf_follow(gltf, json_array_get(children, i), "nodes", &child));
+            HORDE_TRY(horde_gltf_lookup(gltf, json_array_get(children, i), "nodes", &child));
             if (parents[child.index] != HORDE_NONE && parents[child.index] != parent) {
                 return HORDE_DAMAGED(gltf->source, "nodes[%u] has two parents, or is part of a cycle", child.index);
             }
@@ -73,13 +73,13 @@ static const json_t *mesh_of(const horde_gltf *gltf, const json_t *node) {
 
 static horde_status count_weights(horde_gltf *gltf, const json_t *json, horde_rig_node *node) {
     const json_t *primitives = json_object_get(mesh_of(gltf, json), "primitives");
-    HORDE_TRY(horde_source_spend(gltf->source, json_array_size(primitives), sizeof(horde_rig_mesh)));
+    HORDE_TRY(horde_source_charge(gltf->source, json_array_size(primitives), sizeof(horde_rig_mesh)));
     size_t most = 0;
     for (size_t i = 0; i < json_array_size(primitives); i++) {
         size_t count = horde_gltf_count(json_array_get(primitives, i), "targets");
         most = count > most ? count : most;
     }
-    return horde_count_weights(gltf->source, node, most);
+    return horde_assign_weights(gltf->source, node, most);
 }
 
 static horde_status read_weights(horde_gltf *gltf, const json_t *json, const horde_rig_node *node) {

@@ -17,10 +17,10 @@ static horde_status append_joints(horde_gltf *gltf, horde_gltf_item skin) {
         return HORDE_DAMAGED(gltf->source, "skins[%u] has %zu joints and %u inverse bind matrices", skin.index,
                              json_array_size(joints), matrices.count);
     }
-    gltf->skins[skin.index] = (horde_gltf_place){true, rig->joint_count};
+    gltf->skins[skin.index] = (horde_gltf_mapping){true, rig->joint_count};
     for (size_t i = 0; i < json_array_size(joints); i++) {
         horde_gltf_item node;
-        HORDE_TRY(horde_gltf_follow(gltf, json_array_get(joints, i), "nodes", &node));
+        HORDE_TRY(horde_gltf_lookup(gltf, json_array_get(joints, i), "nodes", &node));
         horde_rig_joint *joint = &rig->joints[rig->joint_count++];
         joint->node = gltf->rig_nodes[node.index];
         memcpy(joint->inverse_bind, reference ? matrices.floats + i * 16 : horde_identity_matrix,
@@ -40,7 +40,7 @@ static set_names names_of_set(uint32_t set) {
     return names;
 }
 
-/* Fills four of each vertex's slots. */
+/* Reads JOINTS_n and WEIGHTS_n, which hold four of each vertex's influences. */
 static horde_status read_set(horde_gltf *gltf, const json_t *attributes, horde_gltf_item skin, uint32_t set,
                              horde_rig_mesh *mesh) {
     set_names names = names_of_set(set);
@@ -75,11 +75,11 @@ horde_status horde_gltf_bind(horde_gltf *gltf, const json_t *attributes, horde_r
         return horde_bind_rigidly(gltf->source, mesh);
     }
     horde_gltf_item skin;
-    HORDE_TRY(horde_gltf_follow(gltf, reference, "skins", &skin));
+    HORDE_TRY(horde_gltf_lookup(gltf, reference, "skins", &skin));
     if (!gltf->skins[skin.index].read) {
         HORDE_TRY(append_joints(gltf, skin));
     }
-    HORDE_TRY(horde_make_influences(gltf->source, mesh, set_count * 4));
+    HORDE_TRY(horde_allocate_influences(gltf->source, mesh, set_count * 4));
     for (uint32_t set = 0; set < set_count; set++) {
         HORDE_TRY(read_set(gltf, attributes, skin, set, mesh));
     }
@@ -113,8 +113,8 @@ static bool faces_away_from_normals(const horde_rig_mesh *mesh) {
     return away > along * 10;
 }
 
-/* Blender applies a skinned object's negative scale to its vertices and normals, but not to its winding. Under a plain
- * node, a one-sided mesh that is inside out may be meant so, as an outline. */
+/* Blender applies a skinned object's negative scale to its vertices and normals, but not to its winding. A one-sided
+ * mesh under an unmirrored node is left alone, since outlines are made inside out on purpose. */
 void horde_gltf_repair_winding(const horde_rig *rig, horde_rig_mesh *mesh) {
     bool two_sided = rig->materials[mesh->material].flags & HORDE_MATERIAL_DOUBLE_SIDED;
     if (!mesh->skinned || !mesh->normals || !(two_sided || is_mirrored(rig, mesh->node)) ||

@@ -68,7 +68,7 @@ typedef struct iqm_reader {
     uint16_t *frames;
 } iqm_reader;
 
-/* A copy, since nothing says that the file's offsets are aligned. It ends with one zeroed record more. */
+/* Copies a table, since the file's offsets need not be aligned. One zeroed record is added at the end. */
 static horde_status load(const iqm_reader *iqm, uint64_t offset, uint64_t count, size_t size, void **records) {
     if (count > iqm->file.size || offset + count * size > iqm->file.size) {
         return HORDE_DAMAGED(iqm->source, "is damaged or cut short: a table runs past the end of the file");
@@ -131,8 +131,7 @@ static horde_status read_nodes(const iqm_reader *iqm) {
     LOAD(iqm, header->joints.offset, header->joints.count, joints);
     HORDE_SCRATCH(source, worlds, count + 1);
     HORDE_KEEP(source, source->rig.nodes, count + 1);
-    HORDE_TRY(
-        horde_make_room_for_meshes(source, header->meshes.count, count, header->meshes.count, header->meshes.count));
+    HORDE_TRY(horde_reserve_meshes(source, header->meshes.count, count, header->meshes.count, header->meshes.count));
     glm_mat4_identity(worlds[0]);
     horde_rig_node *root = &source->rig.nodes[source->rig.node_count++];
     root->parent = HORDE_NONE;
@@ -149,7 +148,7 @@ static horde_status read_nodes(const iqm_reader *iqm) {
 
 /* ---- Meshes ---- */
 
-/* Leaves `*values` NULL if the file has no such array. Integers, unless they name joints, count from 0 to 1. */
+/* Leaves `*values` NULL if the file has no such array. Integers, other than joint indices, are normalised. */
 static horde_status read_array(const iqm_reader *iqm, const iqm_mesh *mesh, uint32_t type, uint32_t width,
                                float **values) {
     const iqm_array *array = iqm->arrays, *end = array + iqm->header.array_count;
@@ -191,7 +190,7 @@ static horde_status bind(const iqm_reader *iqm, const iqm_mesh *from, horde_rig_
     if (!joints || !weights || !iqm->header.joints.count) {
         return horde_bind_rigidly(iqm->source, mesh);
     }
-    HORDE_TRY(horde_make_influences(iqm->source, mesh, 4));
+    HORDE_TRY(horde_allocate_influences(iqm->source, mesh, 4));
     for (size_t i = 0; i < (size_t)mesh->vertex_count * 4; i++) {
         bool in_range = joints[i] >= 0 && joints[i] < (float)iqm->header.joints.count;
         if (!in_range && weights[i] > 0) {
@@ -221,7 +220,7 @@ static horde_status read_texture(horde_source *source, const char *name, uint32_
 static horde_status read_mesh(const iqm_reader *iqm, const iqm_mesh *from, horde_rig_mesh *mesh) {
     horde_source *source = iqm->source;
     HORDE_TRY(horde_source_name(source, text_at(iqm, from->name), &mesh->name));
-    HORDE_TRY(horde_count_mesh(source, from->vertex_count, from->triangle_count));
+    HORDE_TRY(horde_charge_mesh(source, from->vertex_count, from->triangle_count));
     mesh->vertex_count = from->vertex_count;
     mesh->index_count = from->triangle_count * 3;
     uint32_t *corners;
@@ -268,7 +267,7 @@ static horde_status read_meshes(iqm_reader *iqm) {
             *material = horde_default_material();
             const char *name = text_at(iqm, from->material);
             horde_status status = *name ? read_texture(iqm->source, name, &material->base_texture.image) : HORDE_OK;
-            HORDE_TRY(horde_forgive_texture(iqm->source, status));
+            HORDE_TRY(horde_texture_error_to_warning(iqm->source, status));
         }
     }
     return HORDE_OK;
@@ -314,7 +313,7 @@ static horde_status read_clip(const iqm_reader *iqm, const iqm_clip *from, horde
     for (uint32_t i = 0; i < from->frame_count; i++) {
         channel.times[i] = (float)i / (from->frames_per_second > 0 ? from->frames_per_second : 24);
     }
-    HORDE_TRY(horde_cover_keys(source, clip, channel.times, from->frame_count, true));
+    HORDE_TRY(horde_extend_clip(source, clip, channel.times, from->frame_count, true));
     HORDE_KEEP(source, clip->channels, (uint64_t)iqm->header.poses.count * 3);
     uint32_t column = 0;
     for (channel.node = 1; channel.node <= iqm->header.poses.count; channel.node++) {

@@ -1,11 +1,11 @@
-/* Which node of the model is meant by each node of a file that lends it clips. */
+/* Matches each node of a file of clips (the lender) to a node of the model, by name. */
 #include "import/lend.h"
 #include "import/text.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
-/* Of many nodes with one name, only the first few that are free are weighed. */
+/* Among nodes with the same name, only this many are scored, which keeps matching from taking quadratic time. */
 enum {
     MAX_CANDIDATES = 64
 };
@@ -25,7 +25,7 @@ typedef struct node_matcher {
 } node_matcher;
 
 /* What is left of a name without its namespace, letter case and punctuation, all of which exporters change. */
-static horde_status plain_name(horde_source *source, const char *name, const char **result) {
+static horde_status normalize_name(horde_source *source, const char *name, const char **result) {
     for (const char *at = name; *at; at++) {
         name = (*at == ':' || *at == '|') && at[1] ? at + 1 : name;
     }
@@ -67,7 +67,7 @@ static uint32_t first_with_name(const named_node *sorted, uint32_t count, const 
 }
 
 /* Tells apart nodes of one name: by their parent above all, then by whether they have children. */
-static int likeness(const node_matcher *matcher, uint32_t lent, uint32_t candidate) {
+static int match_score(const node_matcher *matcher, uint32_t lent, uint32_t candidate) {
     uint32_t parent = matcher->lender->rig.nodes[lent].parent;
     uint32_t expected = parent == HORDE_NONE ? HORDE_NONE : matcher->matches[parent];
     bool same_parent = matcher->model->nodes[candidate].parent == expected;
@@ -87,7 +87,7 @@ static void match_one(node_matcher *matcher, named_node *sorted, uint32_t lent, 
     sorted[first].skip = at - first;
     int best = *name ? -1 : 3; /* a node with no name needs the same parent */
     for (uint32_t end = at + MAX_CANDIDATES; at < count && at < end && strcmp(sorted[at].name, name) == 0; at++) {
-        int score = likeness(matcher, lent, sorted[at].node);
+        int score = match_score(matcher, lent, sorted[at].node);
         if (!matcher->taken[sorted[at].node] && score > best) {
             best = score;
             matcher->matches[lent] = sorted[at].node;
@@ -104,13 +104,13 @@ static horde_status match_by_name(node_matcher *matcher, bool exactly) {
     HORDE_SCRATCH(lender, sorted, matcher->model->node_count);
     for (uint32_t i = 0; i < matcher->model->node_count; i++) {
         sorted[i] = (named_node){matcher->model->nodes[i].name, i, 0};
-        HORDE_TRY(exactly ? HORDE_OK : plain_name(lender, sorted[i].name, &sorted[i].name));
+        HORDE_TRY(exactly ? HORDE_OK : normalize_name(lender, sorted[i].name, &sorted[i].name));
     }
     qsort(sorted, matcher->model->node_count, sizeof *sorted, compare_named);
     for (uint32_t i = 0; i < lender->rig.node_count; i++) {
         const char *name = lender->rig.nodes[i].name;
         if (matcher->matches[i] == HORDE_NONE) {
-            HORDE_TRY(exactly ? HORDE_OK : plain_name(lender, name, &name));
+            HORDE_TRY(exactly ? HORDE_OK : normalize_name(lender, name, &name));
             match_one(matcher, sorted, i, name);
         }
     }
@@ -127,14 +127,14 @@ static horde_status count_children(horde_source *source, const horde_rig *rig, u
     return HORDE_OK;
 }
 
-/* Such joints can only be trusted if the whole skeleton has the model's shape. */
+/* For joints with no names. Matching by order is only safe if the hierarchy is the model's; otherwise none match. */
 static void match_by_order(const horde_rig *lent, const horde_rig *model, uint32_t *matches) {
     bool alike = lent->joint_count <= model->joint_count;
     for (uint32_t i = 0; alike && i < lent->joint_count; i++) {
         uint32_t node = lent->joints[i].node, parent = lent->nodes[node].parent;
         matches[node] = model->joints[i].node;
         uint32_t found = model->nodes[matches[node]].parent;
-        matches[parent] = i ? matches[parent] : found; /* whatever the first joint hangs from */
+        matches[parent] = i ? matches[parent] : found; /* the first joint's parent may be anything */
         alike = matches[parent] == found;
     }
     if (!alike) {

@@ -34,9 +34,9 @@ static horde_status keep_image(horde_source *source, const char *name, horde_ima
     } else if (stbir_resize_uint8_generic(pixels.pixels, (int)pixels.width, (int)pixels.height, 0, kept.pixels,
                                           (int)kept.width, (int)kept.height, 0, 4, STBIR_ALPHA_CHANNEL_NONE, 0,
                                           STBIR_EDGE_CLAMP, STBIR_FILTER_BOX, STBIR_COLORSPACE_LINEAR, NULL)) {
-        horde_source_say(source, HORDE_BAKE_NOTE,
-                         "image \"%.200s\" is scaled from %ux%u to %ux%u, which every device can draw", name,
-                         pixels.width, pixels.height, kept.width, kept.height);
+        horde_source_report(source, HORDE_BAKE_NOTE,
+                            "image \"%.200s\" is scaled from %ux%u to %ux%u, which every device can draw", name,
+                            pixels.width, pixels.height, kept.width, kept.height);
     } else {
         return HORDE_NO_MEMORY(source);
     }
@@ -46,7 +46,7 @@ static horde_status keep_image(horde_source *source, const char *name, horde_ima
 }
 
 /* stb also reads formats that models do not use; their decoders are kept from untrusted bytes. */
-static bool is_for_stb(horde_bytes file) {
+static bool is_allowed_stb_format(horde_bytes file) {
     if (file.size < 18) {
         return false;
     }
@@ -55,8 +55,8 @@ static bool is_for_stb(horde_bytes file) {
     return targa || memcmp(head, "\x89PNG", 4) == 0 || memcmp(head, "\xFF\xD8", 2) == 0 || memcmp(head, "BM", 2) == 0;
 }
 
-/* Stands for the time that decoding may take. Many images may name the same bytes, a PNG's bytes may unpack to far more
- * than its pixels, and each scan of a JPEG, ten bytes long, passes over the whole picture. */
+/* Bounds the time that decoding may take, in budget bytes. Many images may name the same bytes, a PNG's bytes may
+ * unpack to far more than its pixels, and each scan of a JPEG, ten bytes long, passes over the whole picture. */
 static uint64_t decoding_cost(horde_bytes file, uint64_t area) {
     uint64_t scans = 0;
     for (size_t i = 1; file.data[0] == 0xFF && i < file.size; i++) {
@@ -68,7 +68,7 @@ static uint64_t decoding_cost(horde_bytes file, uint64_t area) {
 horde_status horde_add_image(horde_source *source, const char *name, horde_bytes file, uint32_t *image) {
     int width = 0, height = 0, channels = 0, size = (int)file.size;
     bool webp = WebPGetInfo(file.data, file.size, &width, &height);
-    if (!webp && !(is_for_stb(file) && stbi_info_from_memory(file.data, size, &width, &height, &channels))) {
+    if (!webp && !(is_allowed_stb_format(file) && stbi_info_from_memory(file.data, size, &width, &height, &channels))) {
         return HORDE_DAMAGED(source, "image \"%.200s\" is damaged, or is not PNG, JPEG, WebP, TGA or BMP", name);
     }
     int64_t area = llabs((int64_t)width * height);
@@ -76,9 +76,11 @@ horde_status horde_add_image(horde_source *source, const char *name, horde_bytes
         return HORDE_REFUSE(source, HORDE_ERROR_LIMIT, "image \"%.200s\" is %dx%d: the limit is 8192x8192", name, width,
                             height);
     }
-    HORDE_TRY(horde_source_spend(source, decoding_cost(file, (uint64_t)area), 1));
+    HORDE_TRY(horde_source_charge(source, decoding_cost(file, (uint64_t)area), 1));
+    HORDE_ZONE_BEGIN(import_decode_image);
     uint8_t *pixels = webp ? WebPDecodeRGBA(file.data, file.size, &width, &height)
                            : stbi_load_from_memory(file.data, size, &width, &height, &channels, 4);
+    HORDE_ZONE_END(import_decode_image);
     if (!pixels) {
         const char *cause = webp ? NULL : stbi_failure_reason();
         return cause && strcmp(cause, "outofmem") == 0
@@ -90,12 +92,13 @@ horde_status horde_add_image(horde_source *source, const char *name, horde_bytes
     return status;
 }
 
-static const uint8_t *texel_under(const horde_rig_image *image, const horde_rig_image *grid, size_t index) {
+/* The texel of `image` at the same UV as texel `index` of `grid`. */
+static const uint8_t *sample_nearest(const horde_rig_image *image, const horde_rig_image *grid, size_t index) {
     size_t x = index % grid->width * image->width / grid->width, y = index / grid->width * image->height / grid->height;
     return image->pixels + (y * image->width + x) * 4;
 }
 
-horde_status horde_color_opacity_map(horde_source *source, uint32_t map, uint32_t base) {
+horde_status horde_merge_opacity_map(horde_source *source, uint32_t map, uint32_t base) {
     horde_rig_image white = {1, 1, (uint8_t[]){255, 255, 255, 255}}, *opacity = &source->rig.images[map];
     const horde_rig_image *color = base == HORDE_NONE ? &white : &source->rig.images[base];
     bool has_alpha = false, has_light = false;
@@ -107,16 +110,16 @@ horde_status horde_color_opacity_map(horde_source *source, uint32_t map, uint32_
                             color->height > opacity->height ? color->height : opacity->height, NULL};
     HORDE_KEEP(source, both.pixels, (size_t)both.width * both.height * 4);
     for (size_t i = 0; i < (size_t)both.width * both.height; i++) {
-        memcpy(both.pixels + i * 4, texel_under(color, &both, i), 4);
-        if (has_alpha || has_light) { /* an all dark map is one of transparency, and hides nothing */
-            both.pixels[i * 4 + 3] = texel_under(opacity, &both, i)[has_alpha ? 3 : 1];
+        memcpy(both.pixels + i * 4, sample_nearest(color, &both, i), 4);
+        if (has_alpha || has_light) { /* an all dark map must mean transparency, not opacity, so it hides nothing */
+            both.pixels[i * 4 + 3] = sample_nearest(opacity, &both, i)[has_alpha ? 3 : 1];
         }
     }
     *opacity = both;
     return HORDE_OK;
 }
 
-horde_status horde_forgive_texture(horde_source *source, horde_status status) {
+horde_status horde_texture_error_to_warning(horde_source *source, horde_status status) {
     if (status == HORDE_OK || status == HORDE_ERROR_MEMORY) {
         return status;
     }
@@ -125,32 +128,32 @@ horde_status horde_forgive_texture(horde_source *source, horde_status status) {
     return HORDE_OK;
 }
 
-typedef struct alpha_census {
+typedef struct alpha_counts {
     size_t total, holes, translucent;
-} alpha_census;
+} alpha_counts;
 
-static void count_alpha(alpha_census *census, float alpha) {
-    census->total++;
-    census->holes += alpha < 1;
-    census->translucent += alpha > 0.1F && alpha < 0.9F;
+static void count_alpha(alpha_counts *counts, float alpha) {
+    counts->total++;
+    counts->holes += alpha < 1;
+    counts->translucent += alpha > 0.1F && alpha < 0.9F;
 }
 
-/* Soft edges cut well; wide translucent areas do not. */
-static bool is_translucent(alpha_census census) {
-    return census.translucent > census.total / 10;
+/* An alpha test does well enough for soft edges, but not for large translucent areas. */
+static bool is_translucent(alpha_counts counts) {
+    return counts.translucent > counts.total / 10;
 }
 
-static alpha_census census_of_image(const horde_rig_image *image) {
-    alpha_census census = {0};
+static alpha_counts count_image_alpha(const horde_rig_image *image) {
+    alpha_counts counts = {0};
     for (size_t i = 0; i < (size_t)image->width * image->height; i++) {
-        count_alpha(&census, (float)image->pixels[i * 4 + 3] / 255);
+        count_alpha(&counts, (float)image->pixels[i * 4 + 3] / 255);
     }
-    return census;
+    return counts;
 }
 
-horde_status horde_settle_blending(horde_source *source) {
+horde_status horde_remove_blending(horde_source *source) {
     horde_rig *rig = &source->rig;
-    alpha_census *of_images, *of_vertices;
+    alpha_counts *of_images, *of_vertices;
     HORDE_SCRATCH(source, of_images, rig->image_count);
     HORDE_SCRATCH(source, of_vertices, rig->material_count);
     for (const horde_rig_mesh *mesh = rig->meshes; mesh < rig->meshes + rig->mesh_count; mesh++) {
@@ -165,10 +168,10 @@ horde_status horde_settle_blending(horde_source *source) {
         }
         uint32_t image = material->base_texture.image;
         if (image != HORDE_NONE && !of_images[image].total) {
-            of_images[image] = census_of_image(&rig->images[image]);
+            of_images[image] = count_image_alpha(&rig->images[image]);
         }
-        alpha_census texels = image == HORDE_NONE ? (alpha_census){0} : of_images[image];
-        alpha_census vertices = of_vertices[mesh->material];
+        alpha_counts texels = image == HORDE_NONE ? (alpha_counts){0} : of_images[image];
+        alpha_counts vertices = of_vertices[mesh->material];
         float opacity = material->base_color[3];
         material->flags &= ~HORDE_MATERIAL_BLENDED;
         material->flags |= texels.holes || vertices.holes || opacity == 0 ? HORDE_MATERIAL_MASKED : 0;

@@ -4,7 +4,7 @@
 
 #include "import/source.h"
 
-/* A reader's flag for an alpha-blended material. horde_settle_blending takes it away. */
+/* Readers set this on an alpha-blended material, and horde_remove_blending clears it. */
 #define HORDE_MATERIAL_BLENDED 0x80000000U
 
 horde_material horde_default_material(void);
@@ -12,14 +12,14 @@ horde_material horde_default_material(void);
 /* Decodes an image file and appends it to the rig's images, which must have room. `name` is for messages. */
 horde_status horde_add_image(horde_source *source, const char *name, horde_bytes file, uint32_t *image);
 
-/* Replaces the image `map` by `base`, or by white for HORDE_NONE, with the map's alpha or else its brightness as alpha.
- */
-horde_status horde_color_opacity_map(horde_source *source, uint32_t map, uint32_t base);
+/* Replaces the opacity image `map` by one that has the colours of the image `base` (white for HORDE_NONE). Its alpha is
+ * the map's alpha or, if the map is opaque, the map's brightness. */
+horde_status horde_merge_opacity_map(horde_source *source, uint32_t map, uint32_t base);
 
 /* Turns the failure to load a texture into a warning, unless memory ran out. */
-horde_status horde_forgive_texture(horde_source *source, horde_status status);
+horde_status horde_texture_error_to_warning(horde_source *source, horde_status status);
 
-/* Horde does not sort, so blended materials become masked or opaque. */
-horde_status horde_settle_blending(horde_source *source);
+/* Makes every blended material masked or opaque, since Horde does not sort triangles by depth. */
+horde_status horde_remove_blending(horde_source *source);
 
 #endif

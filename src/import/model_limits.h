@@ -2,7 +2,7 @@
 #ifndef HORDE_IMPORT_MODEL_LIMITS_H
 #define HORDE_IMPORT_MODEL_LIMITS_H
 
-/* Fuzzing needs many runs a second, so it meets the limits that follow a file's size much sooner. */
+/* Fuzzing needs many runs a second, so its build lowers the limits that depend on a file's size. */
 #ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
 #define HORDE_LIMIT_DIVISOR 1024
 #else
@@ -25,10 +25,10 @@ enum {
     HORDE_MAX_IMAGE_PIXELS = 8192 * 8192,
     HORDE_MAX_IMAGE_SIDE = 2048, /* what every OpenGL ES 3.0 device takes; larger images are scaled down */
 
-    /* A small file cannot unpack into much memory: an import gets a base, and more for each byte that it reads. */
+    /* A small file cannot unpack into much memory: the budget is a base, plus more for each byte that is read. */
     HORDE_MEMORY_BASE = (512 << 20) / HORDE_LIMIT_DIVISOR,
     HORDE_MEMORY_PER_FILE_BYTE = 64,
-    HORDE_MEMORY_TO_BAKE_ELEMENT = 128, /* set aside for each vertex and each triangle */
+    HORDE_MEMORY_TO_BAKE_ELEMENT = 128, /* charged for each vertex and triangle, for the baker's own use */
 
     /* The same for the vertices, and the triangles, of one Draco stream. */
     HORDE_DRACO_ELEMENTS_BASE = (1 << 18) / HORDE_LIMIT_DIVISOR,

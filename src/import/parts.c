@@ -39,15 +39,18 @@ void horde_compose_matrix(const float translation[3], const float rotation[4], c
     memcpy(matrix, product, sizeof product);
 }
 
-horde_status horde_check_node(const horde_source *source, const horde_rig_node *node) {
-    if (!horde_all_finite(node->translation, 3) || !horde_all_finite(node->rotation, 4) ||
-        !horde_all_finite(node->scale, 3) || !horde_all_finite(node->matrix, 16)) {
-        return HORDE_DAMAGED(source, "the transform of node \"%s\" holds " HORDE_BAD_NUMBER, node->name);
-    }
-    return HORDE_OK;
+bool horde_node_is_finite(const horde_rig_node *node) {
+    return horde_all_finite(node->translation, 3) && horde_all_finite(node->rotation, 4) &&
+           horde_all_finite(node->scale, 3) && horde_all_finite(node->matrix, 16);
 }
 
-horde_status horde_count_weights(horde_source *source, horde_rig_node *node, uint64_t count) {
+horde_status horde_check_node(const horde_source *source, const horde_rig_node *node) {
+    return horde_node_is_finite(node)
+               ? HORDE_OK
+               : HORDE_DAMAGED(source, "the transform of node \"%s\" holds " HORDE_BAD_NUMBER, node->name);
+}
+
+horde_status horde_assign_weights(horde_source *source, horde_rig_node *node, uint64_t count) {
     HORDE_TRY(horde_check_limit(source, count, HORDE_MAX_MORPH_TARGETS, "morph targets on a mesh"));
     node->first_weight = source->rig.weight_count;
     node->weight_count = (uint32_t)count;
@@ -55,8 +58,8 @@ horde_status horde_count_weights(horde_source *source, horde_rig_node *node, uin
     return horde_check_limit(source, source->rig.weight_count, HORDE_MAX_MORPH_WEIGHTS, "morph weights");
 }
 
-horde_status horde_make_room_for_meshes(horde_source *source, uint64_t meshes, uint64_t joints, uint64_t materials,
-                                        uint64_t images) {
+horde_status horde_reserve_meshes(horde_source *source, uint64_t meshes, uint64_t joints, uint64_t materials,
+                                  uint64_t images) {
     HORDE_TRY(horde_check_limit(source, meshes, HORDE_MAX_MESHES, "meshes"));
     HORDE_TRY(horde_check_limit(source, joints, HORDE_MAX_JOINTS, "joints"));
     HORDE_KEEP(source, source->rig.meshes, meshes);
@@ -66,8 +69,20 @@ horde_status horde_make_room_for_meshes(horde_source *source, uint64_t meshes, u
     return HORDE_OK;
 }
 
-static bool is_sound(const float *values, size_t count) {
+static bool finite_or_null(const float *values, size_t count) {
     return !values || horde_all_finite(values, count);
+}
+
+bool horde_mesh_is_finite(const horde_rig *rig, const horde_rig_mesh *mesh) {
+    size_t count = mesh->vertex_count, slots = count * mesh->influence_count;
+    bool finite = finite_or_null(mesh->positions, count * 3) && finite_or_null(mesh->normals, count * 3) &&
+                  finite_or_null(mesh->uvs, count * 2) && finite_or_null(mesh->weights, slots) &&
+                  finite_or_null(mesh->target_positions, count * 3 * mesh->target_count) &&
+                  finite_or_null(mesh->target_normals, count * 3 * mesh->target_count);
+    for (size_t i = 0; finite && i < slots; i++) {
+        finite = horde_all_finite(rig->joints[mesh->joints[i]].inverse_bind, 16);
+    }
+    return finite;
 }
 
 horde_status horde_check_mesh(const horde_source *source, const horde_rig_mesh *mesh) {
@@ -77,15 +92,9 @@ horde_status horde_check_mesh(const horde_source *source, const horde_rig_mesh *
                                  mesh->name, mesh->indices[i], mesh->vertex_count);
         }
     }
-    size_t count = mesh->vertex_count, slots = count * mesh->influence_count;
-    bool sound = is_sound(mesh->positions, count * 3) && is_sound(mesh->normals, count * 3) &&
-                 is_sound(mesh->uvs, count * 2) && is_sound(mesh->weights, slots) &&
-                 is_sound(mesh->target_positions, count * 3 * mesh->target_count) &&
-                 is_sound(mesh->target_normals, count * 3 * mesh->target_count);
-    for (size_t i = 0; sound && i < slots; i++) {
-        sound = horde_all_finite(source->rig.joints[mesh->joints[i]].inverse_bind, 16);
-    }
-    return sound ? HORDE_OK : HORDE_DAMAGED(source, "mesh \"%s\" holds " HORDE_BAD_NUMBER, mesh->name);
+    return horde_mesh_is_finite(&source->rig, mesh)
+               ? HORDE_OK
+               : HORDE_DAMAGED(source, "mesh \"%s\" holds " HORDE_BAD_NUMBER, mesh->name);
 }
 
 void horde_color_from_srgb(const float srgb[4], float linear[4]) {
@@ -96,22 +105,22 @@ void horde_color_from_srgb(const float srgb[4], float linear[4]) {
 }
 
 horde_status horde_add_channel(const horde_source *source, horde_rig_clip *clip, const horde_rig_channel *channel) {
-    if (!horde_all_finite(channel->values, (size_t)channel->key_count * channel->width)) {
+    if (!horde_all_finite(channel->values, horde_channel_float_count(channel))) {
         return HORDE_DAMAGED(source, "clip \"%s\" holds " HORDE_BAD_NUMBER, clip->name);
     }
     clip->channels[clip->channel_count++] = *channel;
     return HORDE_OK;
 }
 
-horde_status horde_count_mesh(horde_source *source, uint64_t vertex_count, uint64_t triangle_count) {
+horde_status horde_charge_mesh(horde_source *source, uint64_t vertex_count, uint64_t triangle_count) {
     source->vertex_total += vertex_count;
     source->triangle_total += triangle_count;
     HORDE_TRY(horde_check_limit(source, source->vertex_total, HORDE_MAX_VERTICES, "vertices"));
     HORDE_TRY(horde_check_limit(source, source->triangle_total, HORDE_MAX_TRIANGLES, "triangles"));
-    return horde_source_spend(source, vertex_count + triangle_count, HORDE_MEMORY_TO_BAKE_ELEMENT);
+    return horde_source_charge(source, vertex_count + triangle_count, HORDE_MEMORY_TO_BAKE_ELEMENT);
 }
 
-horde_status horde_make_influences(horde_source *source, horde_rig_mesh *mesh, uint32_t count) {
+horde_status horde_allocate_influences(horde_source *source, horde_rig_mesh *mesh, uint32_t count) {
     HORDE_TRY(horde_check_limit(source, count, HORDE_MAX_INFLUENCES, "joints on one vertex"));
     mesh->influence_count = count;
     HORDE_KEEP(source, mesh->joints, (uint64_t)mesh->vertex_count * count);
@@ -127,7 +136,7 @@ horde_status horde_bind_rigidly(horde_source *source, horde_rig_mesh *mesh) {
     if (!previous || previous->skinned || previous->node != mesh->node) {
         rig->joints[rig->joint_count++] = joint;
     }
-    HORDE_TRY(horde_make_influences(source, mesh, 1));
+    HORDE_TRY(horde_allocate_influences(source, mesh, 1));
     for (uint32_t i = 0; i < mesh->vertex_count; i++) {
         mesh->joints[i] = rig->joint_count - 1;
         mesh->weights[i] = 1;
@@ -162,8 +171,8 @@ void horde_normalize_weights(horde_rig_mesh *mesh) {
     mesh->influence_count = (uint32_t)most;
 }
 
-horde_status horde_cover_keys(horde_source *source, horde_rig_clip *clip, const float *times, uint32_t count,
-                              bool first) {
+horde_status horde_extend_clip(horde_source *source, horde_rig_clip *clip, const float *times, uint32_t count,
+                               bool first) {
     for (uint32_t i = 1; i < count; i++) {
         if (!(times[i] >= times[i - 1])) {
             return HORDE_DAMAGED(source, "the key times of clip \"%s\" are not sorted: %g s follows %g s", clip->name,

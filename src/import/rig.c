@@ -10,15 +10,15 @@ static bool begins_with(horde_bytes file, const char *magic) {
     return file.size >= strlen(magic) && memcmp(file.data, magic, strlen(magic)) == 0;
 }
 
-/* Comments may come first. */
-static bool opens_with(horde_bytes text, const char *word) {
+/* Looks through the first 4 KiB, since comments may come before the word. */
+static bool has_near_start(horde_bytes text, const char *word) {
     return memmem(text.data, text.size < 4096 ? text.size : 4096, word, strlen(word)) != NULL;
 }
 
-/* By its content, so that a file's name may be anything. */
+/* Picks the reader by the file's content, so that its name may be anything. */
 static horde_status read_file(horde_source *source) {
     horde_bytes file;
-    HORDE_TRY(horde_load_input(source, &file));
+    HORDE_TRY_IN_ZONE(import_load_file, horde_load_input(source, &file));
     horde_bytes text = horde_skip_byte_order_mark(file);
     const char *start = (const char *)text.data + strspn((const char *)text.data, " \t\r\n");
     if (begins_with(file, "glTF") || *start == '{') {
@@ -27,9 +27,9 @@ static horde_status read_file(horde_source *source) {
     if (begins_with(file, "INTERQUAKEMODEL")) {
         return horde_read_iqm(source, file);
     }
-    bool fbx =
-        begins_with(file, "Kaydara FBX Binary") || begins_with(text, "; FBX") || opens_with(text, "FBXHeaderExtension");
-    if (fbx || opens_with(text, "<COLLADA")) {
+    bool fbx = begins_with(file, "Kaydara FBX Binary") || begins_with(text, "; FBX") ||
+               has_near_start(text, "FBXHeaderExtension");
+    if (fbx || has_near_start(text, "<COLLADA")) {
         /* Assimp is not safe for untrusted files, which a host may well let through by their extension. */
         const char *extension = strrchr(horde_file_name(source->path), '.');
         if (extension && horde_starts_with(extension, ".gl")) {
@@ -69,7 +69,7 @@ static void drop_empty_takes(horde_rig *rig) {
 }
 
 static horde_status read_input(horde_source *source) {
-    HORDE_TRY(read_file(source));
+    HORDE_TRY_IN_ZONE(import_read_file, read_file(source));
     if (source->import->desc->inputs.count == 1) {
         return HORDE_OK;
     }
@@ -86,7 +86,7 @@ static horde_status borrow_clips(horde_source *model, horde_source *lender) {
         HORDE_WARN(lender, "has no clip to lend");
         return HORDE_OK;
     }
-    HORDE_TRY(horde_lend_clips(lender, model));
+    HORDE_TRY_IN_ZONE(import_lend_clips, horde_lend_clips(lender, model));
     horde_rig *rig = &model->rig;
     uint32_t count = rig->clip_count + lender->rig.clip_count;
     HORDE_TRY(horde_check_limit(lender, count, HORDE_MAX_CLIPS, "clips"));
@@ -142,7 +142,7 @@ static horde_status read_inputs(horde_source *model) {
                              model->has_meshes ? " on a visible node of its default scene" : "",
                              lends ? "; name the model first, then the files that lend it clips" : "");
     }
-    HORDE_TRY(horde_settle_blending(model));
+    HORDE_TRY_IN_ZONE(import_alpha, horde_remove_blending(model));
     bool other_meshes = false;
     for (size_t i = 1; i < inputs.count; i++) {
         horde_source lender = {.import = model->import, .path = inputs.names[i], .lender = true};
@@ -152,7 +152,7 @@ static horde_status read_inputs(horde_source *model) {
         other_meshes |= lender.has_meshes;
     }
     if (other_meshes) {
-        horde_source_say(model, HORDE_BAKE_NOTE, "the first file's mesh is used; the others lend only their clips");
+        horde_source_report(model, HORDE_BAKE_NOTE, "the first file's mesh is used; the others lend only their clips");
     }
     const horde_rig_clip *clips = model->rig.clips;
     HORDE_KEEP(model, model->rig.clips, model->rig.clip_count);
@@ -172,27 +172,30 @@ horde_status horde_rig_import(const horde_bake_desc *desc, horde_rig *rig, horde
     if (!named) {
         return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "no model was named, or an input is NULL");
     }
-    /* Numbers and letter case are read alike whatever locale the host has set. This is for one thread only. */
+    /* Parsing must not depend on the host's locale. uselocale changes it for this thread only. */
     locale_t neutral = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
     neutral = neutral ? neutral : newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (!neutral) {
         return HORDE_OUT_OF_MEMORY(error);
     }
-    horde_error fault = {0};
-    horde_import import = {desc, &fault, uselocale(neutral), .allowance = HORDE_MEMORY_BASE};
+    horde_error cause = {0};
+    horde_import import = {desc, &cause, uselocale(neutral), .memory_budget = HORDE_MEMORY_BASE};
     horde_source model = {.import = &import, .path = desc->inputs.names[0]};
+    HORDE_ZONE_BEGIN(import_rig);
     horde_status status = read_inputs(&model);
+    HORDE_ZONE_END(import_rig);
     uselocale(import.host_locale);
     freelocale(neutral);
     horde_free_blocks(model.scratch);
     if (status != HORDE_OK) {
         horde_free_blocks(import.memory);
-        return HORDE_FAIL(error, status, "%s", fault.message);
+        return HORDE_FAIL(error, status, "%s", cause.message);
     }
     *rig = model.rig;
     rig->memory = import.memory;
     rig->file_bytes = import.file_bytes;
     rig->reads_output = import.reads_output;
+    HORDE_ASSERT(!horde_rig_validate(rig));
     return HORDE_OK;
 }
 

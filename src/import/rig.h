@@ -1,4 +1,4 @@
-/* A model in memory, whatever file it came from: checked, decoded, and with every index in range. */
+/* A rig: a model in memory, the same for every file format. It is fully decoded, and every index is in range. */
 #ifndef HORDE_IMPORT_RIG_H
 #define HORDE_IMPORT_RIG_H
 
@@ -8,7 +8,7 @@ typedef struct horde_rig_node {
     char *name;      /* valid UTF-8 and never NULL, like every name here */
     uint32_t parent; /* an earlier node, or HORDE_NONE */
     float translation[3], rotation[4], scale[3];
-    bool has_matrix; /* `matrix` holds, with any shear, unless a clip animates this node's transform */
+    bool has_matrix; /* use `matrix`, which may have shear, unless a clip animates this node's transform */
     float matrix[16];
     uint32_t first_weight, weight_count; /* its morph weights, in horde_rig.weights */
 } horde_rig_node;
@@ -19,7 +19,7 @@ typedef struct horde_rig_joint {
     float inverse_bind[16];
 } horde_rig_joint;
 
-/* Triangles of one material, on one node. A mesh that stands on several nodes is here once for each. */
+/* Triangles of one material, on one node. A mesh that several nodes use is listed once for each. */
 typedef struct horde_rig_mesh {
     char *name;
     uint32_t node;
@@ -59,13 +59,13 @@ typedef struct horde_rig_channel {
     horde_rig_interpolation interpolation;
     uint32_t width; /* floats a value: 3, 4, or the node's weight_count */
     uint32_t key_count;
-    float *times;  /* in the source's seconds; never falling, and at least one */
+    float *times;  /* in the source's seconds; sorted, and at least one */
     float *values; /* rotations need not be of unit length */
 } horde_rig_channel;
 
 typedef struct horde_rig_clip {
     char *name;       /* unique in the rig */
-    float start, end; /* the first and last key */
+    float start, end; /* seconds; in most formats the times of the first and last key */
     uint32_t channel_count;
     horde_rig_channel *channels; /* where two drive the same thing, the later wins */
 } horde_rig_clip;
@@ -91,9 +91,12 @@ typedef struct horde_rig {
     struct horde_rig_block *memory; /* owns every array and name above; meshes and channels may share arrays */
 } horde_rig;
 
-/* Reads `desc->inputs`: the first file's meshes, and the clips of all of them in order, bound to its nodes and named.
- * Also uses `allow_outside_files` and `on_message`. There is at least one mesh, and there may be no clip. */
+/* Reads `desc->inputs`. The first file gives the nodes and meshes; every file gives clips, which drive those nodes.
+ * Also uses `allow_outside_files`, `output` and `on_message`. The rig has at least one mesh, but may have no clip.
+ * On failure it is left zeroed. */
 horde_status horde_rig_import(const horde_bake_desc *desc, horde_rig *rig, horde_error *error);
 void horde_rig_free(horde_rig *rig);
+/* Returns NULL, or the first invariant of an imported rig that is broken. It reads every vertex and key. */
+const char *horde_rig_validate(const horde_rig *rig);
 
 #endif

@@ -30,7 +30,7 @@ void horde_source_set_error(const horde_source *source, horde_status status, con
     va_end(arguments);
 }
 
-void horde_source_say(horde_source *source, horde_bake_message kind, const char *format, ...) {
+void horde_source_report(horde_source *source, horde_bake_message kind, const char *format, ...) {
     const horde_bake_desc *desc = source->import->desc;
     if (!desc->on_message || ++source->message_count > MAX_MESSAGES) {
         return;
@@ -45,24 +45,24 @@ void horde_source_say(horde_source *source, horde_bake_message kind, const char 
     uselocale(ours);
 }
 
-horde_status horde_source_spend(horde_source *source, uint64_t count, uint64_t size) {
-    if (size && count > source->import->allowance / size) {
+horde_status horde_source_charge(horde_source *source, uint64_t count, uint64_t size) {
+    if (size && count > source->import->memory_budget / size) {
         return HORDE_REFUSE(source, HORDE_ERROR_LIMIT,
                             "unpacks to more memory than the limit of %d MiB plus %d times its size",
                             HORDE_MEMORY_BASE >> 20, HORDE_MEMORY_PER_FILE_BYTE);
     }
-    source->import->allowance -= count * size;
+    source->import->memory_budget -= count * size;
     return HORDE_OK;
 }
 
 void *horde_source_allocate(horde_source *source, struct horde_rig_block **owner, uint64_t count, uint64_t size) {
-    source->shortage = horde_source_spend(source, count, size);
-    if (source->shortage != HORDE_OK) {
+    source->allocation_status = horde_source_charge(source, count, size);
+    if (source->allocation_status != HORDE_OK) {
         return NULL;
     }
     struct horde_rig_block *block = count * size < SIZE_MAX / 2 ? calloc(1, sizeof *block + count * size) : NULL;
     if (!block) {
-        source->shortage = HORDE_NO_MEMORY(source);
+        source->allocation_status = HORDE_NO_MEMORY(source);
         return NULL;
     }
     block->next = *owner;

@@ -1,7 +1,10 @@
-/* One input file while it is read: its memory, and messages that name it. */
+/* The state of one input file while it is read: its memory, and errors and warnings that start with its path.
+ *
+ * The first input is the model. Each further input is a "lender": only its clips are kept, to drive the model. */
 #ifndef HORDE_IMPORT_SOURCE_H
 #define HORDE_IMPORT_SOURCE_H
 
+#include "base/debug.h"
 #include "base/error.h"
 #include "import/model_limits.h"
 #include "import/rig.h"
@@ -24,7 +27,7 @@ typedef struct horde_import {
     const horde_bake_desc *desc;
     horde_error *error;
     locale_t host_locale;
-    uint64_t allowance; /* bytes that may still be allocated */
+    uint64_t memory_budget; /* bytes that may still be allocated; each file that is read raises it */
     uint64_t file_bytes;
     struct horde_rig_block *memory; /* goes to the finished rig */
     bool reads_output;
@@ -35,27 +38,38 @@ typedef struct horde_source {
     const char *path;
     bool lender;          /* only its nodes and clips are wanted */
     bool has_meshes;      /* known even for a lender */
-    bool joints_by_order; /* it has no names to match its joints by */
+    bool joints_by_order; /* its joints have no names, so they are matched to the model's by order */
     horde_rig rig;
     uint64_t vertex_total, triangle_total;
     uint32_t message_count;
-    horde_status shortage; /* why the last allocation failed */
+    horde_status allocation_status; /* of the last allocation, for HORDE_ASSIGN to return */
     struct horde_rig_block *scratch;
     struct horde_loaded_file *files;
 } horde_source;
 
-/* A message starts with this much of the path at most, a colon and a space. */
+/* Every message starts with "PATH: ", where the path is cut to this many bytes. */
 #define HORDE_PATH_IN_MESSAGE 500
 
 HORDE_PRINTF(3) void horde_source_set_error(const horde_source *source, horde_status status, const char *format, ...);
-HORDE_PRINTF(3) void horde_source_say(horde_source *source, horde_bake_message kind, const char *format, ...);
+HORDE_PRINTF(3) void horde_source_report(horde_source *source, horde_bake_message kind, const char *format, ...);
 
+/* These set the error and evaluate to its status, as in `return HORDE_DAMAGED(source, ...)`. */
 #define HORDE_REFUSE(source, status, ...) (horde_source_set_error(source, status, __VA_ARGS__), (horde_status)(status))
 #define HORDE_DAMAGED(source, ...) HORDE_REFUSE(source, HORDE_ERROR_FORMAT, __VA_ARGS__)
 #define HORDE_NO_MEMORY(source) HORDE_REFUSE(source, HORDE_ERROR_MEMORY, "out of memory")
-#define HORDE_WARN(source, ...) horde_source_say(source, HORDE_BAKE_WARNING, __VA_ARGS__)
 
-/* `what` is a plural, such as "nodes". */
+#define HORDE_WARN(source, ...) horde_source_report(source, HORDE_BAKE_WARNING, __VA_ARGS__)
+
+/* HORDE_TRY, with `call` timed as a profiler zone. */
+#define HORDE_TRY_IN_ZONE(zone, call)                                                                                  \
+    do {                                                                                                               \
+        HORDE_ZONE_BEGIN(zone);                                                                                        \
+        horde_status zone_status = (call);                                                                             \
+        HORDE_ZONE_END(zone);                                                                                          \
+        HORDE_TRY(zone_status);                                                                                        \
+    } while (0)
+
+/* Fails if `count` is above `limit`. `what` is a plural for the message, such as "nodes". */
 static inline horde_status horde_check_limit(const horde_source *source, uint64_t count, uint64_t limit,
                                              const char *what) {
     if (count > limit) {
@@ -65,9 +79,10 @@ static inline horde_status horde_check_limit(const horde_source *source, uint64_
     return HORDE_OK;
 }
 
-/* Counts memory against the allowance. */
-horde_status horde_source_spend(horde_source *source, uint64_t count, uint64_t size);
-/* A zeroed array that lives as long as `*owner`; or NULL, with the error set. */
+/* Takes count * size bytes from the memory budget, or fails. Work that allocates nothing is charged in the same way, so
+ * that a small file cannot take a long time either. */
+horde_status horde_source_charge(horde_source *source, uint64_t count, uint64_t size);
+/* Returns a zeroed array, charged to the budget and linked into the list `*owner`; or NULL, with the error set. */
 void *horde_source_allocate(horde_source *source, struct horde_rig_block **owner, uint64_t count, uint64_t size);
 void horde_free_blocks(struct horde_rig_block *blocks);
 
@@ -76,11 +91,12 @@ void horde_free_blocks(struct horde_rig_block *blocks);
     do {                                                                                                               \
         (pointer) = (value);                                                                                           \
         if (!(pointer)) {                                                                                              \
-            return (source)->shortage == HORDE_ERROR_LIMIT ? HORDE_ERROR_LIMIT : HORDE_ERROR_MEMORY;                   \
+            return (source)->allocation_status == HORDE_ERROR_LIMIT ? HORDE_ERROR_LIMIT : HORDE_ERROR_MEMORY;          \
         }                                                                                                              \
     } while (0)
 
-/* An array for the rig, and one that is freed once this file has been read. */
+/* These allocate a zeroed array into `pointer`, or return from the calling function. HORDE_KEEP's lasts as long as the
+ * rig; HORDE_SCRATCH's is freed once this file has been read. */
 #define HORDE_KEEP(source, pointer, count)                                                                             \
     HORDE_ASSIGN(source, pointer,                                                                                      \
                  horde_source_allocate(source, &(source)->import->memory, count, sizeof(__typeof__(*(pointer)))))
@@ -91,7 +107,7 @@ void horde_free_blocks(struct horde_rig_block *blocks);
 /* Copies `text`, which may be NULL, for the rig as valid UTF-8. */
 horde_status horde_source_name(horde_source *source, const char *text, char **name);
 
-/* The readers. Each fills in source->rig. */
+/* One reader for each format. Each fills in source->rig from the whole file's bytes. */
 horde_status horde_read_gltf(horde_source *source, horde_bytes file);
 horde_status horde_read_fbx(horde_source *source, horde_bytes file);
 horde_status horde_read_collada(horde_source *source, horde_bytes file);

@@ -1,12 +1,13 @@
-/* One skeleton is often saved in different units and axes: a turn or a factor of 100 sits in the file's header, on a
- * node above the joints, or in the joints themselves. This puts lent keys into the model's own spaces. */
+/* One skeleton is often saved in different units and axes: a rotation or a factor of 100 sits in the file's header, on
+ * a node above the joints, or in the joints themselves. This converts the keys of a file of clips (the lender) to the
+ * model's spaces. */
 #include "import/lend.h"
 #include "import/parts.h"
 
 #include <cglm/cglm.h>
 #include <stdlib.h>
 
-/* A turn and a uniform scale. As a change of space, it takes the model's coordinates to the lender's. */
+/* A rotation and a uniform scale. As a change of space, it takes the model's coordinates to the lender's. */
 typedef struct space {
     versor rotation;
     float scale;
@@ -30,7 +31,7 @@ static float angle_between(space a, space b) {
     return 2 * acosf(fminf(fabsf(glm_quat_dot(a.rotation, b.rotation)), 1));
 }
 
-/* Less than a factor of two is a difference of build or of pose. */
+/* Gives 1 for a ratio under two, which comes from body shape or pose and not from units. */
 static float unit_factor(float ratio) {
     return ratio > 2 || ratio < 0.5F ? ratio : 1;
 }
@@ -60,7 +61,7 @@ typedef struct conversion {
     const horde_rig *lent, *model;
     const uint32_t *matches;
     bool *is_bone, *in_skeleton; /* by model's node */
-    uint32_t driver, top;        /* the lender's highest node whose motion is used, and its top bone */
+    uint32_t animated, root;     /* of the lender: its highest node that has matched keys, and its root bone */
     uint32_t measured;           /* bones that have a length in both files */
     space bones;                 /* the change of every bone's own space */
     space *outer, *inner;        /* by lender's node: the changes of its parent's space and of its own */
@@ -87,7 +88,7 @@ static int compare_floats(const void *a, const void *b) {
 /* The offset from a joint to its child is the same in any pose, so it shows the joint's units and axes. */
 static horde_status compare_bones(conversion *self) {
     float *ratios;
-    uint32_t unlike = 0;
+    uint32_t mismatched = 0;
     HORDE_SCRATCH(self->lender, ratios, self->lent->node_count);
     for (uint32_t i = 0; i < self->lent->node_count; i++) {
         uint32_t match = self->matches[i];
@@ -98,28 +99,28 @@ static horde_status compare_bones(conversion *self) {
         float ratio = glm_vec3_norm(theirs->translation) / glm_vec3_norm(ours->translation);
         if (ratio > 1e-4F && ratio < 1e4F) {
             ratios[self->measured++] = ratio;
-            unlike += glm_vec3_angle(theirs->translation, ours->translation) > GLM_PI_4f ||
-                      unit_factor(local_space(theirs).scale / local_space(ours).scale) != 1;
+            mismatched += glm_vec3_angle(theirs->translation, ours->translation) > GLM_PI_4f ||
+                          unit_factor(local_space(theirs).scale / local_space(ours).scale) != 1;
         }
     }
     qsort(ratios, self->measured, sizeof *ratios, compare_floats);
     self->bones.scale = self->measured ? unit_factor(ratios[self->measured / 2]) : 1;
-    if (unlike > self->measured / 2) {
+    if (mismatched > self->measured / 2) {
         HORDE_WARN(self->lender, "its joints have other axes or scales than the model's, so its clips will twist the "
                                  "mesh; export both with the same bone settings, or retarget the clips");
     }
     return HORDE_OK;
 }
 
-/* Of the bones, the one with the most matches below it; or HORDE_NONE. */
-static horde_status find_top(conversion *self) {
-    uint32_t *below, *top = &self->top;
+/* The root bone is the one with the most matched descendants; HORDE_NONE if no bone matches. */
+static horde_status find_root_bone(conversion *self) {
+    uint32_t *below, *root = &self->root;
     HORDE_SCRATCH(self->lender, below, self->lent->node_count);
-    *top = HORDE_NONE;
+    *root = HORDE_NONE;
     for (uint32_t i = self->lent->node_count; i--;) {
         uint32_t match = self->matches[i], parent = self->lent->nodes[i].parent;
-        if (match != HORDE_NONE && self->is_bone[match] && (*top == HORDE_NONE || below[i] >= below[*top])) {
-            *top = i;
+        if (match != HORDE_NONE && self->is_bone[match] && (*root == HORDE_NONE || below[i] >= below[*root])) {
+            *root = i;
         }
         if (parent != HORDE_NONE) {
             below[parent] += below[i] + (match != HORDE_NONE);
@@ -128,8 +129,9 @@ static horde_status find_top(conversion *self) {
     return HORDE_OK;
 }
 
-/* A file may rest in any pose, which moves the top joint less than it turns it. */
-static float misfit(space change, horde_rig_node *theirs, horde_rig_node *ours) {
+/* How far apart, in radians, the two root bones are after `change`. Their position counts double, since a different
+ * rest pose rotates the root more than it moves it. */
+static float root_error(space change, horde_rig_node *theirs, horde_rig_node *ours) {
     vec3 place;
     glm_quat_rotatev(change.rotation, ours->translation, place);
     bool placed = glm_vec3_norm(place) * glm_vec3_norm(theirs->translation) > 1e-8F;
@@ -137,25 +139,27 @@ static float misfit(space change, horde_rig_node *theirs, horde_rig_node *ours) 
            (placed ? 2 * glm_vec3_angle(place, theirs->translation) : 0);
 }
 
-/* Either both stand alike in the world, or one was turned as a whole and the top joint's own transform is alike. */
-static space change_above(const conversion *self) {
-    uint32_t top = self->top, match = self->matches[top];
-    horde_rig_node *theirs = &self->lent->nodes[top], *ours = &self->model->nodes[match];
-    space change = product(inverse(parent_space(self->lent, top)), parent_space(self->model, match));
-    if (self->in_skeleton[match] || misfit(same_space, theirs, ours) <= misfit(change, theirs, ours)) {
+/* The change of space at the root bone's parent. Either both skeletons stand the same way in the world, or one was
+ * rotated as a whole and the root bones' local transforms agree; this takes whichever fits better. */
+static space change_at_root_parent(const conversion *self) {
+    uint32_t root = self->root, match = self->matches[root];
+    horde_rig_node *theirs = &self->lent->nodes[root], *ours = &self->model->nodes[match];
+    space change = product(inverse(parent_space(self->lent, root)), parent_space(self->model, match));
+    if (self->in_skeleton[match] || root_error(same_space, theirs, ours) <= root_error(change, theirs, ours)) {
         change = same_space;
     }
     change.scale = self->bones.scale * unit_factor(local_space(theirs).scale / local_space(ours).scale);
     return change;
 }
 
-/* From the model's world to the lender's. A node above the skeleton that has keys may rest anywhere along them. */
+/* From the model's world to the lender's. The rest pose of an animated node above the skeleton may be any of its
+ * keys, so that node's rotation is ignored. */
 static space change_of_world(const conversion *self, space above) {
-    space theirs = parent_space(self->lent, self->top), ours = parent_space(self->model, self->matches[self->top]);
+    space theirs = parent_space(self->lent, self->root), ours = parent_space(self->model, self->matches[self->root]);
     space world = product(product(theirs, above), inverse(ours));
-    theirs = parent_space(self->lent, self->driver);
-    ours = parent_space(self->model, self->matches[self->driver]);
-    if (self->driver == self->lent->nodes[self->top].parent && angle_between(theirs, ours) < 0.01F) {
+    theirs = parent_space(self->lent, self->animated);
+    ours = parent_space(self->model, self->matches[self->animated]);
+    if (self->animated == self->lent->nodes[self->root].parent && angle_between(theirs, ours) < 0.01F) {
         glm_quat_identity(world.rotation);
     }
     return world;
@@ -180,8 +184,9 @@ static void find_changes(conversion *self, space above) {
         }
         space at_rest =
             product(product(inverse(local_space(&lent->nodes[i])), self->outer[i]), local_space(&model->nodes[match]));
-        bool holds_top = i == lent->nodes[self->top].parent && match == model->nodes[self->matches[self->top]].parent;
-        self->inner[i] = self->is_bone[match] ? self->bones : holds_top ? above : at_rest;
+        bool is_root_parent =
+            i == lent->nodes[self->root].parent && match == model->nodes[self->matches[self->root]].parent;
+        self->inner[i] = self->is_bone[match] ? self->bones : is_root_parent ? above : at_rest;
     }
 }
 
@@ -198,7 +203,7 @@ static void convert_scale(const conversion *self, uint32_t node, const float *fr
 
 /* Each conversion is linear, so it suits the tangents of cubic keys too. */
 static horde_status convert_channel(const conversion *self, horde_rig_channel *channel) {
-    size_t count = (size_t)channel->key_count * channel->width * (channel->interpolation == HORDE_RIG_CUBIC ? 3 : 1);
+    size_t count = horde_channel_float_count(channel);
     space back = inverse(self->outer[channel->node]);
     float *values;
     HORDE_KEEP(self->lender, values, count);
@@ -226,7 +231,7 @@ static bool is_converted(const conversion *self, const horde_rig_channel *channe
 }
 
 /* Parents come first, so the earliest node is a topmost one. */
-static uint32_t first_driver(const conversion *self) {
+static uint32_t first_animated_node(const conversion *self) {
     uint32_t first = HORDE_NONE;
     for (const horde_rig_clip *clip = self->lent->clips; clip < self->lent->clips + self->lent->clip_count; clip++) {
         for (uint32_t i = 0; i < clip->channel_count; i++) {
@@ -246,33 +251,33 @@ static horde_status convert_clips(conversion *self, space above) {
             HORDE_TRY(is_converted(self, channel) ? convert_channel(self, channel) : HORDE_OK);
         }
     }
-    horde_source_say(self->lender, HORDE_BAKE_NOTE, "its clips are converted to the model's units and axes");
+    horde_source_report(self->lender, HORDE_BAKE_NOTE, "its clips are converted to the model's units and axes");
     return HORDE_OK;
 }
 
 horde_status horde_convert_spaces(horde_source *lender, const horde_rig *model, const uint32_t *matches) {
     conversion self = {.lender = lender, .lent = &lender->rig, .model = model, .matches = matches, .bones = same_space};
-    uint32_t driver = self.driver = first_driver(&self);
-    if (driver == HORDE_NONE) {
+    uint32_t animated = self.animated = first_animated_node(&self);
+    if (animated == HORDE_NONE) {
         return HORDE_OK;
     }
     HORDE_SCRATCH(lender, self.is_bone, model->node_count);
     HORDE_SCRATCH(lender, self.in_skeleton, model->node_count);
     find_skeleton(&self);
     HORDE_TRY(compare_bones(&self));
-    HORDE_TRY(find_top(&self));
-    bool hangs_otherwise = !self.in_skeleton[matches[driver]] &&
-                           differ(parent_space(self.lent, driver), parent_space(model, matches[driver]));
-    if (self.top == HORDE_NONE || !self.measured) {
-        if (hangs_otherwise) {
+    HORDE_TRY(find_root_bone(&self));
+    bool parents_differ = !self.in_skeleton[matches[animated]] &&
+                          differ(parent_space(self.lent, animated), parent_space(model, matches[animated]));
+    if (self.root == HORDE_NONE || !self.measured) {
+        if (parents_differ) {
             HORDE_WARN(lender,
                        "\"%s\" has other units or axes here than in the model, so its clips may come out "
                        "turned or at the wrong scale; export both with the same settings",
-                       self.lent->nodes[driver].name);
+                       self.lent->nodes[animated].name);
         }
         return HORDE_OK;
     }
-    space above = change_above(&self);
-    bool alike = self.bones.scale == 1 && !differ(above, same_space) && (driver == self.top || !hangs_otherwise);
+    space above = change_at_root_parent(&self);
+    bool alike = self.bones.scale == 1 && !differ(above, same_space) && (animated == self.root || !parents_differ);
     return alike ? HORDE_OK : convert_clips(&self, above);
 }

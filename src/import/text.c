@@ -41,6 +41,10 @@ size_t horde_repair_utf8(const char *text, size_t size, char *repaired) {
     return written;
 }
 
+bool horde_is_utf8(const char *text) {
+    return text && horde_repair_utf8(text, strlen(text), NULL) == strlen(text);
+}
+
 void horde_make_printable(char *text) {
     for (size_t at = 0, size = strlen(text); at < size;) {
         size_t valid = character_size(text + at, size - at);

@@ -1,4 +1,4 @@
-/* Names and paths as files really hold them. */
+/* Names and paths from model files, which may hold any bytes. */
 #ifndef HORDE_IMPORT_TEXT_H
 #define HORDE_IMPORT_TEXT_H
 
@@ -8,6 +8,9 @@
 /* Reads each byte that is not UTF-8 as Latin-1, so that different names stay different. Returns the size of the result,
  * and writes it, with no terminator, unless `repaired` is NULL. */
 size_t horde_repair_utf8(const char *text, size_t size, char *repaired);
+
+/* False for NULL. */
+bool horde_is_utf8(const char *text);
 
 /* Turns control characters and broken UTF-8 into question marks. */
 void horde_make_printable(char *text);

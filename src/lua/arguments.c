@@ -198,7 +198,7 @@ void horde_lua_read_float(const horde_lua_value *value, void *out) {
     *(float *)out = horde_lua_float(value);
 }
 
-void horde_lua_read_amount(const horde_lua_value *value, void *out) {
+void horde_lua_read_nonnegative(const horde_lua_value *value, void *out) {
     horde_lua_read_float(value, out);
     if (*(float *)out < 0) {
         horde_lua_refuse(value, "0 or more expected, got %g", *(float *)out);

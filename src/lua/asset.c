@@ -17,13 +17,13 @@ static const char *clip_name(const horde_asset *asset, uint32_t index) {
     return clip ? clip->name : NULL;
 }
 
-typedef struct catalogue {
+typedef struct name_table {
     const char *noun;
     uint32_t (*find)(const horde_asset *asset, const char *name);
     const char *(*name)(const horde_asset *asset, uint32_t index);
-} catalogue;
+} name_table;
 
-static uint32_t look_up(const horde_lua_value *value, const horde_asset *asset, const catalogue *kind) {
+static uint32_t look_up(const horde_lua_value *value, const horde_asset *asset, const name_table *kind) {
     bool named = lua_type(value->L, value->index) == LUA_TSTRING;
     if (!named && lua_type(value->L, value->index) != LUA_TNUMBER) {
         horde_lua_expected(value, "name or index");
@@ -45,12 +45,12 @@ static uint32_t look_up(const horde_lua_value *value, const horde_asset *asset, 
 }
 
 uint32_t horde_lua_clip(const horde_lua_value *value, const horde_lua_asset *asset) {
-    static const catalogue clips = {"clip", horde_asset_find_clip, clip_name};
+    static const name_table clips = {"clip", horde_asset_find_clip, clip_name};
     return look_up(value, asset->asset, &clips);
 }
 
 uint32_t horde_lua_socket(const horde_lua_value *value, const horde_lua_asset *asset) {
-    static const catalogue sockets = {"socket", horde_asset_find_socket, horde_asset_get_socket_name};
+    static const name_table sockets = {"socket", horde_asset_find_socket, horde_asset_get_socket_name};
     return look_up(value, asset->asset, &sockets);
 }
 
@@ -62,10 +62,10 @@ static void push_names(lua_State *L, const horde_asset *asset, const char *(*nam
     }
 }
 
-/* The new userdata is on top. */
+/* Gives the new userdata, which is on top, its list of clip names, so that methods need not make those strings. */
 static int finish_asset(lua_State *L, const horde_lua_asset *self) {
     push_names(L, self->asset, clip_name);
-    horde_lua_keep(L, lua_gettop(L) - 1, HORDE_LUA_ASSET_CLIP_NAMES);
+    horde_lua_set_slot(L, lua_gettop(L) - 1, HORDE_LUA_ASSET_CLIP_NAMES);
     return 1;
 }
 
@@ -152,8 +152,8 @@ static void set_sprites(lua_State *L, const horde_sprites_info *info) {
 }
 
 static int get_info(lua_State *L) {
-    horde_lua_work *work = horde_lua_begin(L, 1, &horde_lua_asset_class);
-    const horde_lua_asset *self = work->pinned;
+    horde_lua_call *call = horde_lua_begin(L, 1, &horde_lua_asset_class);
+    const horde_lua_asset *self = call->pinned;
     const horde_asset_info *info = horde_asset_get_info(self->asset);
     lua_newtable(L);
     horde_lua_set_text(L, "store", info->store == HORDE_STORE_BONES ? "bones" : "vertices");
@@ -170,28 +170,27 @@ static int get_info(lua_State *L) {
     if (self->sprites) {
         set_sprites(L, horde_sprites_get_info(self->sprites));
     }
-    return horde_lua_end(L, work, 1);
+    return horde_lua_end(L, call, 1);
 }
 
 static int get_clip(lua_State *L) {
-    horde_lua_work *work = horde_lua_begin(L, 2, &horde_lua_asset_class);
-    const horde_lua_asset *self = work->pinned;
+    horde_lua_call *call = horde_lua_begin(L, 2, &horde_lua_asset_class);
+    const horde_lua_asset *self = call->pinned;
     uint32_t clip = horde_lua_clip(HORDE_LUA_ARGUMENT(2, "clip"), self);
     lua_newtable(L);
     describe_clip(L, self->asset, clip);
-    return horde_lua_end(L, work, 1);
+    return horde_lua_end(L, call, 1);
 }
 
 static int pose(lua_State *L) {
-    horde_lua_work *work = horde_lua_begin(L, 4, &horde_lua_asset_class);
-    const horde_lua_asset *self = work->pinned;
+    horde_lua_call *call = horde_lua_begin(L, 4, &horde_lua_asset_class);
+    const horde_lua_asset *self = call->pinned;
     uint32_t clip = horde_lua_clip(HORDE_LUA_ARGUMENT(2, "clip"), self);
     float seconds = horde_lua_float(HORDE_LUA_ARGUMENT(3, "seconds"));
     size_t count = (size_t)horde_asset_get_info(self->asset)->animated_vertex_count * 3;
-    float *positions = horde_lua_room(L, work, count, sizeof(float));
-    horde_error error;
-    horde_lua_require(L, horde_asset_pose(self->asset, clip, seconds, positions, NULL, &error) == HORDE_OK, &error);
-    return horde_lua_end(L, work, horde_lua_return_floats(L, 4, positions, count));
+    float *positions = horde_lua_scratch(L, call, count, sizeof(float));
+    HORDE_LUA_TRY(L, horde_asset_pose, self->asset, clip, seconds, positions, NULL);
+    return horde_lua_end(L, call, horde_lua_return_floats(L, 4, positions, count));
 }
 
 static void horde_lua_read_size(const horde_lua_value *value, void *out) {

@@ -1,4 +1,4 @@
-/* horde.asset */
+/* The class horde.asset. */
 #ifndef HORDE_LUA_ASSET_H
 #define HORDE_LUA_ASSET_H
 
@@ -10,17 +10,17 @@ typedef struct horde_lua_asset {
     horde_sprites *sprites; /* NULL until they are needed */
 } horde_lua_asset;
 
-/* In its user value: a list of the clips' names. */
+/* The slot (see horde_lua_push_slot) that holds a list of the clips' names. */
 enum {
     HORDE_LUA_ASSET_CLIP_NAMES = 1
 };
 
 extern const horde_lua_class horde_lua_asset_class;
 
-/* Each horde_lua_open_ function adds to the module, which is on top. */
+/* Each horde_lua_open_ function adds its functions to the module's table, which is on top of the stack. */
 void horde_lua_open_assets(lua_State *L);
 
-/* A name, or an index from 0. */
+/* These take a name or an index from 0, and return the index. An unknown one raises an error that lists the names. */
 uint32_t horde_lua_clip(const horde_lua_value *value, const horde_lua_asset *asset);
 uint32_t horde_lua_socket(const horde_lua_value *value, const horde_lua_asset *asset);
 

@@ -1,4 +1,4 @@
-/* Making a crowd, its clocks, and its roster. */
+/* Creating a crowd, its clocks, and listing and removing instances. */
 #include "lua/crowd.h"
 
 #include "lua/results.h"
@@ -32,10 +32,10 @@ horde_lua_crowd *horde_lua_self(lua_State *L, horde_lua_access access) {
     return self;
 }
 
-horde_lua_work *horde_lua_begin_crowd(lua_State *L, int argument_count, horde_lua_access access) {
-    horde_lua_work *work = horde_lua_begin(L, argument_count, &horde_lua_crowd_class);
-    horde_lua_use_crowd(HORDE_LUA_ARGUMENT(1, "self"), work->pinned, access);
-    return work;
+horde_lua_call *horde_lua_begin_crowd(lua_State *L, int argument_count, horde_lua_access access) {
+    horde_lua_call *call = horde_lua_begin(L, argument_count, &horde_lua_crowd_class);
+    horde_lua_use_crowd(HORDE_LUA_ARGUMENT(1, "self"), call->pinned, access);
+    return call;
 }
 
 horde_status horde_lua_prepare_drawing(horde_lua_crowd *crowd, horde_error *error) {
@@ -54,7 +54,7 @@ horde_status horde_lua_prepare_drawing(horde_lua_crowd *crowd, horde_error *erro
 }
 
 void horde_lua_push_user(lua_State *L, horde_id id) {
-    horde_lua_push_kept(L, 1, HORDE_LUA_CROWD_USERS);
+    horde_lua_push_slot(L, 1, HORDE_LUA_CROWD_USERS);
     horde_lua_push_whole(L, id);
     lua_rawget(L, -2);
     lua_remove(L, -2);
@@ -70,7 +70,7 @@ void horde_lua_set_user(lua_State *L, horde_id id) {
             return;
         }
     }
-    horde_lua_push_kept(L, 1, HORDE_LUA_CROWD_USERS);
+    horde_lua_push_slot(L, 1, HORDE_LUA_CROWD_USERS);
     horde_lua_push_whole(L, id);
     lua_pushvalue(L, -3);
     lua_rawset(L, -3);
@@ -78,13 +78,13 @@ void horde_lua_set_user(lua_State *L, horde_id id) {
 }
 
 void horde_lua_push_clip_name(lua_State *L, uint32_t clip) {
-    horde_lua_push_kept(L, 1, HORDE_LUA_CROWD_CLIP_NAMES);
+    horde_lua_push_slot(L, 1, HORDE_LUA_CROWD_CLIP_NAMES);
     lua_rawgeti(L, -1, (int)clip + 1);
     lua_remove(L, -2);
 }
 
-void horde_lua_push_lasting(lua_State *L, const char *text) {
-    horde_lua_push_kept(L, 1, HORDE_LUA_CROWD_TEXTS);
+void horde_lua_push_cached(lua_State *L, const char *text) {
+    horde_lua_push_slot(L, 1, HORDE_LUA_CROWD_TEXTS);
     lua_pushlightuserdata(L, (void *)text);
     lua_rawget(L, -2);
     if (lua_isnil(L, -1)) {
@@ -112,10 +112,10 @@ static int create(lua_State *L) {
     horde_lua_options(HORDE_LUA_ARGUMENT(2, "options"), fields, &options);
     for (int slot = HORDE_LUA_CROWD_USERS; slot < HORDE_LUA_CROWD_CLIP_NAMES; slot++) {
         lua_newtable(L);
-        horde_lua_keep(L, 3, slot);
+        horde_lua_set_slot(L, 3, slot);
     }
-    horde_lua_push_kept(L, 1, HORDE_LUA_ASSET_CLIP_NAMES);
-    horde_lua_keep(L, 3, HORDE_LUA_CROWD_CLIP_NAMES);
+    horde_lua_push_slot(L, 1, HORDE_LUA_ASSET_CLIP_NAMES);
+    horde_lua_set_slot(L, 3, HORDE_LUA_CROWD_CLIP_NAMES);
     horde_error error;
     self->wants_sprites = options.sprites;
     self->crowd = horde_crowd_create(self->asset->asset, &(horde_crowd_desc){.capacity = options.capacity}, &error);
@@ -126,14 +126,13 @@ static int create(lua_State *L) {
 static int set_asset(lua_State *L) {
     horde_lua_crowd *self = horde_lua_self(L, HORDE_LUA_CHANGE);
     horde_lua_asset *asset = horde_lua_check(HORDE_LUA_ARGUMENT(2, "asset"), &horde_lua_asset_class);
-    horde_error error;
-    horde_lua_require(L, horde_crowd_set_asset(self->crowd, asset->asset, NULL, &error) == HORDE_OK, &error);
+    HORDE_LUA_TRY(L, horde_crowd_set_asset, self->crowd, asset->asset, NULL);
     horde_lua_retain(asset);
     horde_lua_release(self->asset);
     self->asset = asset;
     self->has_sprites = false;
-    horde_lua_push_kept(L, 2, HORDE_LUA_ASSET_CLIP_NAMES);
-    horde_lua_keep(L, 1, HORDE_LUA_CROWD_CLIP_NAMES);
+    horde_lua_push_slot(L, 2, HORDE_LUA_ASSET_CLIP_NAMES);
+    horde_lua_set_slot(L, 1, HORDE_LUA_CROWD_CLIP_NAMES);
     return 0;
 }
 
@@ -149,8 +148,8 @@ static int get_info(lua_State *L) {
     return 1;
 }
 
-/* For calls where the library can only object to that one value. */
-static int blame(const horde_lua_value *value, horde_status status, const horde_error *error) {
+/* Raises the library's error, if any. For calls in which `value` is the only argument that can be wrong. */
+static int check_status(const horde_lua_value *value, horde_status status, const horde_error *error) {
     if (status == HORDE_ERROR_ARGUMENT || status == HORDE_ERROR_STALE_ID) {
         horde_lua_refuse(value, "%s", error->message);
     }
@@ -162,14 +161,14 @@ static int advance(lua_State *L) {
     horde_crowd *crowd = horde_lua_self(L, HORDE_LUA_CHANGE)->crowd;
     const horde_lua_value *seconds = HORDE_LUA_ARGUMENT(2, "seconds");
     horde_error error;
-    return blame(seconds, horde_crowd_advance(crowd, horde_lua_number(seconds), &error), &error);
+    return check_status(seconds, horde_crowd_advance(crowd, horde_lua_number(seconds), &error), &error);
 }
 
 static int set_speed(lua_State *L) {
     horde_crowd *crowd = horde_lua_self(L, HORDE_LUA_CHANGE)->crowd;
     const horde_lua_value *speed = HORDE_LUA_ARGUMENT(2, "speed");
     horde_error error;
-    return blame(speed, horde_crowd_set_speed(crowd, horde_lua_float(speed), &error), &error);
+    return check_status(speed, horde_crowd_set_speed(crowd, horde_lua_float(speed), &error), &error);
 }
 
 static int set_clip_speed(lua_State *L) {
@@ -177,7 +176,7 @@ static int set_clip_speed(lua_State *L) {
     uint32_t clip = horde_lua_clip(HORDE_LUA_ARGUMENT(2, "clip"), self->asset);
     const horde_lua_value *speed = HORDE_LUA_ARGUMENT(3, "speed");
     horde_error error;
-    return blame(speed, horde_crowd_set_clip_speed(self->crowd, clip, horde_lua_float(speed), &error), &error);
+    return check_status(speed, horde_crowd_set_clip_speed(self->crowd, clip, horde_lua_float(speed), &error), &error);
 }
 
 static int set_clip_time(lua_State *L) {
@@ -185,7 +184,8 @@ static int set_clip_time(lua_State *L) {
     uint32_t clip = horde_lua_clip(HORDE_LUA_ARGUMENT(2, "clip"), self->asset);
     const horde_lua_value *seconds = HORDE_LUA_ARGUMENT(3, "seconds");
     horde_error error;
-    return blame(seconds, horde_crowd_set_clip_time(self->crowd, clip, horde_lua_number(seconds), &error), &error);
+    return check_status(seconds, horde_crowd_set_clip_time(self->crowd, clip, horde_lua_number(seconds), &error),
+                        &error);
 }
 
 static int get_clip_clock(lua_State *L) {
@@ -206,17 +206,17 @@ static int has(lua_State *L) {
 }
 
 static int list(lua_State *L) {
-    horde_lua_work *work = horde_lua_begin_crowd(L, 2, HORDE_LUA_READ);
-    const horde_lua_crowd *self = work->pinned;
+    horde_lua_call *call = horde_lua_begin_crowd(L, 2, HORDE_LUA_READ);
+    const horde_lua_crowd *self = call->pinned;
     size_t count = horde_crowd_list(self->crowd, NULL, 0);
-    horde_id *ids = horde_lua_room(L, work, count, sizeof *ids);
+    horde_id *ids = horde_lua_scratch(L, call, count, sizeof *ids);
     horde_crowd_list(self->crowd, ids, count);
-    return horde_lua_end(L, work, horde_lua_return_ids(L, 2, ids, count));
+    return horde_lua_end(L, call, horde_lua_return_ids(L, 2, ids, count));
 }
 
 static void remove_ids(const horde_lua_value *value, horde_lua_crowd *self, const horde_id *ids, size_t count) {
     horde_error error;
-    blame(value, horde_crowd_remove_many(self->crowd, ids, count, &error), &error);
+    check_status(value, horde_crowd_remove_many(self->crowd, ids, count, &error), &error);
     for (size_t i = 0; i < count; i++) {
         lua_pushnil(value->L);
         horde_lua_set_user(value->L, ids[i]);
@@ -231,12 +231,12 @@ static int remove_one(lua_State *L) {
 }
 
 static int remove_many(lua_State *L) {
-    horde_lua_work *work = horde_lua_begin_crowd(L, 2, HORDE_LUA_CHANGE);
+    horde_lua_call *call = horde_lua_begin_crowd(L, 2, HORDE_LUA_CHANGE);
     const horde_lua_value *value = HORDE_LUA_ARGUMENT(2, "ids");
     size_t count = 0;
-    const horde_id *ids = horde_lua_ids(value, work, &count);
-    remove_ids(value, work->pinned, ids, count);
-    return horde_lua_end(L, work, 0);
+    const horde_id *ids = horde_lua_ids(value, call, &count);
+    remove_ids(value, call->pinned, ids, count);
+    return horde_lua_end(L, call, 0);
 }
 
 void horde_lua_open_crowds(lua_State *L) {

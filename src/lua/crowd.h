@@ -10,20 +10,21 @@ typedef struct horde_lua_crowd {
     horde_lua_asset *asset;
     uint64_t revision; /* goes up with each call that may change it */
     bool wants_sprites, has_sprites;
-    bool filtering; /* a query is calling Lua */
+    bool filtering; /* a query's Lua filter is running */
 } horde_lua_crowd;
 
-/* The tables in its user value. */
+/* The tables that its userdata keeps (see horde_lua_push_slot). */
 enum {
-    HORDE_LUA_CROWD_USERS = 1, /* by id */
-    HORDE_LUA_CROWD_TEXTS,     /* strings, by the address of their text */
+    HORDE_LUA_CROWD_USERS = 1, /* each instance's user value, by id */
+    HORDE_LUA_CROWD_TEXTS,     /* Lua strings, by the address of their C text */
     HORDE_LUA_CROWD_CLIP_NAMES
 };
 
+/* What a method does to the crowd. */
 typedef enum horde_lua_access {
-    HORDE_LUA_READ,   /* a filter may do this */
-    HORDE_LUA_SEARCH, /* uses the crowd's indexes and queues, but leaves the picture as it is */
-    HORDE_LUA_CHANGE
+    HORDE_LUA_READ,   /* the only kind that a query's filter may call */
+    HORDE_LUA_SEARCH, /* updates the spatial index or the event queue, but nothing that is drawn */
+    HORDE_LUA_CHANGE  /* views must cull again */
 } horde_lua_access;
 
 extern const horde_lua_class horde_lua_crowd_class;
@@ -35,27 +36,27 @@ void horde_lua_open_crowds(lua_State *L);
 
 /* Raises if the crowd is closed, or is calling a filter and `access` is not reading. */
 void horde_lua_use_crowd(const horde_lua_value *value, horde_lua_crowd *crowd, horde_lua_access access);
-/* Argument 1, for a method that makes no Lua allocation while it needs the crowd. */
+/* Checks argument 1 and returns it, for a method that makes no Lua allocation while it needs the crowd. */
 horde_lua_crowd *horde_lua_self(lua_State *L, horde_lua_access access);
 /* horde_lua_begin, for the other methods. */
-horde_lua_work *horde_lua_begin_crowd(lua_State *L, int argument_count, horde_lua_access access);
-/* Gives the crowd its sprites, if it wants and lacks them. */
+horde_lua_call *horde_lua_begin_crowd(lua_State *L, int argument_count, horde_lua_access access);
+/* Makes the asset's sprites and gives them to the crowd, unless that is done or the crowd was made without sprites. */
 horde_status horde_lua_prepare_drawing(horde_lua_crowd *crowd, horde_error *error);
 
-/* These refuse stale ids. A list is a table or a packed string, and takes one of the work's rooms. */
+/* These raise an error for a stale id. A list is a table or a packed string; it is copied to one scratch buffer. */
 horde_id horde_lua_id(const horde_lua_value *value, const horde_lua_crowd *crowd);
-horde_id *horde_lua_ids(const horde_lua_value *list, horde_lua_work *work, size_t *count);
-/* A table of numbers, or a string of packed floats. It takes one of the work's rooms. */
-float *horde_lua_numbers(const horde_lua_value *list, horde_lua_work *work, size_t *count);
-/* How many floats such a list has, and some of them. */
+horde_id *horde_lua_ids(const horde_lua_value *list, horde_lua_call *call, size_t *count);
+/* A table of numbers, or a string of packed floats. It is copied to one scratch buffer. */
+float *horde_lua_numbers(const horde_lua_value *list, horde_lua_call *call, size_t *count);
+/* These read such a list piece by piece, with no scratch buffer. */
 size_t horde_lua_number_count(const horde_lua_value *list);
 void horde_lua_copy_numbers(const horde_lua_value *list, size_t first, size_t count, float *floats);
 
-/* These take the crowd from argument 1. Setting pops the value. */
+/* These use the crowd in argument 1. horde_lua_set_user pops the value that it stores. */
 void horde_lua_push_user(lua_State *L, horde_id id);
 void horde_lua_set_user(lua_State *L, horde_id id);
 void horde_lua_push_clip_name(lua_State *L, uint32_t clip);
-/* For text that lives as long as the crowd: it becomes a Lua string only once. */
-void horde_lua_push_lasting(lua_State *L, const char *text);
+/* Pushes text that lives as long as the crowd. The Lua string is cached, so that a frame makes no garbage. */
+void horde_lua_push_cached(lua_State *L, const char *text);
 
 #endif

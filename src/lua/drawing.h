@@ -27,12 +27,12 @@ void horde_lua_open_views(lua_State *L);
 void horde_lua_open_renderers(lua_State *L);
 void horde_lua_open_matrices(lua_State *L);
 
-/* Into a horde_camera, and over the defaults in a horde_lua_light. */
+/* The first fills a horde_camera. The second changes only those fields of a horde_lua_light that the table gives. */
 horde_lua_reader horde_lua_read_camera, horde_lua_read_light;
 
 /* The view's list, culled again if the crowd has changed since. */
-const horde_draw_list *horde_lua_fresh_list(const horde_lua_value *value, horde_lua_view *view);
-/* Argument 1 is a crowd, and the userdata on top keeps it from being collected. Returns a new reference. */
-horde_lua_crowd *horde_lua_attach(lua_State *L);
+const horde_draw_list *horde_lua_current_list(const horde_lua_value *value, horde_lua_view *view);
+/* Makes the userdata on top keep argument 1, a crowd, from being collected. Returns a new reference to that crowd. */
+horde_lua_crowd *horde_lua_retain_crowd(lua_State *L);
 
 #endif

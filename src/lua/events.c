@@ -1,4 +1,4 @@
-/* Markers, and a frame's events as tables that are used again and again. */
+/* Markers and events. Each event is a table, and polling reuses those tables so that a frame makes no garbage. */
 #include "lua/crowd.h"
 #include "lua/results.h"
 
@@ -14,12 +14,12 @@ static int add_marker(lua_State *L) {
     uint32_t clip = horde_lua_clip(HORDE_LUA_ARGUMENT(2, "clip"), self->asset);
     double seconds = horde_lua_number(HORDE_LUA_ARGUMENT(3, "seconds"));
     const char *name = horde_lua_text(HORDE_LUA_ARGUMENT(4, "name"));
-    horde_error error;
-    horde_lua_require(L, horde_crowd_add_marker(self->crowd, clip, seconds, name, &error) == HORDE_OK, &error);
+    HORDE_LUA_TRY(L, horde_crowd_add_marker, self->crowd, clip, seconds, name);
     return 0;
 }
 
-/* The records that a list was cut short of. They go with the list, which may serve several crowds in turn. */
+/* Pushes the pool of event tables left over from when `list` was longer. The pool belongs to the list and not to the
+ * crowd, since one list may serve several crowds. */
 static void push_spares(lua_State *L, int list) {
     lua_getfield(L, LUA_REGISTRYINDEX, SPARES);
     if (lua_isnil(L, -1)) {
@@ -43,7 +43,7 @@ static void push_spares(lua_State *L, int list) {
     lua_remove(L, -2);
 }
 
-/* Pushes the table at that place in the list, which gets a spare or a new one if it has none. */
+/* Pushes list[place], after filling it from the pool, or with a new table, if it is empty. */
 static void push_record(lua_State *L, int list, int spares, int place) {
     lua_rawgeti(L, list, place);
     if (lua_istable(L, -1)) {
@@ -64,12 +64,12 @@ static void push_record(lua_State *L, int list, int spares, int place) {
 
 static void fill_record(lua_State *L, const horde_event *event) {
     horde_lua_set_whole(L, "id", event->id);
-    horde_lua_push_lasting(L, event->kind == HORDE_EVENT_MARKER ? "marker" : "ended");
+    horde_lua_push_cached(L, event->kind == HORDE_EVENT_MARKER ? "marker" : "ended");
     lua_setfield(L, -2, "kind");
     horde_lua_push_clip_name(L, event->clip);
     lua_setfield(L, -2, "clip");
     if (event->marker) {
-        horde_lua_push_lasting(L, event->marker);
+        horde_lua_push_cached(L, event->marker);
     } else {
         lua_pushnil(L);
     }
@@ -78,7 +78,7 @@ static void fill_record(lua_State *L, const horde_event *event) {
     lua_setfield(L, -2, "user");
 }
 
-static void retire_records(lua_State *L, int list, int spares, int kept) {
+static void recycle_records(lua_State *L, int list, int spares, int kept) {
     for (int place = (int)lua_rawlen(L, list); place > kept; place--) {
         lua_rawgeti(L, list, place);
         if (lua_istable(L, -1)) {
@@ -94,8 +94,8 @@ static void retire_records(lua_State *L, int list, int spares, int kept) {
 }
 
 static int poll_events(lua_State *L) {
-    horde_lua_work *work = horde_lua_begin_crowd(L, 2, HORDE_LUA_SEARCH);
-    const horde_lua_crowd *self = work->pinned;
+    horde_lua_call *call = horde_lua_begin_crowd(L, 2, HORDE_LUA_SEARCH);
+    const horde_lua_crowd *self = call->pinned;
     if (lua_istable(L, 2)) {
         push_spares(L, 2);
     } else {
@@ -105,16 +105,15 @@ static int poll_events(lua_State *L) {
     int list = lua_gettop(L), spares = list - 1, total = 0;
     for (size_t count = BATCH; count == BATCH && total < INT32_MAX - BATCH;) {
         horde_event events[BATCH];
-        horde_error error;
-        horde_lua_require(L, horde_crowd_poll(self->crowd, events, BATCH, &count, &error) == HORDE_OK, &error);
+        HORDE_LUA_TRY(L, horde_crowd_poll, self->crowd, events, BATCH, &count);
         for (size_t i = 0; i < count; i++) {
             push_record(L, list, spares, ++total);
             fill_record(L, &events[i]);
             lua_pop(L, 1);
         }
     }
-    retire_records(L, list, spares, total);
-    return horde_lua_end(L, work, 1);
+    recycle_records(L, list, spares, total);
+    return horde_lua_end(L, call, 1);
 }
 
 const luaL_Reg horde_lua_event_methods[] = {{"add_marker", add_marker}, {"poll", poll_events}, {0}};

@@ -7,11 +7,11 @@
 #define ORPHANS "horde.the_orphans"
 
 enum {
-    TOKEN_SIZE = 48
+    MARKER_SIZE = 48
 };
 
-static void write_token(const horde_lua_graphics *graphics, char text[TOKEN_SIZE]) {
-    snprintf(text, TOKEN_SIZE, "// horde %p", (const void *)graphics);
+static void write_marker(const horde_lua_graphics *graphics, char text[MARKER_SIZE]) {
+    snprintf(text, MARKER_SIZE, "// horde %p", (const void *)graphics);
 }
 
 horde_lua_graphics *horde_lua_graphics_create(horde_lua_crowd *crowd, const horde_gl_desc *desc, horde_error *error) {
@@ -25,21 +25,21 @@ horde_lua_graphics *horde_lua_graphics_create(horde_lua_crowd *crowd, const hord
         free(self);
         return NULL;
     }
-    char text[TOKEN_SIZE];
-    write_token(self, text);
+    char text[MARKER_SIZE];
+    write_marker(self, text);
     self->crowd = horde_lua_retain(crowd);
-    self->token = glCreateShader(GL_VERTEX_SHADER);
-    glShaderSource(self->token, 1, (const char *[]){text}, NULL);
+    self->context_marker = glCreateShader(GL_VERTEX_SHADER);
+    glShaderSource(self->context_marker, 1, (const char *[]){text}, NULL);
     return self;
 }
 
 bool horde_lua_graphics_current(const horde_lua_graphics *graphics) {
-    if (epoxy_gl_version() < 30 || !glIsShader(graphics->token)) {
+    if (epoxy_gl_version() < 30 || !glIsShader(graphics->context_marker)) {
         return false;
     }
-    char expected[TOKEN_SIZE], found[TOKEN_SIZE] = "";
-    write_token(graphics, expected);
-    glGetShaderSource(graphics->token, sizeof found, NULL, found);
+    char expected[MARKER_SIZE], found[MARKER_SIZE] = "";
+    write_marker(graphics, expected);
+    glGetShaderSource(graphics->context_marker, sizeof found, NULL, found);
     return strcmp(found, expected) == 0;
 }
 
@@ -49,7 +49,7 @@ static void free_orphans(horde_lua_orphans *orphans, bool may_call_gl) {
         orphans->first = graphics->next_orphan;
         if (may_call_gl && horde_lua_graphics_current(graphics)) {
             horde_gl_destroy(graphics->gl);
-            glDeleteShader(graphics->token);
+            glDeleteShader(graphics->context_marker);
         } else {
             horde_gl_abandon(graphics->gl);
         }

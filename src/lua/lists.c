@@ -39,20 +39,20 @@ static horde_lua_value packed_element(const horde_lua_value *list, size_t offset
     return (horde_lua_value){.L = list->L, .argument = list->argument, .element = offset + 1, .parent = list};
 }
 
-horde_id *horde_lua_ids(const horde_lua_value *list, horde_lua_work *work, size_t *count) {
+horde_id *horde_lua_ids(const horde_lua_value *list, horde_lua_call *call, size_t *count) {
     *count = count_elements(list, sizeof(horde_id));
-    horde_id *ids = horde_lua_room(list->L, work, *count, sizeof *ids);
+    horde_id *ids = horde_lua_scratch(list->L, call, *count, sizeof *ids);
     if (is_packed(list)) {
         memcpy(ids, lua_tostring(list->L, list->index), *count * sizeof *ids);
         for (size_t i = 0; i < *count; i++) {
             horde_lua_value element = packed_element(list, i);
-            check_alive(&element, work->pinned, ids[i]);
+            check_alive(&element, call->pinned, ids[i]);
         }
         return ids;
     }
     for (size_t i = 0; i < *count; i++) {
         horde_lua_value element = horde_lua_element(list, i);
-        ids[i] = horde_lua_id(&element, work->pinned);
+        ids[i] = horde_lua_id(&element, call->pinned);
         lua_pop(list->L, 1);
     }
     return ids;
@@ -80,9 +80,9 @@ void horde_lua_copy_numbers(const horde_lua_value *list, size_t first, size_t co
     }
 }
 
-float *horde_lua_numbers(const horde_lua_value *list, horde_lua_work *work, size_t *count) {
+float *horde_lua_numbers(const horde_lua_value *list, horde_lua_call *call, size_t *count) {
     *count = horde_lua_number_count(list);
-    float *floats = horde_lua_room(list->L, work, *count, sizeof *floats);
+    float *floats = horde_lua_scratch(list->L, call, *count, sizeof *floats);
     horde_lua_copy_numbers(list, 0, *count, floats);
     return floats;
 }

@@ -1,4 +1,4 @@
-/* Enough matrices for a host that has none. */
+/* Camera matrices, for hosts that have no matrix library. */
 #include "lua/drawing.h"
 #include "lua/results.h"
 
@@ -88,7 +88,7 @@ static int ray(lua_State *L) {
     horde_lua_read_camera(value, &camera);
     float x = horde_lua_float(HORDE_LUA_ARGUMENT(2, "x")), y = horde_lua_float(HORDE_LUA_ARGUMENT(3, "y"));
     mat4 to_clip, to_eye, inverse;
-    /* The eye's space keeps the two points apart, however far the camera is from the origin. */
+    /* Unproject in view space: in world space, far from the origin, the two points could round to one. */
     memcpy(to_clip, camera.projection, sizeof to_clip);
     memcpy(to_eye, camera.view, sizeof to_eye);
     glm_mat4_inv(to_clip, inverse);

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* horde.bake is loaded when it is first used. */
-static int find_missing(lua_State *L) {
+static int load_bake_lazily(lua_State *L) {
     if (lua_type(L, 2) != LUA_TSTRING || strcmp(lua_tostring(L, 2), "bake") != 0) {
         return 0;
     }
@@ -27,7 +27,7 @@ int luaopen_horde(lua_State *L) {
     horde_lua_open_matrices(L);
     horde_lua_set_text(L, "version", horde_version());
     lua_newtable(L);
-    lua_pushcfunction(L, find_missing);
+    lua_pushcfunction(L, load_bake_lazily);
     lua_setfield(L, -2, "__index");
     lua_setmetatable(L, -2);
     return 1;

@@ -1,17 +1,19 @@
 #include "lua/objects.h"
 
+#include "base/debug.h"
+
 #include <stdlib.h>
 
-#define LIVING "horde.living"
-#define WORK "horde.work"
-#define SPARE_WORK "horde.spare_work"
-#define LARGEST_KEPT_ROOM ((size_t)16 << 20)
+#define LIVE_OBJECTS "horde.live_objects"
+#define CALL "horde.call"
+#define SPARE_CALL "horde.spare_call"
+#define MAX_CACHED_BUFFER ((size_t)16 << 20)
 
-/* Lua never finalizes what a finalizer makes while the state is closing. This, being older than all of Horde's
- * objects, runs after their finalizers and takes what is left. */
-static int collect_living(lua_State *L) {
+/* While a state is closing, Lua does not finalize objects that finalizers create. Finalizers run newest first, and this
+ * one is older than all of Horde's objects, so it runs last and finalizes any that are left. */
+static int finalize_leftovers(lua_State *L) {
     lua_pushboolean(L, false);
-    lua_setfield(L, LUA_REGISTRYINDEX, LIVING);
+    lua_setfield(L, LUA_REGISTRYINDEX, LIVE_OBJECTS);
     lua_getuservalue(L, 1);
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
         if (luaL_callmeta(L, -2, "__gc")) {
@@ -22,27 +24,27 @@ static int collect_living(lua_State *L) {
 }
 
 void horde_lua_open_objects(lua_State *L) {
-    lua_getfield(L, LUA_REGISTRYINDEX, LIVING);
+    lua_getfield(L, LUA_REGISTRYINDEX, LIVE_OBJECTS);
     if (lua_isnil(L, -1)) {
         lua_newuserdata(L, 1);
-        lua_newtable(L); /* the metatable of both that and the set */
+        lua_newtable(L); /* one metatable serves that userdata (__gc) and the set (__mode) */
         lua_pushliteral(L, "k");
         lua_setfield(L, -2, "__mode");
         lua_newtable(L);
         lua_pushvalue(L, -2);
         lua_setmetatable(L, -2);
         lua_setuservalue(L, -3);
-        lua_pushcfunction(L, collect_living);
+        lua_pushcfunction(L, finalize_leftovers);
         lua_setfield(L, -2, "__gc");
         lua_setmetatable(L, -2);
-        lua_setfield(L, LUA_REGISTRYINDEX, LIVING);
+        lua_setfield(L, LUA_REGISTRYINDEX, LIVE_OBJECTS);
     }
     lua_pop(L, 1);
 }
 
-/* Adds the userdata on top to the weak set of the living. */
-static void note_living(lua_State *L) {
-    lua_getfield(L, LUA_REGISTRYINDEX, LIVING);
+/* Adds the userdata on top to the weak set of live objects. */
+static void track_object(lua_State *L) {
+    lua_getfield(L, LUA_REGISTRYINDEX, LIVE_OBJECTS);
     if (!lua_toboolean(L, -1)) {
         luaL_error(L, "the Lua state is closed");
     }
@@ -117,7 +119,7 @@ void *horde_lua_new(lua_State *L, const horde_lua_class *class) {
     luaL_setmetatable(L, class->name);
     lua_newtable(L);
     lua_setuservalue(L, -2);
-    note_living(L);
+    track_object(L);
     *handle = calloc(1, class->size);
     if (*handle) {
         **handle = (horde_lua_object){.class = class, .references = 1};
@@ -138,83 +140,84 @@ void *horde_lua_check(const horde_lua_value *value, const horde_lua_class *class
     return *handle;
 }
 
-void horde_lua_push_kept(lua_State *L, int index, int slot) {
+void horde_lua_push_slot(lua_State *L, int index, int slot) {
     lua_getuservalue(L, index);
     lua_rawgeti(L, -1, slot);
     lua_remove(L, -2);
 }
 
-void horde_lua_keep(lua_State *L, int index, int slot) {
+void horde_lua_set_slot(lua_State *L, int index, int slot) {
     lua_getuservalue(L, index);
     lua_insert(L, -2);
     lua_rawseti(L, -2, slot);
     lua_pop(L, 1);
 }
 
-static void finish(horde_lua_work *work) {
+static void finish(horde_lua_call *call) {
     for (int i = 0; i < 2; i++) {
-        if (work->collected || work->rooms[i].size > LARGEST_KEPT_ROOM) {
-            free(work->rooms[i].memory);
-            work->rooms[i].memory = NULL;
-            work->rooms[i].size = 0;
+        if (call->collected || call->buffers[i].size > MAX_CACHED_BUFFER) {
+            free(call->buffers[i].memory);
+            call->buffers[i].memory = NULL;
+            call->buffers[i].size = 0;
         }
     }
-    horde_lua_release(work->pinned);
-    work->pinned = NULL;
-    work->rooms_used = 0;
+    horde_lua_release(call->pinned);
+    call->pinned = NULL;
+    call->buffers_used = 0;
 }
 
-static int collect_work(lua_State *L) {
-    horde_lua_work *work = luaL_checkudata(L, 1, WORK);
-    work->collected = true;
-    finish(work);
+static int collect_call(lua_State *L) {
+    horde_lua_call *call = luaL_checkudata(L, 1, CALL);
+    call->collected = true;
+    finish(call);
     return 0;
 }
 
-static horde_lua_work *push_work(lua_State *L) {
-    lua_getfield(L, LUA_REGISTRYINDEX, SPARE_WORK);
-    horde_lua_work *work = lua_touserdata(L, -1);
-    if (work) {
+static horde_lua_call *push_call(lua_State *L) {
+    lua_getfield(L, LUA_REGISTRYINDEX, SPARE_CALL);
+    horde_lua_call *call = lua_touserdata(L, -1);
+    if (call) {
         lua_pushboolean(L, false);
-        lua_setfield(L, LUA_REGISTRYINDEX, SPARE_WORK);
-        return work;
+        lua_setfield(L, LUA_REGISTRYINDEX, SPARE_CALL);
+        return call;
     }
     lua_pop(L, 1);
-    work = lua_newuserdata(L, sizeof *work);
-    *work = (horde_lua_work){0};
-    luaL_newmetatable(L, WORK);
-    lua_pushcfunction(L, collect_work);
+    call = lua_newuserdata(L, sizeof *call);
+    *call = (horde_lua_call){0};
+    luaL_newmetatable(L, CALL);
+    lua_pushcfunction(L, collect_call);
     lua_setfield(L, -2, "__gc");
     lua_setmetatable(L, -2);
-    note_living(L);
-    return work;
+    track_object(L);
+    return call;
 }
 
-horde_lua_work *horde_lua_begin(lua_State *L, int argument_count, const horde_lua_class *class) {
+horde_lua_call *horde_lua_begin(lua_State *L, int argument_count, const horde_lua_class *class) {
     lua_settop(L, argument_count);
-    horde_lua_work *work = push_work(L);
-    work->index = lua_gettop(L);
-    work->pinned = horde_lua_retain(horde_lua_check(HORDE_LUA_ARGUMENT(1, "self"), class));
-    return work;
+    horde_lua_call *call = push_call(L);
+    call->index = lua_gettop(L);
+    call->pinned = horde_lua_retain(horde_lua_check(HORDE_LUA_ARGUMENT(1, "self"), class));
+    return call;
 }
 
-void *horde_lua_room(lua_State *L, horde_lua_work *work, size_t count, size_t size) {
-    int room = work->rooms_used++;
+void *horde_lua_scratch(lua_State *L, horde_lua_call *call, size_t count, size_t size) {
+    int slot = call->buffers_used++;
+    HORDE_ASSERT(slot < 2);
     size_t needed = count < SIZE_MAX / 2 / size ? (count + 1) * size : SIZE_MAX;
-    if (needed > work->rooms[room].size) {
-        free(work->rooms[room].memory);
-        work->rooms[room].memory = needed < SIZE_MAX ? malloc(needed + needed / 4) : NULL;
-        work->rooms[room].size = work->rooms[room].memory ? needed + needed / 4 : 0;
+    if (needed > call->buffers[slot].size) {
+        free(call->buffers[slot].memory);
+        call->buffers[slot].memory = needed < SIZE_MAX ? malloc(needed + needed / 4) : NULL;
+        call->buffers[slot].size = call->buffers[slot].memory ? needed + needed / 4 : 0;
     }
-    if (!work->rooms[room].memory) {
+    if (!call->buffers[slot].memory) {
         luaL_error(L, "out of memory");
     }
-    return work->rooms[room].memory;
+    return call->buffers[slot].memory;
 }
 
-int horde_lua_end(lua_State *L, horde_lua_work *work, int result_count) {
-    finish(work);
-    lua_pushvalue(L, work->index);
-    lua_setfield(L, LUA_REGISTRYINDEX, SPARE_WORK);
+int horde_lua_end(lua_State *L, horde_lua_call *call, int result_count) {
+    finish(call);
+    lua_pushvalue(L, call->index);
+    lua_setfield(L, LUA_REGISTRYINDEX, SPARE_CALL);
     return result_count;
 }

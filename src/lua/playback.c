@@ -49,7 +49,7 @@ static void read_rotation(const horde_lua_value *value, void *out) {
     horde_lua_floats(value, out, 4);
 }
 
-/* The value itself is stored once there is an id. */
+/* Only notes that there is a user value. It is stored after the spawn, under the new id. */
 static void read_user(const horde_lua_value *value, void *out) {
     (void)value;
     *(uint64_t *)out = true;
@@ -73,23 +73,23 @@ static const horde_lua_field spawn_fields[] = {
     SPAWN_FIELD("phase", horde_lua_read_float, play.phase),
     SPAWN_FIELD("speed", read_speed, play.speed),
     SPAWN_FIELD("next_clip", read_clip, play.next_clip),
-    SPAWN_FIELD("next_fade", horde_lua_read_amount, play.next_fade),
+    SPAWN_FIELD("next_fade", horde_lua_read_nonnegative, play.next_fade),
     {0},
 };
 
 static const horde_lua_field play_fields[] = {
-    HORDE_LUA_FIELD(horde_play_desc, fade, amount),
+    HORDE_LUA_FIELD(horde_play_desc, fade, nonnegative),
     {"mode", read_mode, offsetof(horde_play_desc, mode)},
     HORDE_LUA_FIELD(horde_play_desc, phase, float),
     HORDE_LUA_FIELD(horde_play_desc, in_step, flag),
     {"speed", read_speed, offsetof(horde_play_desc, speed)},
     {"next_clip", read_clip, offsetof(horde_play_desc, next_clip)},
-    HORDE_LUA_FIELD(horde_play_desc, next_fade, amount),
+    HORDE_LUA_FIELD(horde_play_desc, next_fade, nonnegative),
     {0},
 };
 
 /* A `next_clip` is enough to ask for the mode "then". */
-static void settle_mode(const horde_lua_value *options, horde_play_desc *play) {
+static void resolve_mode(const horde_lua_value *options, horde_play_desc *play) {
     bool chained = play->next_clip != HORDE_NONE;
     if (chained && play->mode == HORDE_MODE_DEFAULT) {
         play->mode = HORDE_MODE_THEN;
@@ -126,7 +126,7 @@ static int spawn(lua_State *L) {
     const horde_lua_value *options = HORDE_LUA_ARGUMENT_WITH(2, "options", self);
     horde_spawn_desc desc = {.play.next_clip = HORDE_NONE};
     horde_lua_options(options, spawn_fields, &desc);
-    settle_mode(options, &desc.play);
+    resolve_mode(options, &desc.play);
     horde_error error;
     horde_id id = horde_crowd_spawn(self->crowd, &desc, &error);
     horde_lua_require(L, id, &error);
@@ -139,7 +139,7 @@ static int spawn(lua_State *L) {
     return 1;
 }
 
-static bool lists_tables(const horde_lua_value *list) {
+static bool is_list_of_tables(const horde_lua_value *list) {
     if (!lua_istable(list->L, list->index)) {
         return false;
     }
@@ -162,7 +162,7 @@ static void read_listed_spawn(const horde_lua_value *list, size_t offset, horde_
     horde_lua_value element = horde_lua_element(list, offset);
     horde_lua_check_type(&element, LUA_TTABLE);
     horde_lua_options(&element, spawn_fields, desc);
-    settle_mode(&element, &desc->play);
+    resolve_mode(&element, &desc->play);
     lua_pop(list->L, 1);
 }
 
@@ -174,7 +174,7 @@ static void read_packed_spawn(const horde_lua_value *list, size_t offset, horde_
     desc->play.phase = numbers[4];
 }
 
-/* That of the spawn's own table, or else that of the shared options. */
+/* Stores the user value from the spawn's own table, or else the one from the shared options. */
 static void store_listed_user(lua_State *L, size_t offset, horde_id id) {
     int top = lua_gettop(L);
     if (lua_istable(L, 2)) {
@@ -189,48 +189,45 @@ static void store_listed_user(lua_State *L, size_t offset, horde_id id) {
 }
 
 static int spawn_many(lua_State *L) {
-    horde_lua_work *work = horde_lua_begin_crowd(L, 4, HORDE_LUA_CHANGE);
-    horde_lua_crowd *self = work->pinned;
+    horde_lua_call *call = horde_lua_begin_crowd(L, 4, HORDE_LUA_CHANGE);
+    horde_lua_crowd *self = call->pinned;
     const horde_lua_value *list = HORDE_LUA_ARGUMENT_WITH(2, "spawns", self);
     const horde_lua_value *options = HORDE_LUA_ARGUMENT_WITH(3, "options", self);
     horde_spawn_desc shared = {.play.next_clip = HORDE_NONE};
     horde_lua_options(options, spawn_fields, &shared);
     horde_lua_check_out(L, 4);
-    bool tables = lists_tables(list);
+    bool tables = is_list_of_tables(list);
     if (!tables) {
-        settle_mode(options, &shared.play);
+        resolve_mode(options, &shared.play);
     }
     size_t count = tables ? horde_lua_length(list) : count_packed_spawns(list);
-    horde_id *ids = horde_lua_room(L, work, count, sizeof *ids);
-    horde_spawn_desc *descs = horde_lua_room(L, work, count, sizeof *descs);
+    horde_id *ids = horde_lua_scratch(L, call, count, sizeof *ids);
+    horde_spawn_desc *descs = horde_lua_scratch(L, call, count, sizeof *descs);
     for (size_t i = 0; i < count; i++) {
         descs[i] = shared;
         (tables ? read_listed_spawn : read_packed_spawn)(list, i, &descs[i]);
     }
-    horde_error error;
-    horde_status status = horde_crowd_spawn_many(self->crowd, descs, count, sizeof *descs, ids, &error);
-    horde_lua_require(L, status == HORDE_OK, &error);
+    HORDE_LUA_TRY(L, horde_crowd_spawn_many, self->crowd, descs, count, sizeof *descs, ids);
     for (size_t i = 0; i < count; i++) {
         set_real_zeros(self->crowd, ids[i], &descs[i]);
         if (descs[i].user) {
             store_listed_user(L, i, ids[i]);
         }
     }
-    return horde_lua_end(L, work, horde_lua_return_ids(L, 4, ids, count));
+    return horde_lua_end(L, call, horde_lua_return_ids(L, 4, ids, count));
 }
 
 static horde_play_desc read_play(lua_State *L, horde_lua_crowd *self) {
     const horde_lua_value *options = HORDE_LUA_ARGUMENT_WITH(4, "options", self);
     horde_play_desc desc = {.next_clip = HORDE_NONE};
     horde_lua_options(options, play_fields, &desc);
-    settle_mode(options, &desc);
+    resolve_mode(options, &desc);
     return desc;
 }
 
 static void start(lua_State *L, horde_crowd *crowd, const horde_id *ids, size_t count, const horde_play_desc *descs,
                   size_t stride) {
-    horde_error error;
-    horde_lua_require(L, horde_crowd_play_many(crowd, ids, count, descs, stride, &error) == HORDE_OK, &error);
+    HORDE_LUA_TRY(L, horde_crowd_play_many, crowd, ids, count, descs, stride);
     for (size_t i = 0; i < count; i++) {
         set_real_zero(crowd, ids[i], HORDE_SPEED, descs->speed);
     }
@@ -246,21 +243,21 @@ static int play(lua_State *L) {
 }
 
 static int play_many(lua_State *L) {
-    horde_lua_work *work = horde_lua_begin_crowd(L, 4, HORDE_LUA_CHANGE);
-    horde_lua_crowd *self = work->pinned;
+    horde_lua_call *call = horde_lua_begin_crowd(L, 4, HORDE_LUA_CHANGE);
+    horde_lua_crowd *self = call->pinned;
     size_t count = 0;
-    const horde_id *ids = horde_lua_ids(HORDE_LUA_ARGUMENT(2, "ids"), work, &count);
+    const horde_id *ids = horde_lua_ids(HORDE_LUA_ARGUMENT(2, "ids"), call, &count);
     const horde_lua_value *clips = HORDE_LUA_ARGUMENT(3, "clip");
     horde_play_desc shared = read_play(L, self);
     if (!lua_istable(L, 3)) {
         shared.clip = horde_lua_clip(clips, self->asset);
         start(L, self->crowd, ids, count, &shared, 0);
-        return horde_lua_end(L, work, 0);
+        return horde_lua_end(L, call, 0);
     }
     if (horde_lua_length(clips) != count) {
         horde_lua_refuse(clips, "one clip, or one for each of the %lu ids, expected", (unsigned long)count);
     }
-    horde_play_desc *descs = horde_lua_room(L, work, count, sizeof *descs);
+    horde_play_desc *descs = horde_lua_scratch(L, call, count, sizeof *descs);
     for (size_t i = 0; i < count; i++) {
         horde_lua_value clip = horde_lua_element(clips, i);
         descs[i] = shared;
@@ -268,7 +265,7 @@ static int play_many(lua_State *L) {
         lua_pop(L, 1);
     }
     start(L, self->crowd, ids, count, descs, sizeof *descs);
-    return horde_lua_end(L, work, 0);
+    return horde_lua_end(L, call, 0);
 }
 
 const luaL_Reg horde_lua_playback_methods[] = {

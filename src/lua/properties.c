@@ -33,17 +33,15 @@ static void read_value(lua_State *L, horde_property property, float value[MAX_WI
 /* `stride` is in numbers. */
 static void store(lua_State *L, horde_crowd *crowd, const horde_id *ids, size_t count, horde_property property,
                   const float *values, size_t stride) {
-    horde_error error;
-    horde_status status = horde_crowd_set_many(crowd, ids, count, property, values, stride * sizeof(float), &error);
+    HORDE_LUA_TRY(L, horde_crowd_set_many, crowd, ids, count, property, values, stride * sizeof(float));
     /* In the library's transform a scale of 0 asks for 1, but a script that writes 0 means it. */
-    for (size_t i = 0; status == HORDE_OK && property == HORDE_TRANSFORM && i < count; i++) {
+    for (size_t i = 0; property == HORDE_TRANSFORM && i < count; i++) {
         const float *scales = values + offsetof(horde_transform, scale) / sizeof(float);
         if (scales[i * stride] == 0) {
-            status = horde_crowd_set_many(crowd, ids, count, HORDE_SCALE, scales, stride * sizeof(float), &error);
+            HORDE_LUA_TRY(L, horde_crowd_set_many, crowd, ids, count, HORDE_SCALE, scales, stride * sizeof(float));
             break;
         }
     }
-    horde_lua_require(L, status == HORDE_OK, &error);
 }
 
 static int set(lua_State *L) {
@@ -61,16 +59,15 @@ static int get(lua_State *L) {
     horde_id id = horde_lua_id(HORDE_LUA_ARGUMENT(2, "id"), self);
     horde_property property = check_property(L);
     float value[MAX_WIDTH];
-    horde_error error;
-    horde_lua_require(L, horde_crowd_get(self->crowd, id, property, value, &error) == HORDE_OK, &error);
+    HORDE_LUA_TRY(L, horde_crowd_get, self->crowd, id, property, value);
     return horde_lua_push_floats(L, value, widths[property]);
 }
 
 static int set_many(lua_State *L) {
-    horde_lua_work *work = horde_lua_begin_crowd(L, 4, HORDE_LUA_CHANGE);
-    const horde_lua_crowd *self = work->pinned;
+    horde_lua_call *call = horde_lua_begin_crowd(L, 4, HORDE_LUA_CHANGE);
+    const horde_lua_crowd *self = call->pinned;
     size_t count = 0, given = 0;
-    const horde_id *ids = horde_lua_ids(HORDE_LUA_ARGUMENT(2, "ids"), work, &count);
+    const horde_id *ids = horde_lua_ids(HORDE_LUA_ARGUMENT(2, "ids"), call, &count);
     horde_property property = check_property(L);
     size_t width = (size_t)widths[property];
     const horde_lua_value *list = HORDE_LUA_ARGUMENT(4, "values");
@@ -80,29 +77,26 @@ static int set_many(lua_State *L) {
         one_value[0] = one_value[1] = one_value[2] = horde_lua_float(list);
         given = width;
     } else {
-        values = horde_lua_numbers(list, work, &given);
+        values = horde_lua_numbers(list, call, &given);
     }
     if (given != width && given != width * count) {
         horde_lua_refuse(list, "%lu numbers for all or %lu for each of %lu ids expected, got %lu", (unsigned long)width,
                          (unsigned long)width, (unsigned long)count, (unsigned long)given);
     }
     store(L, self->crowd, ids, count, property, values, given == width ? 0 : width);
-    return horde_lua_end(L, work, 0);
+    return horde_lua_end(L, call, 0);
 }
 
 static int get_many(lua_State *L) {
-    horde_lua_work *work = horde_lua_begin_crowd(L, 4, HORDE_LUA_READ);
-    const horde_lua_crowd *self = work->pinned;
+    horde_lua_call *call = horde_lua_begin_crowd(L, 4, HORDE_LUA_READ);
+    const horde_lua_crowd *self = call->pinned;
     size_t count = 0;
-    const horde_id *ids = horde_lua_ids(HORDE_LUA_ARGUMENT(2, "ids"), work, &count);
+    const horde_id *ids = horde_lua_ids(HORDE_LUA_ARGUMENT(2, "ids"), call, &count);
     horde_property property = check_property(L);
     size_t width = (size_t)widths[property];
-    float *values = horde_lua_room(L, work, count, width * sizeof(float));
-    horde_error error;
-    horde_status status =
-        horde_crowd_get_many(self->crowd, ids, count, property, values, width * sizeof(float), &error);
-    horde_lua_require(L, status == HORDE_OK, &error);
-    return horde_lua_end(L, work, horde_lua_return_floats(L, 4, values, count * width));
+    float *values = horde_lua_scratch(L, call, count, width * sizeof(float));
+    HORDE_LUA_TRY(L, horde_crowd_get_many, self->crowd, ids, count, property, values, width * sizeof(float));
+    return horde_lua_end(L, call, horde_lua_return_floats(L, 4, values, count * width));
 }
 
 static int set_user(lua_State *L) {
@@ -120,8 +114,7 @@ static int get_user(lua_State *L) {
 static horde_id read_instance(lua_State *L, horde_instance *instance) {
     horde_lua_crowd *self = horde_lua_self(L, HORDE_LUA_READ);
     horde_id id = horde_lua_id(HORDE_LUA_ARGUMENT(2, "id"), self);
-    horde_error error;
-    horde_lua_require(L, horde_crowd_get_instance(self->crowd, id, instance, &error) == HORDE_OK, &error);
+    HORDE_LUA_TRY(L, horde_crowd_get_instance, self->crowd, id, instance);
     return id;
 }
 
@@ -145,7 +138,7 @@ static int get_instance(lua_State *L) {
     horde_lua_push_out(L, 3, 0);
     horde_lua_push_clip_name(L, instance.clip);
     lua_setfield(L, -2, "clip");
-    horde_lua_push_lasting(L, horde_lua_mode_names[instance.mode]);
+    horde_lua_push_cached(L, horde_lua_mode_names[instance.mode]);
     lua_setfield(L, -2, "mode");
     horde_lua_set_number(L, "time", instance.time);
     horde_lua_set_flag(L, "ended", instance.ended);

@@ -80,12 +80,12 @@ static int create(lua_State *L) {
     lua_settop(L, 2);
     renderer *self = horde_lua_new(L, &renderer_class);
     self->orphans = horde_lua_get_orphans(L);
-    self->crowd = horde_lua_attach(L);
+    self->crowd = horde_lua_retain_crowd(L);
     horde_gl_desc desc = {.set_uniforms = set_uniforms, .user = &self->uniforms};
     horde_lua_options(HORDE_LUA_ARGUMENT(2, "options"), fields, &desc);
     horde_lua_delete_orphans(self->orphans);
+    HORDE_LUA_TRY(L, horde_lua_prepare_drawing, self->crowd);
     horde_error error;
-    horde_lua_require(L, horde_lua_prepare_drawing(self->crowd, &error) == HORDE_OK, &error);
     self->graphics = horde_lua_graphics_create(self->crowd, &desc, &error);
     horde_lua_require(L, self->graphics, &error);
     return 1;
@@ -147,10 +147,9 @@ static int draw(lua_State *L) {
                           .linear_output = options.linear_output,
                           .flip_winding = options.flip_winding,
                           .light = options.light.light};
-    const horde_draw_list *list = horde_lua_fresh_list(view_value, view);
+    const horde_draw_list *list = horde_lua_current_list(view_value, view);
     horde_lua_delete_orphans(self->orphans);
-    horde_error error;
-    horde_lua_require(L, horde_gl_draw(self->graphics->gl, list, &pass, &error) == HORDE_OK, &error);
+    HORDE_LUA_TRY(L, horde_gl_draw, self->graphics->gl, list, &pass);
     return 0;
 }
 

@@ -1,4 +1,4 @@
-/* Results in tables that the caller may lend. Any of these can run finalizers, and so any Lua code. */
+/* Returns results in a new table, or in the caller's optional `out` table. Any of these may run finalizers. */
 #ifndef HORDE_LUA_RESULTS_H
 #define HORDE_LUA_RESULTS_H
 
@@ -8,7 +8,7 @@
 void horde_lua_check_out(lua_State *L, int argument);
 /* Pushes that table, or a new one. */
 void horde_lua_push_out(lua_State *L, int argument, size_t length);
-/* These push it, holding the list and nothing after it, and return 1. Argument 0 asks for a new table. */
+/* These push that table, filled with the list and cut to its length, and return 1. Argument 0 asks for a new table. */
 int horde_lua_return_floats(lua_State *L, int argument, const float *floats, size_t count);
 int horde_lua_return_ids(lua_State *L, int argument, const horde_id *ids, size_t count);
 

@@ -44,7 +44,7 @@ void horde_lua_read_light(const horde_lua_value *value, void *out) {
         LIGHT_FIELD(sky, vector),
         LIGHT_FIELD(ground, vector),
         LIGHT_FIELD(fog, vector),
-        LIGHT_FIELD(fog_density, amount),
+        LIGHT_FIELD(fog_density, nonnegative),
         LIGHT_FIELD(shadow_texture, count),
         HORDE_LUA_FIELD(horde_lua_light, shadow_camera, camera),
         {0},
@@ -52,7 +52,7 @@ void horde_lua_read_light(const horde_lua_value *value, void *out) {
     horde_lua_light *self = out;
     horde_gl_light *light = &self->light;
     float *colors[] = {light->sun, light->sky, light->ground};
-    /* With no defaults to fall back on, NaN shows which colours the table leaves out. */
+    /* If the caller gave no default light, mark the colours with NaN to see which ones the table sets. */
     for (int i = 0; i < 3 && all_zero(light->direction, 3); i++) {
         colors[i][0] = NAN;
     }
@@ -68,9 +68,9 @@ void horde_lua_read_light(const horde_lua_value *value, void *out) {
     }
 }
 
-horde_lua_crowd *horde_lua_attach(lua_State *L) {
+horde_lua_crowd *horde_lua_retain_crowd(lua_State *L) {
     lua_pushvalue(L, 1);
-    horde_lua_keep(L, lua_gettop(L) - 1, 1);
+    horde_lua_set_slot(L, lua_gettop(L) - 1, 1);
     const horde_lua_value *value = HORDE_LUA_ARGUMENT(1, "crowd");
     horde_lua_crowd *crowd = horde_lua_check(value, &horde_lua_crowd_class);
     horde_lua_use_crowd(value, crowd, HORDE_LUA_SEARCH);
@@ -80,7 +80,7 @@ horde_lua_crowd *horde_lua_attach(lua_State *L) {
 static int create(lua_State *L) {
     lua_settop(L, 1);
     horde_lua_view *self = horde_lua_new(L, &horde_lua_view_class);
-    self->crowd = horde_lua_attach(L);
+    self->crowd = horde_lua_retain_crowd(L);
     horde_error error;
     self->view = horde_view_create(self->crowd->crowd, &error);
     horde_lua_require(L, self->view, &error);
@@ -88,14 +88,14 @@ static int create(lua_State *L) {
 }
 
 static void cull_now(lua_State *L, horde_lua_view *self) {
+    HORDE_LUA_TRY(L, horde_lua_prepare_drawing, self->crowd);
     horde_error error;
-    horde_lua_require(L, horde_lua_prepare_drawing(self->crowd, &error) == HORDE_OK, &error);
     self->list = horde_view_cull(self->view, &self->camera, &error);
     self->revision = self->crowd->revision;
     horde_lua_require(L, self->list, &error);
 }
 
-const horde_draw_list *horde_lua_fresh_list(const horde_lua_value *value, horde_lua_view *view) {
+const horde_draw_list *horde_lua_current_list(const horde_lua_value *value, horde_lua_view *view) {
     if (!view->list) {
         horde_lua_refuse(value, "it has not been culled");
     }

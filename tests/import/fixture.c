@@ -88,7 +88,12 @@ static horde_bake_desc describe(fixture *test, const char *const *paths) {
 horde_status import_files(fixture *test, const char *const *paths) {
     horde_bake_desc desc = describe(test, paths);
     horde_rig_free(&test->rig);
-    return horde_rig_import(&desc, &test->rig, &test->error);
+    horde_status status = horde_rig_import(&desc, &test->rig, &test->error);
+    const char *broken = status == HORDE_OK ? horde_rig_validate(&test->rig) : NULL;
+    if (broken) {
+        fail_msg("%s", broken);
+    }
+    return status;
 }
 
 horde_status import_document(fixture *test) {
@@ -116,6 +121,7 @@ void check_floats(const float *actual, const float *expected, size_t count, cons
 }
 
 baked_pose bake_pose(fixture *test, const char *const *paths, uint32_t clip, double seconds) {
+    assert_imported(test, import_files(test, paths)); /* for the validator */
     horde_bake_desc desc = describe(test, paths);
     desc.frames_per_second = 120;
     desc.no_levels = true;

@@ -55,7 +55,7 @@ char *read_bytes(const char *path, size_t *size);
 /* With the first `old` replaced; frees `text`. */
 char *replaced(char *text, const char *old, const char *new);
 
-/* `paths` ends with NULL. */
+/* `paths` ends with NULL. Fails the test if the files load as a rig that is not valid. */
 horde_status import_files(fixture *test, const char *const *paths);
 #define IMPORT(test, ...) import_files(test, (const char *[]){__VA_ARGS__, NULL})
 /* Writes test->document as "model.gltf", and imports that. */

@@ -21,6 +21,7 @@ static void mutate_and_bake(fixture *test, const char *path, test_random *random
             size = mutate_model(data, size, CAPACITY, random);
         }
         write_bytes("mutant", data, size);
+        IMPORT(test, "mutant"); /* validates whatever loads */
         if (!bake_or_refuse("mutant", random_bits(random), &test->error)) {
             fail_msg("%s, round %u: %s", path, round, test->error.message);
         }

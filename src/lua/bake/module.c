@@ -55,7 +55,7 @@ static double read_number(const horde_lua_value *value, const horde_option *opti
         horde_lua_read_positive(value, &number);
         return number;
     default:
-        (option->range.least < 0 ? horde_lua_read_float : horde_lua_read_amount)(value, &number);
+        (option->range.least < 0 ? horde_lua_read_float : horde_lua_read_nonnegative)(value, &number);
         return number;
     }
 }

@@ -48,7 +48,7 @@
 
 ---@class (exact) horde.ClipOptions
 ---@field mode? horde.Mode Default: as the clip was baked.
----@field phase? number Where to start, as a share of the clip.
+---@field phase? number Where to start, as a fraction of the clip.
 ---@field speed? number 0 pauses, and below 0 reverses.
 ---@field next_clip? horde.Name Plays once, and then this.
 ---@field next_fade? number Seconds.
