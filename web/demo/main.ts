@@ -1,10 +1,10 @@
 // The demo's controls and its meter. Names from files reach the page only as text.
 import { load, type Source } from 'horde-crowd';
 import { Raycaster, Vector2 } from 'three';
-import { Mob } from './mob.js';
+import { DemoCrowd } from './crowd.js';
 import { createWorld } from './world.js';
 
-const STEPS_A_DECADE = 10;
+const STEPS_PER_DECADE = 10;
 const METER_MILLISECONDS = 500;
 const TAP_PIXELS = 8;
 
@@ -16,12 +16,12 @@ function element<Kind extends HTMLElement>(id: string, kind: new () => Kind): Ki
   return found;
 }
 
-function say(id: string, text: string): void {
+function setText(id: string, text: string): void {
   element(id, HTMLElement).textContent = text;
 }
 
 addEventListener('error', ({ message }) => {
-  say('problem', message);
+  setText('problem', message);
 });
 
 const canvas = element('view', HTMLCanvasElement);
@@ -31,15 +31,15 @@ const shadows = element('shadows', HTMLInputElement);
 const fullDetail = element('full-detail', HTMLInputElement);
 const chooser = element('file', HTMLInputElement);
 const world = createWorld(canvas);
-let mob: Mob | undefined;
+let crowd: DemoCrowd | undefined;
 
 function applyControls(): void {
-  const count = Math.round(Number((10 ** (slider.valueAsNumber / STEPS_A_DECADE)).toPrecision(2)));
-  say('count-text', count.toLocaleString('en'));
+  const count = Math.round(Number((10 ** (slider.valueAsNumber / STEPS_PER_DECADE)).toPrecision(2)));
+  setText('count-text', count.toLocaleString('en'));
   world.sun.castShadow = shadows.checked;
-  if (mob) {
-    mob.resize(count);
-    mob.horde.fullDetail = fullDetail.checked;
+  if (crowd) {
+    crowd.resize(count);
+    crowd.horde.fullDetail = fullDetail.checked;
   }
 }
 
@@ -47,17 +47,17 @@ function applyControls(): void {
 async function open(source: Source, name: string): Promise<void> {
   try {
     const asset = await load(source);
-    const next = new Mob(asset);
+    const next = new DemoCrowd(asset);
     asset.dispose();
-    mob?.horde.removeFromParent().dispose();
-    mob = next;
-    world.scene.add(mob.horde);
+    crowd?.horde.removeFromParent().dispose();
+    crowd = next;
+    world.scene.add(crowd.horde);
     clips.replaceChildren(new Option('mixed'), ...asset.clips.map((clip) => new Option(clip.name)));
-    say('name', `${name}, ${asset.levels[0].triangleCount} triangles`);
-    say('problem', '');
+    setText('name', `${name}, ${asset.levels[0].triangleCount} triangles`);
+    setText('problem', '');
     applyControls();
   } catch (error) {
-    say('problem', (error as Error).message);
+    setText('problem', (error as Error).message);
   }
 }
 
@@ -80,15 +80,15 @@ function listenForTaps(): void {
   const pressed = new Vector2();
   canvas.addEventListener('pointerdown', ({ clientX, clientY }) => pressed.set(clientX, clientY));
   canvas.addEventListener('pointerup', ({ clientX, clientY }) => {
-    if (mob && Math.hypot(clientX - pressed.x, clientY - pressed.y) < TAP_PIXELS) {
+    if (crowd && Math.hypot(clientX - pressed.x, clientY - pressed.y) < TAP_PIXELS) {
       const raycaster = new Raycaster();
       raycaster.setFromCamera(
         new Vector2((clientX / innerWidth) * 2 - 1, 1 - (clientY / innerHeight) * 2),
         world.camera,
       );
-      const id = raycaster.intersectObject(mob.horde).at(0)?.instanceId;
+      const id = raycaster.intersectObject(crowd.horde).at(0)?.instanceId;
       if (id) {
-        mob.poke(id);
+        crowd.reactToTap(id);
       }
     }
   });
@@ -98,17 +98,17 @@ const meter = { since: 0, last: 0, frames: 0, script: 0 };
 
 function frame(now: number): void {
   const began = performance.now();
-  mob?.advance(Math.min(Math.max(now - meter.last, 0) / 1000, 0.1));
+  crowd?.advance(Math.min(Math.max(now - meter.last, 0) / 1000, 0.1));
   world.draw();
   meter.script += performance.now() - began;
   meter.frames++;
   meter.last = now;
-  if (now - meter.since >= METER_MILLISECONDS && mob) {
+  if (now - meter.since >= METER_MILLISECONDS && crowd) {
     const milliseconds = (now - meter.since) / meter.frames;
-    const { drawn, sprites } = mob.horde.stats;
+    const { drawn, sprites } = crowd.horde.stats;
     const script = (meter.script / meter.frames).toFixed(2);
-    say('frame', `${milliseconds.toFixed(1)} ms a frame · ${(1000 / milliseconds).toFixed(0)} fps`);
-    say(
+    setText('frame', `${milliseconds.toFixed(1)} ms a frame · ${(1000 / milliseconds).toFixed(0)} fps`);
+    setText(
       'detail',
       `${drawn.toLocaleString('en')} drawn, ${sprites.toLocaleString('en')} as sprites · script ${script} ms`,
     );
@@ -117,15 +117,15 @@ function frame(now: number): void {
 }
 
 const gl = world.renderer.getContext();
-say(
+setText(
   'device',
   gl.getParameter(gl.getExtension('WEBGL_debug_renderer_info')?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER) as string,
 );
-slider.valueAsNumber = Math.log10(Number(new URLSearchParams(location.search).get('count')) || 5000) * STEPS_A_DECADE;
+slider.valueAsNumber = Math.log10(Number(new URLSearchParams(location.search).get('count')) || 5000) * STEPS_PER_DECADE;
 for (const control of [slider, shadows, fullDetail]) {
   control.addEventListener('input', applyControls);
 }
-clips.addEventListener('change', () => mob?.play(clips.selectedIndex > 0 ? clips.selectedIndex - 1 : undefined));
+clips.addEventListener('change', () => crowd?.play(clips.selectedIndex > 0 ? clips.selectedIndex - 1 : undefined));
 listenForFiles();
 listenForTaps();
 world.renderer.setAnimationLoop(frame);

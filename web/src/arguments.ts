@@ -1,4 +1,4 @@
-// Checks what callers pass, since JavaScript would hand C a string or `undefined` as some number, and fills results.
+// Validates arguments and copies values to and from C, where a string or `undefined` would silently become a number.
 import { f32, HordeError, readLong, writeLong } from './wasm.js';
 
 /** An instance: never 0, and never given out twice by one crowd. */
@@ -17,36 +17,36 @@ function describe(value: unknown): string {
   return typeof value === 'string' ? JSON.stringify(value) : typeof value === 'function' ? 'a function' : String(value);
 }
 
-export function refuse(name: string, wanted: string, value: unknown): never {
+export function throwInvalid(name: string, wanted: string, value: unknown): never {
   throw new HordeError('argument', `${name} takes ${wanted}, not ${describe(value)}`);
 }
 
 export function finite(name: string, value: unknown): number {
-  return typeof value === 'number' && Number.isFinite(value) ? value : refuse(name, 'a finite number', value);
+  return typeof value === 'number' && Number.isFinite(value) ? value : throwInvalid(name, 'a finite number', value);
 }
 
 export function distance(name: string, value: unknown): number {
-  return typeof value === 'number' && value >= 0 ? value : refuse(name, 'a number from 0 up', value);
+  return typeof value === 'number' && value >= 0 ? value : throwInvalid(name, 'a number from 0 up', value);
 }
 
-export function whole(name: string, value: unknown): number {
+export function uint32(name: string, value: unknown): number {
   const fits = typeof value === 'number' && value >>> 0 === value;
-  return fits ? value : refuse(name, 'a whole number from 0 to 2^32 - 1', value);
+  return fits ? value : throwInvalid(name, 'a whole number from 0 to 2^32 - 1', value);
 }
 
 export function flag(name: string, value: unknown): number {
-  return typeof value === 'boolean' ? Number(value) : refuse(name, 'true or false', value);
+  return typeof value === 'boolean' ? Number(value) : throwInvalid(name, 'true or false', value);
 }
 
 export function instanceId(value: unknown): Id {
   const fits = typeof value === 'number' && Number.isSafeInteger(value) && value >= 0;
-  return fits ? value : refuse('id', 'a number that spawn returned', value);
+  return fits ? value : throwInvalid('id', 'a number that spawn returned', value);
 }
 
-/** The place of a name among `names`. */
+/** The index of `value` in `names`. */
 export function choice(name: string, names: readonly string[], value: unknown): number {
   const index = names.indexOf(value as string);
-  return index >= 0 ? index : refuse(name, `one of ${JSON.stringify(names)}`, value);
+  return index >= 0 ? index : throwInvalid(name, `one of ${JSON.stringify(names)}`, value);
 }
 
 export function nameOrIndex(name: string, names: readonly string[], value: unknown): number {
@@ -60,13 +60,13 @@ export function isList(value: unknown): value is ArrayLike<unknown> {
 }
 
 export function lengthOf(name: string, list: unknown): number {
-  return isList(list) ? list.length : refuse(name, 'an array or a typed array', list);
+  return isList(list) ? list.length : throwInvalid(name, 'an array or a typed array', list);
 }
 
 /** A misspelt option would otherwise do nothing. */
 export function checkOptions(options: unknown, known: readonly string[]): void {
   if (typeof options !== 'object' || options === null || isList(options)) {
-    refuse('options', 'an object', options);
+    throwInvalid('options', 'an object', options);
   }
   for (const key in options) {
     if (!known.includes(key)) {
@@ -84,7 +84,7 @@ export function writeVector(address: number, name: string, value: unknown, width
     return;
   }
   if (typeof value !== 'object' || value === null || isList(value) || width > AXES.length) {
-    refuse(name, `${width} numbers`, value);
+    throwInvalid(name, `${width} numbers`, value);
   }
   const keys = 'r' in value ? CHANNELS : AXES;
   for (let index = 0; index < width; index++) {
@@ -92,7 +92,7 @@ export function writeVector(address: number, name: string, value: unknown, width
   }
 }
 
-/** Three factors, or one for all three. */
+/** Writes a scale or tint, given as three numbers or as one for all three. */
 export function writeFactors(address: number, name: string, value: unknown): void {
   if (typeof value === 'number') {
     f32.fill(finite(name, value), address >> 2, (address >> 2) + 3);
@@ -120,16 +120,17 @@ export function writeIds(address: number, ids: Ids): void {
   }
 }
 
-function fit(out: Numbers, count: number): void {
+/** Shortens an array to `count`, or checks that a typed array is long enough. */
+function prepareOutput(out: Numbers, count: number): void {
   if (Array.isArray(out)) {
     out.length = Math.min(out.length, count);
   } else if (lengthOf('out', out) < count) {
-    refuse('out', `room for ${count} numbers`, out);
+    throwInvalid('out', `room for ${count} numbers`, out);
   }
 }
 
 export function copyFloats<Out extends Numbers>(address: number, count: number, out: Out): Out {
-  fit(out, count);
+  prepareOutput(out, count);
   for (let index = 0; index < count; index++) {
     out[index] = f32[(address >> 2) + index];
   }
@@ -137,7 +138,7 @@ export function copyFloats<Out extends Numbers>(address: number, count: number, 
 }
 
 export function copyIds(address: number, count: number, out: Id[]): Id[] {
-  fit(Array.isArray(out) ? out : refuse('out', 'an array', out), count);
+  prepareOutput(Array.isArray(out) ? out : throwInvalid('out', 'an array', out), count);
   for (let index = 0; index < count; index++) {
     out[index] = readLong(address + index * 8);
   }

@@ -1,5 +1,5 @@
 // Baked characters and their sprites.
-import { checkOptions, copyFloats, finite, nameOrIndex, type Numbers, refuse, whole } from './arguments.js';
+import { checkOptions, copyFloats, finite, nameOrIndex, type Numbers, throwInvalid, uint32 } from './arguments.js';
 import { constants, structs } from './layout.js';
 import { Resource } from './resource.js';
 import {
@@ -10,7 +10,7 @@ import {
   f32,
   HordeError,
   lastError,
-  made,
+  checkPointer,
   readFloat,
   readFloats,
   readLong,
@@ -164,16 +164,16 @@ export class Asset extends Resource {
     checkOptions(options, ['budget', 'framesPerSecond', 'directions', 'maxResolution']);
     const field = structs.sprites_desc;
     const desc = zeroedScratch(field.$);
-    u32[(desc + field.budget) >> 2] = whole('budget', options.budget ?? 0);
+    u32[(desc + field.budget) >> 2] = uint32('budget', options.budget ?? 0);
     f32[(desc + field.frames_per_second) >> 2] = finite('framesPerSecond', options.framesPerSecond ?? 0);
-    u32[(desc + field.directions) >> 2] = whole('directions', options.directions ?? 0);
-    u32[(desc + field.max_resolution) >> 2] = whole('maxResolution', options.maxResolution ?? 0);
-    return new Sprites(made(c.horde_sprites_create(this.address, desc, error)), this);
+    u32[(desc + field.directions) >> 2] = uint32('directions', options.directions ?? 0);
+    u32[(desc + field.max_resolution) >> 2] = uint32('maxResolution', options.maxResolution ?? 0);
+    return new Sprites(checkPointer(c.horde_sprites_create(this.address, desc, error)), this);
   }
 
   /** @internal */
   protected destroy(): void {
-    c.horde_asset_destroy(this.held);
+    c.horde_asset_destroy(this.pointer);
   }
 }
 
@@ -191,7 +191,7 @@ export class Sprites extends Resource {
   constructor(address: number, asset: Asset) {
     super('sprite set', address);
     this.asset = asset;
-    asset.hold();
+    asset.retain();
     const field = structs.sprites_info;
     const info = c.horde_sprites_get_info(address);
     this.bytes = readLong(info + field.bytes);
@@ -203,7 +203,7 @@ export class Sprites extends Resource {
 
   /** @internal */
   protected destroy(): void {
-    c.horde_sprites_destroy(this.held);
+    c.horde_sprites_destroy(this.pointer);
     this.asset.release();
   }
 }
@@ -243,7 +243,7 @@ export async function load(source: Source): Promise<Asset> {
     return open(new Uint8Array(source), '');
   }
   if (!(source instanceof Blob || source instanceof URL || typeof (source as unknown) === 'string')) {
-    refuse('load', 'an address, a file or bytes', source);
+    throwInvalid('load', 'an address, a file or bytes', source);
   }
   const name = source instanceof Blob ? (source as Partial<File>).name : String(source).slice(0, 200);
   const prefix = name ? `${name}: ` : '';

@@ -13,9 +13,9 @@ import {
   lengthOf,
   nameOrIndex,
   type Numbers,
-  refuse,
+  throwInvalid,
   type Vector,
-  whole,
+  uint32,
   writeFactors,
   writeIds,
   writeNumbers,
@@ -52,7 +52,7 @@ import {
   f32,
   f64,
   HordeError,
-  made,
+  checkPointer,
   readFloat,
   readLong,
   readWord,
@@ -64,7 +64,7 @@ import {
   zeroedScratch,
 } from './wasm.js';
 
-// By horde_property.
+// In the order of horde_property, with the number of floats in each.
 const PROPERTIES = ['transform', 'position', 'rotation', 'yaw', 'scale', 'velocity', 'tint', 'speed', 'phase'] as const;
 const WIDTHS = [10, 3, 4, 1, 3, 3, 3, 1, 1];
 export type Property = (typeof PROPERTIES)[number];
@@ -84,34 +84,34 @@ const NO_OPTIONS = {};
 const ID_BYTES = 8;
 const MATRIX_BYTES = 64;
 
-function checkLook(asset: unknown, sprites: unknown): void {
+function checkAssetAndSprites(asset: unknown, sprites: unknown): void {
   if (!(asset instanceof Asset)) {
-    refuse('asset', 'the awaited result of load', asset);
+    throwInvalid('asset', 'the awaited result of load', asset);
   }
   if (sprites !== undefined && !(sprites instanceof Sprites)) {
-    refuse('sprites', 'the result of makeSprites', sprites);
+    throwInvalid('sprites', 'the result of makeSprites', sprites);
   }
 }
 
 function createCrowd(asset: Asset, options: CrowdOptions): number {
   checkOptions(options, ['capacity', 'sprites']);
-  checkLook(asset, options.sprites);
+  checkAssetAndSprites(asset, options.sprites);
   const field = structs.crowd_desc;
   const desc = zeroedScratch(field.$);
-  u32[(desc + field.capacity) >> 2] = whole('capacity', options.capacity ?? 0);
+  u32[(desc + field.capacity) >> 2] = uint32('capacity', options.capacity ?? 0);
   u32[(desc + field.sprites) >> 2] = options.sprites?.address ?? 0;
-  return made(c.horde_crowd_create(asset.address, desc, error));
+  return checkPointer(c.horde_crowd_create(asset.address, desc, error));
 }
 
-/** Scratch room that starts with the id, and has `bytes` more after it. */
-function stageId(id: Id, bytes: number): number {
+/** Scratch memory that holds the id, followed by `bytes` free bytes. */
+function scratchWithId(id: Id, bytes: number): number {
   const at = scratch(ID_BYTES + bytes);
   writeLong(at, instanceId(id));
   return at;
 }
 
-/** Scratch room that starts with the ids, and has `bytes` for each, and for one more, after them. */
-function stageIds(ids: Ids, bytes: number): number {
+/** Scratch memory that holds the ids, followed by `ids.length + 1` free slots of `bytes` each. */
+function scratchWithIds(ids: Ids, bytes: number): number {
   const at = scratch(lengthOf('ids', ids) * (ID_BYTES + bytes) + bytes);
   writeIds(at, ids);
   return at;
@@ -137,7 +137,7 @@ export class Crowd<User = unknown> extends Resource {
   #filter: Filter<User> | undefined;
   #outerAccept: typeof search.accept;
   #thrown: { reason: unknown } | undefined;
-  /** @internal Goes up whenever a draw list may have gone out of date. */
+  /** @internal Changes whenever the crowd does, so that results computed from it can be cached. */
   revision = 0;
   /** @internal */
   onNewAsset: (() => void) | undefined;
@@ -146,8 +146,8 @@ export class Crowd<User = unknown> extends Resource {
     super('crowd', createCrowd(asset, options));
     this.#asset = asset;
     this.#sprites = options.sprites;
-    asset.hold();
-    options.sprites?.hold();
+    asset.retain();
+    options.sprites?.retain();
   }
 
   get asset(): Asset {
@@ -168,12 +168,12 @@ export class Crowd<User = unknown> extends Resource {
 
   /** Swaps the asset, or just the sprites. Instances keep their phase and find their clip by name, or take the first. */
   setAsset(asset: Asset, sprites?: Sprites): void {
-    checkLook(asset, sprites);
-    const address = asset === this.#asset ? asset.held : asset.address;
-    check(c.horde_crowd_set_asset(this.#change(), address, sprites?.address ?? 0, error));
-    asset.hold();
-    sprites?.hold();
-    this.#releaseLook();
+    checkAssetAndSprites(asset, sprites);
+    const address = asset === this.#asset ? asset.pointer : asset.address;
+    check(c.horde_crowd_set_asset(this.#addressForChange(), address, sprites?.address ?? 0, error));
+    asset.retain();
+    sprites?.retain();
+    this.#releaseAssetAndSprites();
     this.#asset = asset;
     this.#sprites = sprites;
     this.onNewAsset?.();
@@ -181,16 +181,16 @@ export class Crowd<User = unknown> extends Resource {
 
   /** Moves the clocks on. The only call that a frame needs, and its cost does not depend on the count. */
   advance(seconds: number): void {
-    check(c.horde_crowd_advance(this.#change(), finite('seconds', seconds), error));
+    check(c.horde_crowd_advance(this.#addressForChange(), finite('seconds', seconds), error));
   }
 
   spawn(options: SpawnOptions<User> = NO_OPTIONS): Id {
     const at = zeroedScratch(ID_BYTES + structs.spawn_desc.$);
     writeSpawn(at + ID_BYTES, this.#asset, options);
-    check(c.horde_crowd_spawn_many(this.#change(), at + ID_BYTES, 1, 0, at, error));
+    check(c.horde_crowd_spawn_many(this.#addressForChange(), at + ID_BYTES, 1, 0, at, error));
     const id = readLong(at);
-    this.#keepUser(id, options.user);
-    this.#settleSpeed(id, options.speed);
+    this.#storeUser(id, options.user);
+    this.#applyZeroSpeed(id, options.speed);
     return id;
   }
 
@@ -200,7 +200,7 @@ export class Crowd<User = unknown> extends Resource {
     const listed = typeof spawns[0] === 'object' ? (spawns as readonly SpawnOptions<User>[]) : undefined;
     const count = listed ? length : length / SPAWN_WIDTH;
     if (!Number.isInteger(count)) {
-      refuse('spawns', `${SPAWN_WIDTH} numbers for each (x, y, z, yaw, phase)`, spawns);
+      throwInvalid('spawns', `${SPAWN_WIDTH} numbers for each (x, y, z, yaw, phase)`, spawns);
     }
     const size = structs.spawn_desc.$;
     const descs = zeroedScratch((count + 1) * (size + ID_BYTES));
@@ -220,22 +220,22 @@ export class Crowd<User = unknown> extends Resource {
         writePackedSpawn(descs + index * size, common, spawns, index * SPAWN_WIDTH);
       }
     }
-    check(c.horde_crowd_spawn_many(this.#change(), descs, count, size, written, error));
+    check(c.horde_crowd_spawn_many(this.#addressForChange(), descs, count, size, written, error));
     const ids = copyIds(written, count, []);
     ids.forEach((id, index) => {
-      this.#keepUser(id, listed?.[index].user ?? shared.user);
-      this.#settleSpeed(id, listed?.[index].speed ?? shared.speed);
+      this.#storeUser(id, listed?.[index].user ?? shared.user);
+      this.#applyZeroSpeed(id, listed?.[index].speed ?? shared.speed);
     });
     return ids;
   }
 
   remove(id: Id): void {
-    check(c.horde_crowd_remove_many(this.#change(), stageId(id, 0), 1, error));
+    check(c.horde_crowd_remove_many(this.#addressForChange(), scratchWithId(id, 0), 1, error));
     this.#users.delete(id);
   }
 
   removeMany(ids: Ids): void {
-    check(c.horde_crowd_remove_many(this.#change(), stageIds(ids, 0), ids.length, error));
+    check(c.horde_crowd_remove_many(this.#addressForChange(), scratchWithIds(ids, 0), ids.length, error));
     for (let index = 0; this.#users.size > 0 && index < ids.length; index++) {
       this.#users.delete(ids[index]);
     }
@@ -255,16 +255,16 @@ export class Crowd<User = unknown> extends Resource {
   /** A `'transform'` is ten numbers: position, rotation and scale. One number will do for `'scale'` and `'tint'`. */
   set(id: Id, property: Property, value: number | Vector): void {
     const kind = choice('property', PROPERTIES, property);
-    const at = stageId(id, WIDTHS[kind] * 4);
+    const at = scratchWithId(id, WIDTHS[kind] * 4);
     writeValue(at + ID_BYTES, property, WIDTHS[kind], value);
-    check(c.horde_crowd_set_many(this.#change(), at, 1, kind, at + ID_BYTES, 0, error));
+    check(c.horde_crowd_set_many(this.#addressForChange(), at, 1, kind, at + ID_BYTES, 0, error));
   }
 
   /** `values` holds each instance's numbers in turn, or is one value for all. A `Float32Array` is quickest. */
   setMany(ids: Ids, property: Property, values: number | Vector): void {
     const kind = choice('property', PROPERTIES, property);
     const width = WIDTHS[kind];
-    const at = stageIds(ids, width * 4);
+    const at = scratchWithIds(ids, width * 4);
     const first = at + ids.length * ID_BYTES;
     let stride = 0;
     if (isList(values) && values.length === ids.length * width) {
@@ -272,54 +272,54 @@ export class Crowd<User = unknown> extends Resource {
       keepZeroScales(first, property === 'transform' ? ids.length : 0);
       stride = width * 4;
     } else if (isList(values) && (width === 1 || values.length !== width)) {
-      refuse(property, `one value, or ${ids.length * width} numbers for ${ids.length} ids`, values);
+      throwInvalid(property, `one value, or ${ids.length * width} numbers for ${ids.length} ids`, values);
     } else {
       writeValue(first, property, width, values);
     }
-    check(c.horde_crowd_set_many(this.#change(), at, ids.length, kind, first, stride, error));
+    check(c.horde_crowd_set_many(this.#addressForChange(), at, ids.length, kind, first, stride, error));
   }
 
   get(id: Id, property: NumberProperty): number;
   get<Out extends Numbers = number[]>(id: Id, property: Exclude<Property, NumberProperty>, out?: Out): Out;
   get(id: Id, property: Property, out?: Numbers): number | Numbers {
     const kind = choice('property', PROPERTIES, property);
-    const at = stageId(id, WIDTHS[kind] * 4);
+    const at = scratchWithId(id, WIDTHS[kind] * 4);
     check(c.horde_crowd_get_many(this.address, at, 1, kind, at + ID_BYTES, 0, error));
     return WIDTHS[kind] === 1 ? readFloat(at + ID_BYTES) : copyFloats(at + ID_BYTES, WIDTHS[kind], out ?? []);
   }
 
   getMany<Out extends Numbers = number[]>(ids: Ids, property: Property, out: Out = [] as number[] as Out): Out {
     const kind = choice('property', PROPERTIES, property);
-    const at = stageIds(ids, WIDTHS[kind] * 4);
+    const at = scratchWithIds(ids, WIDTHS[kind] * 4);
     const first = at + ids.length * ID_BYTES;
     check(c.horde_crowd_get_many(this.address, at, ids.length, kind, first, WIDTHS[kind] * 4, error));
     return copyFloats(first, ids.length * WIDTHS[kind], out);
   }
 
   setUser(id: Id, user: User | undefined): void {
-    this.#describe(id);
+    this.#readInstance(id);
     this.#users.delete(id);
-    this.#keepUser(id, user);
+    this.#storeUser(id, user);
   }
 
   getUser(id: Id): User | undefined {
-    this.#describe(id);
+    this.#readInstance(id);
     return this.#users.get(id);
   }
 
   /** Seconds into its clip. */
   time(id: Id): number {
-    const at = this.#describe(id);
+    const at = this.#readInstance(id);
     return f64[(at + structs.instance.time) >> 3];
   }
 
   clip(id: Id): string {
-    return this.#asset.clipNames[readWord(this.#describe(id) + structs.instance.clip)];
+    return this.#asset.clipNames[readWord(this.#readInstance(id) + structs.instance.clip)];
   }
 
   getInstance(id: Id): Instance<User> {
     const field = structs.instance;
-    const at = this.#describe(id);
+    const at = this.#readInstance(id);
     return {
       clip: this.#asset.clipNames[readWord(at + field.clip)],
       mode: MODES[readWord(at + field.mode)],
@@ -332,28 +332,28 @@ export class Crowd<User = unknown> extends Resource {
 
   /** At most three poses blend: interrupting a fade of three drops the lightest. */
   play(id: Id, clip: ClipName, options: PlayOptions = NO_OPTIONS): void {
-    const at = stageId(id, structs.play_desc.$);
+    const at = scratchWithId(id, structs.play_desc.$);
     u8.fill(0, at + ID_BYTES, at + ID_BYTES + structs.play_desc.$);
     writePlay(at + ID_BYTES, this.#asset, clip, options);
-    check(c.horde_crowd_play_many(this.#change(), at, 1, at + ID_BYTES, 0, error));
-    this.#settleSpeed(id, options.speed);
+    check(c.horde_crowd_play_many(this.#addressForChange(), at, 1, at + ID_BYTES, 0, error));
+    this.#applyZeroSpeed(id, options.speed);
   }
 
   /** One clip for all, or one for each. */
   playMany(ids: Ids, clips: ClipName | ArrayLike<ClipName>, options: PlayOptions = NO_OPTIONS): void {
     const size = structs.play_desc.$;
     const each = isList(clips) && typeof clips !== 'string';
-    const at = stageIds(ids, size);
+    const at = scratchWithIds(ids, size);
     const descs = at + ids.length * ID_BYTES;
     if (each && clips.length !== ids.length) {
-      refuse('clip', `one clip, or one for each of the ${ids.length} ids`, clips);
+      throwInvalid('clip', `one clip, or one for each of the ${ids.length} ids`, clips);
     }
     const count = each ? ids.length : 1;
     u8.fill(0, descs, descs + count * size);
     for (let index = 0; index < count; index++) {
       writePlay(descs + index * size, this.#asset, each ? clips[index] : clips, options);
     }
-    check(c.horde_crowd_play_many(this.#change(), at, ids.length, descs, each ? size : 0, error));
+    check(c.horde_crowd_play_many(this.#addressForChange(), at, ids.length, descs, each ? size : 0, error));
     if (options.speed === 0) {
       this.setMany(ids, 'speed', 0);
     }
@@ -361,16 +361,25 @@ export class Crowd<User = unknown> extends Resource {
 
   /** The speeds of crowd, clip and instance multiply. The crowd's also drives velocities and fades. */
   setSpeed(speed: number): void {
-    check(c.horde_crowd_set_speed(this.#change(), finite('speed', speed), error));
+    check(c.horde_crowd_set_speed(this.#addressForChange(), finite('speed', speed), error));
   }
 
   setClipSpeed(clip: ClipName, speed: number): void {
-    check(c.horde_crowd_set_clip_speed(this.#change(), this.#asset.findClip(clip), finite('speed', speed), error));
+    check(
+      c.horde_crowd_set_clip_speed(this.#addressForChange(), this.#asset.findClip(clip), finite('speed', speed), error),
+    );
   }
 
   /** Sets a clip's shared clock. It moves only the instances that loop the clip, and fires no events. */
   setClipTime(clip: ClipName, seconds: number): void {
-    check(c.horde_crowd_set_clip_time(this.#change(), this.#asset.findClip(clip), finite('seconds', seconds), error));
+    check(
+      c.horde_crowd_set_clip_time(
+        this.#addressForChange(),
+        this.#asset.findClip(clip),
+        finite('seconds', seconds),
+        error,
+      ),
+    );
   }
 
   getClipClock(clip: ClipName): { seconds: number; speed: number } {
@@ -381,26 +390,34 @@ export class Crowd<User = unknown> extends Resource {
 
   addMarker(clip: ClipName, seconds: number, name: string): void {
     if (typeof name !== 'string' || name.includes('\0')) {
-      refuse('name', 'a string without a null character', name);
+      throwInvalid('name', 'a string without a null character', name);
     }
     const text = new TextEncoder().encode(name);
     const at = zeroedScratch(text.length + 1);
     u8.set(text, at);
-    check(c.horde_crowd_add_marker(this.#change(), this.#asset.findClip(clip), finite('seconds', seconds), at, error));
+    check(
+      c.horde_crowd_add_marker(
+        this.#addressForChange(),
+        this.#asset.findClip(clip),
+        finite('seconds', seconds),
+        at,
+        error,
+      ),
+    );
   }
 
   /** The events since the last poll. The next poll uses the array and its objects again. */
   poll(): readonly CrowdEvent<User>[] {
-    return this.#events.read(this.#idle(), this.#asset);
+    return this.#events.read(this.#addressOutsideFilter(), this.#asset);
   }
 
   /** A column-major 4x4 matrix from the socket's space to the crowd's; `out` may be a `Matrix4`'s `elements`. */
   socket<Out extends Numbers = number[]>(id: Id, socket: string | number, out: Out = [] as number[] as Out): Out {
-    return this.#sockets(stageId(id, MATRIX_BYTES), 1, socket, out);
+    return this.#sockets(scratchWithId(id, MATRIX_BYTES), 1, socket, out);
   }
 
   socketMany<Out extends Numbers = number[]>(ids: Ids, socket: string | number, out: Out = [] as number[] as Out): Out {
-    return this.#sockets(stageIds(ids, MATRIX_BYTES), ids.length, socket, out);
+    return this.#sockets(scratchWithIds(ids, MATRIX_BYTES), ids.length, socket, out);
   }
 
   /** Where each animated vertex is drawn, in the crowd's space: three numbers each. */
@@ -418,7 +435,16 @@ export class Crowd<User = unknown> extends Resource {
     writeVector(at, 'center', center, 3);
     const reach = distance('radius', radius);
     this.#endSearch(
-      c.horde_crowd_within(this.#idle(), at, reach, this.#beginSearch(filter), at + 16, count, at + 12, error),
+      c.horde_crowd_within(
+        this.#addressOutsideFilter(),
+        at,
+        reach,
+        this.#beginSearch(filter),
+        at + 16,
+        count,
+        at + 12,
+        error,
+      ),
     );
     return copyIds(at + 16, readWord(at + 12), out);
   }
@@ -427,7 +453,9 @@ export class Crowd<User = unknown> extends Resource {
     const at = scratch(16 + structs.hit.$);
     writeVector(at, 'center', center, 3);
     const reach = distance('maxDistance', maxDistance);
-    this.#endSearch(c.horde_crowd_nearest(this.#idle(), at, reach, this.#beginSearch(filter), at + 16, error));
+    this.#endSearch(
+      c.horde_crowd_nearest(this.#addressOutsideFilter(), at, reach, this.#beginSearch(filter), at + 16, error),
+    );
     return readHit(at + 16);
   }
 
@@ -437,13 +465,15 @@ export class Crowd<User = unknown> extends Resource {
     writeVector(at, 'origin', origin, 3);
     writeVector(at + 12, 'direction', direction, 3);
     const reach = distance('maxDistance', maxDistance);
-    this.#endSearch(c.horde_crowd_pick(this.#idle(), at, at + 12, reach, this.#beginSearch(filter), at + 24, error));
+    this.#endSearch(
+      c.horde_crowd_pick(this.#addressOutsideFilter(), at, at + 12, reach, this.#beginSearch(filter), at + 24, error),
+    );
     return readRayHit(at + 24);
   }
 
   override dispose(): void {
     if (!this.disposed) {
-      this.#idle();
+      this.#addressOutsideFilter();
       this.#users.clear();
       super.dispose();
     }
@@ -451,41 +481,41 @@ export class Crowd<User = unknown> extends Resource {
 
   /** @internal */
   protected destroy(): void {
-    c.horde_crowd_destroy(this.held);
-    this.#releaseLook();
+    c.horde_crowd_destroy(this.pointer);
+    this.#releaseAssetAndSprites();
   }
 
-  #releaseLook(): void {
+  #releaseAssetAndSprites(): void {
     this.#sprites?.release();
     this.#asset.release();
   }
 
-  #idle(): number {
+  #addressOutsideFilter(): number {
     if (this.#filter) {
       throw new HordeError('argument', 'a filter may neither change nor search its crowd');
     }
     return this.address;
   }
 
-  #change(): number {
+  #addressForChange(): number {
     this.revision = (this.revision + 1) & 0x3fffffff;
-    return this.#idle();
+    return this.#addressOutsideFilter();
   }
 
-  #keepUser(id: Id, user: User | undefined): void {
+  #storeUser(id: Id, user: User | undefined): void {
     if (user !== undefined) {
       this.#users.set(id, user);
     }
   }
 
-  /** Puts a real 0 in place of the stand-in that a desc holds. */
-  #settleSpeed(id: Id, speed: number | undefined): void {
+  /** A desc can only carry a speed close to 0, since 0 selects the default. This sets exactly 0 afterwards. */
+  #applyZeroSpeed(id: Id, speed: number | undefined): void {
     if (speed === 0) {
       this.set(id, 'speed', 0);
     }
   }
 
-  #describe(id: Id): number {
+  #readInstance(id: Id): number {
     const at = scratch(structs.instance.$);
     check(c.horde_web_get_instance(this.address, instanceId(id), at, error));
     return at;
@@ -510,7 +540,7 @@ export class Crowd<User = unknown> extends Resource {
 
   #beginSearch(filter: Filter<User> | undefined): number {
     if (filter !== undefined && typeof filter !== 'function') {
-      refuse('filter', 'a function', filter);
+      throwInvalid('filter', 'a function', filter);
     }
     this.#filter = filter;
     this.#outerAccept = search.accept;

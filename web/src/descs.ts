@@ -4,13 +4,14 @@ import type { Asset, ClipName } from './asset.js';
 import { structs } from './layout.js';
 import { f32, HordeError, u32, u8 } from './wasm.js';
 
+// In the order of horde_mode.
 export const MODES = ['default', 'loop', 'once', 'then'] as const;
 export type Mode = (typeof MODES)[number];
 
 interface Playback {
   /** By default as the clip was baked, or `'then'` if there is a `nextClip`. */
   mode?: Mode;
-  /** Where to start, as a share of the clip. */
+  /** Where to start, as a fraction of the clip. */
   phase?: number;
   /** 0 pauses, and below 0 reverses. By default the instance keeps its speed, which starts at 1. */
   speed?: number;
@@ -49,8 +50,8 @@ const PLAYBACK_KEYS = ['mode', 'phase', 'speed', 'nextClip', 'nextFade'];
 const PLAY_KEYS = [...PLAYBACK_KEYS, 'fade', 'inStep'];
 const SPAWN_KEYS = [...PLAYBACK_KEYS, 'clip', 'x', 'y', 'z', 'yaw', 'rotation', 'scale', 'velocity', 'tint', 'user'];
 
-// In C, 0 asks for the default, but a script that writes 0 means it. The smallest float stands in for it.
-const REALLY_ZERO = 2 ** -126;
+// In a C desc, 0 selects the default. A script that passes 0 means zero, so it is sent as the smallest normal float.
+const ALMOST_ZERO = 2 ** -126;
 
 const { play_desc: play, spawn_desc: spawn, transform } = structs;
 
@@ -63,18 +64,18 @@ function writeNumber(address: number, name: string, value: unknown): void {
 function keepZeroFactors(address: number): void {
   const first = address >> 2;
   if (f32[first] === 0 && f32[first + 1] === 0 && f32[first + 2] === 0) {
-    f32[first] = REALLY_ZERO;
+    f32[first] = ALMOST_ZERO;
   }
 }
 
-function writeRealFactors(address: number, name: string, value: unknown): void {
+function writeOptionalFactors(address: number, name: string, value: unknown): void {
   if (value !== undefined) {
     writeFactors(address, name, value);
     keepZeroFactors(address);
   }
 }
 
-/** For `horde_transform`s in a row. */
+/** Keeps C from reading a scale of 0 as 1, in an array of `horde_transform`. */
 export function keepZeroScales(at: number, count: number): void {
   for (let index = 0; index < count; index++) {
     keepZeroFactors(at + index * transform.$ + transform.scale);
@@ -91,7 +92,7 @@ function writePlayback(at: number, asset: Asset, clip: unknown, options: Playbac
   }
   u32[(at + play.next_clip) >> 2] = chained ? asset.findClip(options.nextClip, 'nextClip') : 0;
   writeNumber(at + play.phase, 'phase', options.phase);
-  writeNumber(at + play.speed, 'speed', options.speed === 0 ? REALLY_ZERO : options.speed);
+  writeNumber(at + play.speed, 'speed', options.speed === 0 ? ALMOST_ZERO : options.speed);
   writeNumber(at + play.next_fade, 'nextFade', options.nextFade);
 }
 
@@ -112,8 +113,8 @@ export function writeSpawn(at: number, asset: Asset, options: SpawnOptions): voi
   writeNumber(place + transform.position + 4, 'y', options.y);
   writeNumber(place + transform.position + 8, 'z', options.z);
   writeNumber(at + spawn.yaw, 'yaw', options.yaw);
-  writeRealFactors(place + transform.scale, 'scale', options.scale);
-  writeRealFactors(at + spawn.tint, 'tint', options.tint);
+  writeOptionalFactors(place + transform.scale, 'scale', options.scale);
+  writeOptionalFactors(at + spawn.tint, 'tint', options.tint);
   if (options.rotation !== undefined) {
     writeVector(place + transform.rotation, 'rotation', options.rotation, 4);
   }
@@ -125,7 +126,7 @@ export function writeSpawn(at: number, asset: Asset, options: SpawnOptions): voi
 /** The numbers of a packed spawn: x, y, z, yaw, phase. */
 export const SPAWN_WIDTH = 5;
 
-/** Copies the `horde_spawn_desc` at `shared`, with the numbers of one packed spawn. */
+/** Copies the `horde_spawn_desc` at `shared`, and overrides its position, yaw and phase from `packed[first]` on. */
 export function writePackedSpawn(at: number, shared: number, packed: ArrayLike<unknown>, first: number): void {
   u8.copyWithin(at, shared, shared + spawn.$);
   for (let axis = 0; axis < 3; axis++) {

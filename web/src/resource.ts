@@ -1,17 +1,17 @@
 import { HordeError } from './wasm.js';
 
-/** Something in the runtime's memory. It lasts until it and all that were made from it are disposed, in any order. */
+/** A reference-counted C object. It is freed once it and everything made from it are disposed, in any order. */
 export abstract class Resource {
   readonly #kind: string;
   #disposed = false;
-  #holders = 1;
-  /** @internal Good while anything holds this. */
-  readonly held: number;
+  #references = 1;
+  /** @internal Unlike `address`, stays usable after `dispose` for as long as something retains the object. */
+  readonly pointer: number;
 
   /** @internal */
   constructor(kind: string, address: number) {
     this.#kind = kind;
-    this.held = address;
+    this.pointer = address;
   }
 
   get disposed(): boolean {
@@ -23,17 +23,17 @@ export abstract class Resource {
     if (this.#disposed) {
       throw new HordeError('argument', `the ${this.#kind} has been disposed`);
     }
-    return this.held;
+    return this.pointer;
   }
 
   /** @internal */
-  hold(): void {
-    this.#holders++;
+  retain(): void {
+    this.#references++;
   }
 
   /** @internal */
   release(): void {
-    if (--this.#holders === 0) {
+    if (--this.#references === 0) {
       this.destroy();
     }
   }

@@ -74,7 +74,7 @@ export function readRayHit(at: number): RayHit | undefined {
   );
 }
 
-const EVENTS_AT_ONCE = 256;
+const EVENTS_PER_CALL = 256;
 
 /** Polls into objects that it keeps, so that a frame's events make no garbage. */
 export class EventReader<User> {
@@ -90,11 +90,11 @@ export class EventReader<User> {
 
   read(crowd: number, asset: Asset): CrowdEvent<User>[] {
     const size = structs.event.$;
-    const first = scratch(EVENTS_AT_ONCE * size + 4);
-    const counted = first + EVENTS_AT_ONCE * size;
+    const first = scratch(EVENTS_PER_CALL * size + 4);
+    const counted = first + EVENTS_PER_CALL * size;
     let total = 0;
-    for (let count = EVENTS_AT_ONCE; count === EVENTS_AT_ONCE;) {
-      check(c.horde_crowd_poll(crowd, first, EVENTS_AT_ONCE, counted, error));
+    for (let count = EVENTS_PER_CALL; count === EVENTS_PER_CALL;) {
+      check(c.horde_crowd_poll(crowd, first, EVENTS_PER_CALL, counted, error));
       count = readWord(counted);
       for (let index = 0; index < count; index++) {
         this.#fill(total++, first + index * size, asset);

@@ -2,6 +2,7 @@
 import { wasmBase64 } from './generated.js';
 import { type FunctionName, structs } from './layout.js';
 
+// In the order of horde_status, from 1.
 const codes = ['argument', 'stale_id', 'memory', 'io', 'format', 'unsupported', 'limit', 'graphics'] as const;
 export type ErrorCode = (typeof codes)[number];
 
@@ -40,7 +41,7 @@ function viewMemory(): void {
   f64 = new Float64Array(buffer);
 }
 
-/** Answers for the `horde_filter` of the search that is running. */
+/** The callback behind the `horde_filter` of the search that is running. */
 export const search: { accept?: (id: number) => boolean } = {};
 let filterDepth = 0;
 
@@ -75,20 +76,20 @@ export function allocate(bytes: number): number {
   return address;
 }
 
-// A filter may call Horde while its search still uses the room of the level above.
-const rooms: { address: number; bytes: number }[] = [];
+// One for each depth of nesting: a filter may call Horde while the search that called it still uses its buffer.
+const scratchBuffers: { address: number; bytes: number }[] = [];
 
-/** Room for one call's arguments and results, good until the next call asks for some. */
+/** Temporary memory for one call's arguments and results. It is valid until the next call to `scratch`. */
 export function scratch(bytes: number): number {
-  const room = (rooms[filterDepth] ??= { address: 0, bytes: -1 });
-  if (bytes > room.bytes) {
+  const buffer = (scratchBuffers[filterDepth] ??= { address: 0, bytes: -1 });
+  if (bytes > buffer.bytes) {
     const larger = Math.max(Math.ceil(bytes * 1.25), 1 << 14);
     const address = allocate(larger);
-    c.free(room.address);
-    room.address = address;
-    room.bytes = larger;
+    c.free(buffer.address);
+    buffer.address = address;
+    buffer.bytes = larger;
   }
-  return room.address;
+  return buffer.address;
 }
 
 export function zeroedScratch(bytes: number): number {
@@ -136,8 +137,8 @@ export function check(status: number): void {
   }
 }
 
-/** For calls that return NULL when they fail. */
-export function made(address: number): number {
+/** Throws the last error if a C function returned NULL. */
+export function checkPointer(address: number): number {
   if (!address) {
     throw lastError();
   }

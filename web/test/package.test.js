@@ -1,46 +1,21 @@
 // Installs the packed package in a project outside the checkout, and draws with it in Chromium.
 import assert from 'node:assert/strict';
-import { cpSync, readdirSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { buildSync } from 'esbuild';
-import { horde, needZombie, root, run, temporaryFolder, web } from '../tools/project.js';
+import { horde, needZombie, root, web } from '../tools/project.js';
 import { assertMatch, assertMismatch, nativePose, openPage } from './fixtures.js';
+import { assertTypesCheck, bundleInProject, installPackage } from './install.js';
 import { signs } from './signs.js';
 
-const project = temporaryFolder();
+const project = installPackage();
 const inProject = (/** @type {string} */ name) => join(project, name);
-const installed = (/** @type {string} */ name) => join(web, 'node_modules', name);
-
-run('npm', ['pack', '--ignore-scripts', '--pack-destination', project], { cwd: web });
-const [tarball] = readdirSync(project);
-writeFileSync(inProject('package.json'), '{"type": "module"}');
-run(
-  'npm',
-  [
-    'install',
-    '--offline',
-    '--cache',
-    'cache',
-    '--ignore-scripts',
-    `./${tarball}`,
-    installed('three'),
-    installed('@types/three'),
-  ],
-  { cwd: project },
-);
 cpSync(join(web, 'test/pages'), project, { recursive: true });
 
 writeFileSync(inProject('signs.gltf'), signs());
 horde('bake', inProject('signs.gltf'), '-o', inProject('signs.horde'));
 horde('bake', join(root, 'assets/zombie.json'), '--store', 'bones', '-o', inProject('bones.horde'));
-const [script] = buildSync({
-  entryPoints: [inProject('adapter.ts')],
-  bundle: true,
-  format: 'esm',
-  write: false,
-}).outputFiles;
-const inPage = await openPage(script.contents, {
+const inPage = await openPage(bundleInProject(inProject('adapter.ts')), {
   ...Object.fromEntries(['signs.gltf', 'signs.horde', 'bones.horde'].map((name) => [name, inProject(name)])),
   'vertices.horde': needZombie(),
   'vertices.obj': nativePose(project, needZombie(), 'walk', 0.41),
@@ -48,8 +23,13 @@ const inPage = await openPage(script.contents, {
 });
 
 test('its types are enough for a strict project', () => {
-  const flags = ['--noEmit', '--strict', '--target', 'es2022', '--module', 'nodenext', '--skipLibCheck'];
-  assert.equal(run(process.execPath, [installed('typescript/bin/tsc'), ...flags, 'adapter.ts'], { cwd: project }), '');
+  assertTypesCheck(project, 'adapter.ts');
+});
+
+test('it accepts only the minor version of three.js that these tests run on', () => {
+  const read = (/** @type {string} */ name) => readFileSync(inProject(`node_modules/${name}/package.json`), 'utf8');
+  const tested = /"version": "(0\.\d+)\./.exec(read('three'))?.[1];
+  assert.equal(/"peerDependencies": {\s*"three": "(.+)"/.exec(read('horde-crowd'))?.[1], `^${String(tested)}.0`);
 });
 
 test('both stores draw, light and shadow what `horde pose` writes', async () => {
@@ -88,6 +68,60 @@ test('an override material, a wireframe and a tint apply', async () => {
   const { override, tintedWireframe } = await inPage(() => adapter.overrides());
   assertMatch(override);
   assertMatch(tintedWireframe, 0.05);
+});
+
+/** @param {import('./pages/studio.js').Comparison[]} comparisons */
+function assertAllMatch(comparisons) {
+  for (const comparison of comparisons) {
+    assertMatch(comparison);
+  }
+}
+
+test('`material` and its entries can be saved, replaced and restored', async () => {
+  assertAllMatch(await inPage(() => adapter.swapMaterial()));
+});
+
+test('an edit through `material` applies once, and reaches the real material', async () => {
+  assertAllMatch(await inPage(() => adapter.editMaterial()));
+  const { hidden, disposals, shown } = await inPage(() => adapter.editBothWays());
+  assert.deepEqual([hidden, disposals], [{ visible: false, subject: 0, different: 0 }, 1]);
+  assertMatch(shown, 0);
+});
+
+test("a material's onBeforeRender takes effect in the same frame", async () => {
+  assertAllMatch(await inPage(() => adapter.materialCallback()));
+});
+
+test("the object's callbacks can be wrapped or replaced", async () => {
+  assertAllMatch(await inPage(() => adapter.objectCallbacks()));
+});
+
+test('uniforms that are replaced, or added by onBeforeCompile, are followed', async () => {
+  assertAllMatch(await inPage(() => adapter.replacedUniform()));
+  assertAllMatch(await inPage(() => adapter.addedUniform()));
+});
+
+test("three.js's OutlineEffect outlines a crowd", async () => {
+  assertAllMatch(await inPage(() => adapter.outlineEffect()));
+});
+
+test('a Box3 holds the whole crowd, and follows it', async () => {
+  const { empty, boxes } = await inPage(() => adapter.boxes());
+  assert.ok(empty && boxes.every(({ holds, slack }) => holds && slack < 8), JSON.stringify(boxes));
+});
+
+test('compileAsync prepares the programs of both meshes and sprites', async () => {
+  const { compiled, used, drawn, sprites } = await inPage(() => adapter.compile());
+  assert.ok(sprites > 0 && sprites < drawn, `${sprites} of ${drawn} are sprites`);
+  assert.deepEqual([compiled, used], [3, 3]);
+});
+
+test('mediump, for the renderer or for a material, keeps the picture', async () => {
+  for (const { comparison, drawn, sprites } of await inPage(() => adapter.mediump())) {
+    assert.ok(sprites > 0 && sprites < drawn, `${sprites} of ${drawn} are sprites`);
+    // Where mediump has 16 bits, three.js's own matrices move some edges by a pixel.
+    assertMatch(comparison, 0.15);
+  }
 });
 
 test('a shadow camera culls for itself', async () => {

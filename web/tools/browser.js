@@ -7,6 +7,8 @@ import { delimiter, extname, join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { web } from './project.js';
 
+const HARMLESS = /GPU stall due to ReadPixels|KHR_parallel_shader_compile extension not supported/;
+
 /** @type {Record<string, string | undefined>} */
 const TYPES = {
   '.html': 'text/html; charset=utf-8',
@@ -80,9 +82,9 @@ export async function serve(files, host = '127.0.0.1', port = 0) {
 
 /**
  * Starts $CHROMIUM, or the `chromium` on the path.
- * @param {string} angle WebGL's back end; by default Chromium's own software GL
+ * @param {string} angle WebGL's back end; by default $ANGLE, or else Chromium's own software GL
  */
-export function launch(angle = 'swiftshader') {
+export function launch(angle = process.env.ANGLE ?? 'swiftshader') {
   const onPath = (process.env.PATH ?? '')
     .split(delimiter)
     .map((folder) => join(folder, 'chromium'))
@@ -112,7 +114,7 @@ export function watch(page) {
   const complaints = [];
   page.on('pageerror', (error) => complaints.push(error.stack ?? error.message));
   page.on('console', (message) => {
-    if (['error', 'warning'].includes(message.type()) && !message.text().includes('GPU stall due to ReadPixels')) {
+    if (['error', 'warning'].includes(message.type()) && !HARMLESS.test(message.text())) {
       complaints.push(message.text());
     }
   });

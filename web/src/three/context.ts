@@ -1,7 +1,7 @@
 // What one crowd keeps in one renderer's WebGL context.
 import type { WebGLRenderer } from 'three';
 import { constants } from '../layout.js';
-import { Table, type Traffic } from './tables.js';
+import { Table, type UploadStats } from './tables.js';
 import { type DrawnCrowd, View } from './view.js';
 
 /** A view for each camera that draws the crowd, until there are more than this. */
@@ -25,34 +25,34 @@ export class Context {
   readonly #renderer: WebGLRenderer;
   readonly #crowd: DrawnCrowd;
   /** three.js replaces this object when a lost context comes back. */
-  readonly #life: object;
+  readonly #properties: object;
   readonly #shared: Map<object, SharedTables>;
   readonly #owners: object[] = [];
   readonly #views: View[] = [];
-  #uses = 0;
+  #useCount = 0;
 
-  constructor(renderer: WebGLRenderer, crowd: DrawnCrowd, traffic: Traffic) {
+  constructor(renderer: WebGLRenderer, crowd: DrawnCrowd, stats: UploadStats) {
     this.#renderer = renderer;
     this.#crowd = crowd;
-    this.#life = renderer.properties;
-    this.#shared = shared.get(this.#life) ?? new Map<object, SharedTables>();
-    shared.set(this.#life, this.#shared);
+    this.#properties = renderer.properties;
+    this.#shared = shared.get(this.#properties) ?? new Map<object, SharedTables>();
+    shared.set(this.#properties, this.#shared);
     this.tables = createTables(renderer, 0, constants.TABLE_TIMELINE);
-    this.#share(crowd.asset, constants.TABLE_SPRITE_TILES, traffic);
+    this.#share(crowd.asset, constants.TABLE_SPRITE_TILES, stats);
     if (crowd.sprites) {
-      this.#share(crowd.sprites, constants.TABLE_COUNT, traffic);
+      this.#share(crowd.sprites, constants.TABLE_COUNT, stats);
     }
   }
 
   get lost(): boolean {
-    return this.#renderer.properties !== this.#life;
+    return this.#renderer.properties !== this.#properties;
   }
 
   /** After culling. Only sprites need the groups. */
-  update(groups: boolean, traffic: Traffic): void {
+  update(groups: boolean, stats: UploadStats): void {
     for (let kind = 0; kind < constants.TABLE_TIMELINE; kind++) {
       if (groups || kind !== constants.TABLE_GROUPS) {
-        this.tables[kind].update(this.#crowd.held, traffic);
+        this.tables[kind].update(this.#crowd.pointer, stats);
       }
     }
   }
@@ -69,7 +69,7 @@ export class Context {
       this.#views.push(found);
     }
     found.camera = camera;
-    found.lastUse = ++this.#uses;
+    found.lastUse = ++this.#useCount;
     return found;
   }
 
@@ -91,7 +91,7 @@ export class Context {
   }
 
   /** Adds the kinds up to `end`. */
-  #share(owner: object, end: number, traffic: Traffic): void {
+  #share(owner: object, end: number, stats: UploadStats): void {
     const entry = this.#shared.get(owner) ?? {
       tables: createTables(this.#renderer, this.tables.length, end),
       users: 0,
@@ -99,7 +99,7 @@ export class Context {
     this.#shared.set(owner, entry);
     if (entry.users++ === 0) {
       for (const table of entry.tables) {
-        table.fill(this.#crowd.held, traffic);
+        table.fill(this.#crowd.pointer, stats);
       }
     }
     this.#owners.push(owner);

@@ -1,6 +1,6 @@
 import {
+  Box3,
   BufferGeometry,
-  type Camera,
   type GeometryGroup,
   type Intersection,
   type Material,
@@ -9,15 +9,16 @@ import {
   Mesh,
   Ray,
   type Raycaster,
-  type Scene,
   Vector3,
-  type WebGLRenderer,
 } from 'three';
-import { checkOptions, refuse } from '../arguments.js';
+import { checkOptions, throwInvalid } from '../arguments.js';
 import type { Asset } from '../asset.js';
 import { Crowd, type CrowdOptions } from '../crowd.js';
-import { type CreateMaterial, Look } from './look.js';
-import { Painter } from './painter.js';
+import { crowdBounds } from './bounds.js';
+import { prependToHook } from './hooks.js';
+import { type CreateMaterial, Model } from './model.js';
+import { CrowdRenderer } from './renderer.js';
+import { sourceOf, type VariantKind } from './variants.js';
 
 export interface HordeOptions extends CrowdOptions {
   /** Makes each lit material; by default a `MeshStandardMaterial`. The Horde disposes of what it returns. */
@@ -28,7 +29,7 @@ export interface HordeStats {
   /** Instances that the last camera drew, and how many of them were sprites. Shadows do not count. */
   drawn: number;
   sprites: number;
-  /** Of tables and lists, since the Horde was made. */
+  /** Bytes of instance data, animation and draw lists sent to the GPU since the Horde was made. */
   uploadBytes: number;
 }
 
@@ -52,61 +53,66 @@ export class Horde<User = unknown> extends Mesh {
   fullDetail = false;
   readonly stats: Readonly<HordeStats> = { drawn: 0, sprites: 0, uploadBytes: 0 };
   readonly #createMaterial: CreateMaterial | undefined;
-  readonly #drawnWith: Material[] = [];
-  #look: Look;
-  #painter: Painter;
+  #model: Model;
+  #renderer: CrowdRenderer;
+  /** What `material` returns, and the value of `materials` that it stands for. */
+  #variantList: { sources: Material[]; count: number; variants: Material[] } | undefined;
+  #bounds: { revision: number; box: Box3 } | undefined;
 
   constructor(asset: Asset, options: HordeOptions = {}) {
     super();
     checkOptions(options, ['capacity', 'sprites', 'createMaterial']);
     const { createMaterial, ...crowdOptions } = options;
     if (createMaterial !== undefined && typeof createMaterial !== 'function') {
-      refuse('createMaterial', 'a function', createMaterial);
+      throwInvalid('createMaterial', 'a function', createMaterial);
     }
     this.frustumCulled = false;
     this.crowd = new Crowd(asset, crowdOptions);
     this.#createMaterial = createMaterial;
-    this.#look = this.#dress();
-    this.#painter = new Painter(this, this.crowd, this.#look, this.stats);
+    this.#model = this.#createModel();
+    this.#renderer = new CrowdRenderer(this, this.crowd, this.#model, this.stats);
     this.crowd.onNewAsset = () => {
-      this.#painter.dispose();
-      if (this.crowd.asset !== this.#look.asset) {
-        this.#look.dispose();
-        this.#look = this.#dress();
+      this.#renderer.dispose();
+      if (this.crowd.asset !== this.#model.asset) {
+        this.#model.dispose();
+        this.#model = this.#createModel();
       }
-      this.#painter = new Painter(this, this.crowd, this.#look, this.stats);
+      this.#renderer = new CrowdRenderer(this, this.crowd, this.#model, this.stats);
+      this.#variantList = undefined;
     };
-    // three.js sorts and compiles by `material`, so it gets the variants that really draw.
+    // three.js compiles what it finds in `material`, so that holds the variants that really draw.
     Object.defineProperty(this, 'material', {
-      get: () => this.#variants(),
+      get: () => (this.crowd.disposed ? [] : this.#variants()),
       set: (material: Material | Material[]) => {
-        this.materials = Array.isArray(material) ? [...material] : this.materials.map(() => material);
+        const list = Array.isArray(material) ? material : this.#model.materials.map(() => material);
+        this.materials = list.slice(0, this.#model.materials.length).map(sourceOf);
       },
+    });
+    // three.js's own draw has no instances. The crowd is drawn after it, when every `onBeforeRender` has run.
+    prependToHook(this, 'onAfterRender', (renderer, scene, camera, _geometry, material, group) => {
+      this.#renderer.draw(renderer, scene, camera, material, materialIndex(group));
+    });
+    prependToHook(this, 'onAfterShadow', (renderer, _object, _camera, shadowCamera, _geometry, material, group) => {
+      this.#renderer.draw(renderer, null, shadowCamera, material, materialIndex(group));
     });
   }
 
-  /** Horde draws here and in `onBeforeShadow`: a replacement must call these. */
-  override onBeforeRender(
-    renderer: WebGLRenderer,
-    scene: Scene,
-    camera: Camera,
-    _geometry: BufferGeometry,
-    material: Material,
-    group: unknown,
-  ): void {
-    this.#painter.paint(renderer, scene, camera, material, materialIndex(group));
+  /** Holds every instance in any pose, in the Horde's own space. Reading it after a change visits every instance. */
+  get boundingBox(): Box3 {
+    if (this.crowd.disposed) {
+      return new Box3();
+    }
+    if (this.#bounds?.revision !== this.crowd.revision) {
+      this.#bounds = { revision: this.crowd.revision, box: crowdBounds(this.crowd) };
+    }
+    return this.#bounds.box;
   }
 
-  override onBeforeShadow(
-    renderer: WebGLRenderer,
-    _object: unknown,
-    _camera: Camera,
-    shadowCamera: Camera,
-    _geometry: BufferGeometry,
-    material: Material,
-    group: unknown,
-  ): void {
-    this.#painter.paint(renderer, null, shadowCamera, material, materialIndex(group));
+  /** A corner of `boundingBox`, so that a precise `Box3` holds the whole crowd too. */
+  override getVertexPosition(index: number, target: Vector3): Vector3 {
+    const box = this.boundingBox;
+    const side = (bit: number) => (index & bit ? box.max : box.min);
+    return box.isEmpty() ? target.setScalar(0) : target.set(side(1).x, side(2).y, side(4).z);
   }
 
   /** Adds the nearest hit on a posed triangle. Its `instanceId` is the instance's id. */
@@ -115,9 +121,9 @@ export class Horde<User = unknown> extends Mesh {
       return;
     }
     inverse.copy(this.matrixWorld).invert();
-    const stretch = step.copy(raycaster.ray.direction).applyMatrix3(new Matrix3().setFromMatrix4(inverse)).length();
+    const scale = step.copy(raycaster.ray.direction).applyMatrix3(new Matrix3().setFromMatrix4(inverse)).length();
     ray.copy(raycaster.ray).recast(raycaster.near).applyMatrix4(inverse);
-    const hit = this.crowd.pick(ray.origin, ray.direction, Math.max(raycaster.far - raycaster.near, 0) * stretch);
+    const hit = this.crowd.pick(ray.origin, ray.direction, Math.max(raycaster.far - raycaster.near, 0) * scale);
     if (hit) {
       const point = new Vector3().fromArray(hit.position).applyMatrix4(this.matrixWorld);
       const normal = new Vector3().fromArray(hit.normal);
@@ -128,27 +134,39 @@ export class Horde<User = unknown> extends Mesh {
 
   /** Frees the crowd and all that the Horde made. The asset and the sprites are the caller's. */
   override dispose(): void {
-    this.#painter.dispose();
-    this.#look.dispose();
+    this.#renderer.dispose();
+    this.#model.dispose();
     this.crowd.dispose();
-    // Left in a scene, the old one would be uploaded again.
+    // If the Horde stays in a scene, three.js would upload the disposed geometry again.
     this.geometry = new BufferGeometry();
     super.dispose();
   }
 
-  #dress(): Look {
-    const look = new Look(this.crowd.asset, this.#createMaterial);
-    this.geometry = look.geometry;
-    this.materials = [...look.materials];
-    return look;
+  #createModel(): Model {
+    const model = new Model(this.crowd.asset, this.#createMaterial);
+    this.geometry = model.geometry;
+    this.materials = [...model.materials];
+    return model;
   }
 
+  /** A live view of `materials`. Assigning `material` starts a new one, so a saved view keeps what it had. */
   #variants(): Material[] {
-    // With no materials, three.js draws nothing.
-    this.#drawnWith.length = this.crowd.disposed ? 0 : this.materials.length;
-    for (let index = 0; index < this.#drawnWith.length; index++) {
-      this.#drawnWith[index] = this.#painter.variants.get(this.materials[index], 'surface');
+    const sources = this.materials;
+    if (this.#variantList?.sources !== sources || this.#variantList.count !== sources.length) {
+      const variants: Material[] = [];
+      const append = (index: number, kind: VariantKind, set: (material: Material) => unknown) => {
+        const get = () => this.#renderer.variants.get(sources[index], kind);
+        Object.defineProperty(variants, variants.length, { get, set, enumerable: true });
+      };
+      sources.forEach((_, index) => {
+        append(index, 'mesh', (material) => (sources[index] = sourceOf(material)));
+      });
+      // No group uses this last entry. It is there for `renderer.compile` to find.
+      if (this.crowd.sprites && sources.length === this.#model.materials.length) {
+        append(this.#model.spriteMaterial, 'sprite', () => undefined);
+      }
+      this.#variantList = { sources, count: sources.length, variants };
     }
-    return this.#drawnWith;
+    return this.#variantList.variants;
   }
 }

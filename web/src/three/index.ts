@@ -1,2 +1,2 @@
 export { Horde, type HordeOptions, type HordeStats } from './horde.js';
-export type { CreateMaterial, MaterialDescription } from './look.js';
+export type { CreateMaterial, MaterialDescription } from './model.js';

@@ -5,11 +5,11 @@ import { constants, structs } from '../layout.js';
 import { c, readWord, scratch, u32 } from '../wasm.js';
 
 const SIDE = constants.TABLE_SIDE;
-const RANGES_AT_ONCE = 1024;
+const RANGES_PER_CALL = 1024;
 /** Sending this many unchanged texels costs about as much as another call. */
 const GAP_WORTH_FILLING = 128;
 
-export interface Traffic {
+export interface UploadStats {
   uploadBytes: number;
 }
 
@@ -20,7 +20,7 @@ export class Table {
   readonly #renderer: WebGLRenderer;
   readonly #gl: WebGL2RenderingContext;
   readonly #kind: number;
-  #room = 0;
+  #allocatedTexels = 0;
   #uploaded = -1;
   // The horde_table, as last read.
   #texels = 0;
@@ -36,23 +36,23 @@ export class Table {
   }
 
   /** Uploads a table that changes only with the asset. */
-  fill(crowd: number, traffic: Traffic): void {
+  fill(crowd: number, stats: UploadStats): void {
     this.#read(crowd);
-    this.#uploadAll(traffic);
+    this.#uploadAll(stats);
   }
 
-  update(crowd: number, traffic: Traffic): void {
+  update(crowd: number, stats: UploadStats): void {
     this.#read(crowd);
     // The version has moved if another renderer took changes.
-    const whole = this.#uploaded !== this.#version || this.#count > this.#room;
+    const whole = this.#uploaded !== this.#version || this.#count > this.#allocatedTexels;
     if (whole) {
-      this.#uploadAll(traffic);
+      this.#uploadAll(stats);
     }
-    const ranges = scratch(RANGES_AT_ONCE * range.$);
-    for (let count = RANGES_AT_ONCE; count === RANGES_AT_ONCE;) {
-      count = c.horde_crowd_take_changes(crowd, this.#kind, ranges, RANGES_AT_ONCE);
+    const ranges = scratch(RANGES_PER_CALL * range.$);
+    for (let count = RANGES_PER_CALL; count === RANGES_PER_CALL;) {
+      count = c.horde_crowd_take_changes(crowd, this.#kind, ranges, RANGES_PER_CALL);
       if (count > 0 && !whole) {
-        this.#uploadRanges(ranges, count, traffic);
+        this.#uploadRanges(ranges, count, stats);
       }
     }
     this.#read(crowd);
@@ -91,7 +91,7 @@ export class Table {
     const [height, layers] = [Math.min(rows, SIDE), Math.ceil(rows / SIDE)];
     this.dispose();
     this.texture = gl.createTexture();
-    this.#room = SIDE * height * layers;
+    this.#allocatedTexels = SIDE * height * layers;
     this.#bind();
     const format = this.#words === 1 ? gl.R32UI : this.#words === 2 ? gl.RG32UI : gl.RGBA32UI;
     gl.texStorage3D(gl.TEXTURE_2D_ARRAY, 1, format, SIDE, height, layers);
@@ -99,35 +99,35 @@ export class Table {
     gl.texParameteri(gl.TEXTURE_2D_ARRAY, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
   }
 
-  #uploadAll(traffic: Traffic): void {
-    if (!this.texture || this.#count > this.#room) {
+  #uploadAll(stats: UploadStats): void {
+    if (!this.texture || this.#count > this.#allocatedTexels) {
       this.#allocate();
     }
     this.#bind();
-    this.#upload(0, this.#count, traffic);
+    this.#upload(0, this.#count, stats);
   }
 
-  #uploadRanges(ranges: number, count: number, traffic: Traffic): void {
+  #uploadRanges(ranges: number, count: number, stats: UploadStats): void {
     this.#bind();
     let first = readWord(ranges + range.first);
     let end = first;
     for (let at = ranges; at < ranges + count * range.$; at += range.$) {
       const next = readWord(at + range.first);
       if (next - end > GAP_WORTH_FILLING) {
-        this.#upload(first, end, traffic);
+        this.#upload(first, end, stats);
         first = next;
       }
       end = next + readWord(at + range.count);
     }
-    this.#upload(first, end, traffic);
+    this.#upload(first, end, stats);
   }
 
   /** The rest of a row, whole rows a layer at a time, and the start of a row. */
-  #upload(first: number, end: number, traffic: Traffic): void {
+  #upload(first: number, end: number, stats: UploadStats): void {
     const gl = this.#gl;
     const words = this.#words;
     const format = words === 1 ? gl.RED_INTEGER : words === 2 ? gl.RG_INTEGER : gl.RGBA_INTEGER;
-    traffic.uploadBytes += (end - first) * words * 4;
+    stats.uploadBytes += (end - first) * words * 4;
     for (let at = first; at < end;) {
       const row = Math.floor(at / SIDE);
       const width = Math.min(SIDE - (at % SIDE), end - at);

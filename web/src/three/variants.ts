@@ -1,77 +1,121 @@
-// A material, made to draw a crowd. A variant has the material as its prototype, so it follows every change to it,
-// while the material stays fit for other meshes and other Hordes.
-import { DoubleSide, type IUniform, Material } from 'three';
-import { patchOutline, patchSprite, patchSurface } from './shaders.js';
+// Variants of a material, whose shaders draw a crowd. A variant reads through to its source material, so it follows
+// every change, while the source stays usable by ordinary meshes and by other Hordes.
+import { Color, DoubleSide, type IUniform, Material } from 'three';
+import { patchDepth, patchMesh, patchSprite } from './shaders.js';
 
-export type Shape = 'surface' | 'outline' | 'sprite';
+export type VariantKind = 'mesh' | 'depth' | 'sprite';
+type Uniforms = Record<string, IUniform>;
 
-const PATCHES = { surface: patchSurface, outline: patchOutline, sprite: patchSprite };
+const PATCHES = { mesh: patchMesh, depth: patchDepth, sprite: patchSprite };
 const MAPS_WITHOUT_UV = ['envMap', 'gradientMap'];
+const sources = new WeakMap<Material, Material>();
+const latestUniforms = new WeakMap<Material, Uniforms>();
 
-function ownProperties(base: Material, shape: Shape): Record<string, unknown> {
-  const { id, uuid } = new Material() as Material & { id: number };
-  const own: Record<string, unknown> = { id, uuid, _listeners: undefined, forceSinglePass: true };
-  if (shape !== 'surface') {
-    for (const key of Object.keys(base).filter((name) => /^map$|Map$/.test(name) && !MAPS_WITHOUT_UV.includes(name))) {
-      own[key] = null;
-    }
-    Object.assign(own, { vertexColors: false, alphaTest: 0 });
-  }
-  return shape === 'sprite' ? { ...own, side: DoubleSide, wireframe: false } : own;
+/** The material behind a variant, or else the material itself. */
+export function sourceOf(material: Material): Material {
+  return sources.get(material) ?? material;
 }
 
-export class Variants {
-  readonly #uniforms: Record<string, IUniform>;
-  readonly #bones: boolean;
-  readonly #made = new Map<Material, Partial<Record<Shape, Material>>>();
-  readonly #bases = new WeakMap<Material, Material>();
+/** The properties in which a variant differs from its source. Only the mesh variant has UVs and vertex colours. */
+function overrides(source: Material, kind: VariantKind): Record<string, unknown> {
+  const { id } = new Material() as Material & { id: number };
+  const own = { id, _listeners: {}, forceSinglePass: true, dispose: source.dispose.bind(source) };
+  if (kind === 'mesh') {
+    return own;
+  }
+  const maps = Object.keys(source).filter((name) => /^map$|Map$/.test(name) && !MAPS_WITHOUT_UV.includes(name));
+  // Sprites keep their baked colours. With colours of its own, an edit in place cannot reach the source twice.
+  const colors = ['color', 'emissive'].filter((name) => name in source);
+  return {
+    ...own,
+    ...Object.fromEntries(colors.map((name) => [name, new Color()])),
+    ...Object.fromEntries(maps.map((name) => [name, null])),
+    vertexColors: false,
+    alphaTest: 0,
+    ...(kind === 'sprite' && { side: DoubleSide, wireframe: false }),
+  };
+}
 
-  constructor(uniforms: Record<string, IUniform>, bones: boolean) {
+/**
+ * A live view of a program's uniforms, so that replacing one in a ShaderMaterial takes effect. Those that
+ * `onBeforeCompile` added come from its latest call, since an application keeps and updates only that call's `shader`.
+ */
+function followUniforms(source: Material, uniforms: Uniforms, builtIn: string[]): Uniforms {
+  const view = Object.create(uniforms) as Uniforms;
+  for (const name of Object.keys(uniforms).filter((key) => !builtIn.includes(key))) {
+    Object.defineProperty(view, name, {
+      get: () => latestUniforms.get(source)?.[name] ?? uniforms[name],
+      set: (uniform: IUniform) => (uniforms[name] = uniform),
+      enumerable: true,
+    });
+  }
+  latestUniforms.set(source, uniforms);
+  return view;
+}
+
+/** One Horde's variants. Each lasts until the Horde or its source material is disposed. */
+export class Variants {
+  readonly #uniforms: Uniforms;
+  readonly #bones: boolean;
+  readonly #cache = new Map<Material, Partial<Record<VariantKind, Material>>>();
+
+  constructor(uniforms: Uniforms, bones: boolean) {
     this.#uniforms = uniforms;
     this.#bones = bones;
   }
 
   /** `material` may itself be a variant. */
-  get(material: Material, shape: Shape): Material {
-    const base = this.#bases.get(material) ?? material;
-    let shapes = this.#made.get(base);
-    if (!shapes) {
-      this.#made.set(base, (shapes = { surface: undefined, outline: undefined, sprite: undefined }));
-      base.addEventListener('dispose', this.#forget);
+  get(material: Material, kind: VariantKind): Material {
+    const source = sourceOf(material);
+    let variants = this.#cache.get(source);
+    if (!variants) {
+      this.#cache.set(source, (variants = {}));
+      source.addEventListener('dispose', this.#evict);
     }
-    return (shapes[shape] ??= this.#derive(base, shape));
+    return (variants[kind] ??= this.#create(source, kind));
   }
 
   dispose(): void {
-    for (const target of this.#made.keys()) {
-      this.#forget({ target });
+    for (const target of this.#cache.keys()) {
+      this.#evict({ target });
     }
   }
 
-  readonly #forget = ({ target }: { target: Material }): void => {
-    for (const variant of Object.values<Material | undefined>(this.#made.get(target) ?? {})) {
-      variant?.dispose();
+  readonly #evict = ({ target }: { target: Material }): void => {
+    for (const variant of Object.values(this.#cache.get(target) ?? {})) {
+      variant.dispatchEvent({ type: 'dispose' });
     }
-    this.#made.delete(target);
-    target.removeEventListener('dispose', this.#forget);
+    this.#cache.delete(target);
+    target.removeEventListener('dispose', this.#evict);
   };
 
-  #derive(base: Material, shape: Shape): Material {
-    const variant = Object.create(base) as Material;
-    for (const [key, value] of Object.entries(ownProperties(base, shape))) {
-      Object.defineProperty(variant, key, { value, writable: true });
+  #create(source: Material, kind: VariantKind): Material {
+    const target = Object.create(source) as Material;
+    for (const [key, value] of Object.entries(overrides(source, kind))) {
+      Object.defineProperty(target, key, { value, writable: true });
     }
-    Object.defineProperty(variant, 'version', {
-      get: () => base.version,
-      set: () => (base.needsUpdate = true),
-    });
-    variant.customProgramCacheKey = () => `horde ${shape} ${String(this.#bones)} ${base.customProgramCacheKey()}`;
-    variant.onBeforeCompile = (shader, renderer) => {
-      base.onBeforeCompile(shader, renderer);
-      shader.uniforms = { ...shader.uniforms, ...this.#uniforms };
-      PATCHES[shape](shader, this.#bones);
-    };
-    this.#bases.set(variant, base);
+    // Edits go to the source. `Horde.material` lists that source's sprite variant too, and a loop over the list must
+    // not apply an edit twice, so the other variants ignore edits.
+    const variant = new Proxy(target, { set: (_, key, value) => kind !== 'mesh' || Reflect.set(source, key, value) });
+    // A caller may read a hook and assign a wrapper that calls it. So each calls the source's hook as it was when read,
+    // and the shader is patched only when three.js itself makes the call, on the variant.
+    const [uniforms, bones] = [this.#uniforms, this.#bones];
+    const wrapHook = <Name extends keyof Material>(name: Name, wrap: (hook: Material[Name]) => Material[Name]) =>
+      Object.defineProperty(target, name, { get: () => wrap(source[name]), configurable: true });
+    wrapHook('customProgramCacheKey', (hook) => () => `horde ${kind} ${String(bones)} ${hook.call(source)}`);
+    wrapHook(
+      'onBeforeCompile',
+      (hook) =>
+        function (this: unknown, shader, renderer) {
+          const builtIn = Object.keys(shader.uniforms);
+          hook.call(source, shader, renderer);
+          if (this === variant) {
+            shader.uniforms = Object.assign(followUniforms(source, shader.uniforms, builtIn), uniforms);
+            PATCHES[kind](shader, bones);
+          }
+        },
+    );
+    sources.set(variant, source);
     return variant;
   }
 }

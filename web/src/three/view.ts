@@ -2,13 +2,13 @@
 import type { Matrix4, Vector3 } from 'three';
 import type { Crowd } from '../crowd.js';
 import { constants, structs } from '../layout.js';
-import { c, error, f32, made, readWord, u32, u8, zeroedScratch } from '../wasm.js';
-import type { Traffic } from './tables.js';
+import { c, error, f32, checkPointer, readWord, u32, u8, zeroedScratch } from '../wasm.js';
+import type { UploadStats } from './tables.js';
 
-export type DrawnCrowd = Pick<Crowd, 'held' | 'hold' | 'release' | 'revision' | 'asset' | 'sprites'>;
+export type DrawnCrowd = Pick<Crowd, 'pointer' | 'retain' | 'release' | 'revision' | 'asset' | 'sprites'>;
 
-/** A horde_camera. */
-export interface Sight {
+/** The fields of a horde_camera. */
+export interface CameraParameters {
   view: Matrix4;
   projection: Matrix4;
   origin: Vector3;
@@ -20,15 +20,15 @@ export interface Sight {
 
 const { camera: field, draw_list: list, batch } = structs;
 
-function writeCamera(sight: Sight): number {
+function writeCamera(camera: CameraParameters): number {
   const at = zeroedScratch(field.$);
-  f32.set(sight.view.elements, (at + field.view) >> 2);
-  f32.set(sight.projection.elements, (at + field.projection) >> 2);
-  sight.origin.toArray(f32, (at + field.origin) >> 2);
-  f32[(at + field.height) >> 2] = sight.height;
-  f32[(at + field.quality) >> 2] = sight.quality;
-  u8[at + field.shadow] = sight.shadow ? 1 : 0;
-  u8[at + field.full_detail] = sight.fullDetail ? 1 : 0;
+  f32.set(camera.view.elements, (at + field.view) >> 2);
+  f32.set(camera.projection.elements, (at + field.projection) >> 2);
+  camera.origin.toArray(f32, (at + field.origin) >> 2);
+  f32[(at + field.height) >> 2] = camera.height;
+  f32[(at + field.quality) >> 2] = camera.quality;
+  u8[at + field.shadow] = camera.shadow ? 1 : 0;
+  u8[at + field.full_detail] = camera.fullDetail ? 1 : 0;
   return at;
 }
 
@@ -48,9 +48,9 @@ export class View {
   constructor(gl: WebGL2RenderingContext, crowd: DrawnCrowd) {
     this.#gl = gl;
     this.#crowd = crowd;
-    this.#address = made(c.horde_view_create(crowd.held, error));
+    this.#address = checkPointer(c.horde_view_create(crowd.pointer, error));
     // A view must go before its crowd, which a user may dispose of first.
-    crowd.hold();
+    crowd.retain();
     this.buffer = gl.createBuffer();
   }
 
@@ -68,11 +68,11 @@ export class View {
   }
 
   /** Does nothing if neither the camera nor the crowd has changed, as between the materials of one pass. */
-  cull(sight: Sight, traffic: Traffic): void {
-    const camera = writeCamera(sight);
+  cull(camera: CameraParameters, stats: UploadStats): void {
+    const at = writeCamera(camera);
     let same = this.#revision === this.#crowd.revision;
     for (let index = 0; index < this.#lastCamera.length; index++) {
-      const word = u32[(camera >> 2) + index] | 0;
+      const word = u32[(at >> 2) + index] | 0;
       same &&= word === this.#lastCamera[index];
       this.#lastCamera[index] = word;
     }
@@ -80,12 +80,12 @@ export class View {
       return;
     }
     this.#revision = -1;
-    this.#list = made(c.horde_view_cull(this.#address, camera, error));
+    this.#list = checkPointer(c.horde_view_cull(this.#address, at, error));
     this.#revision = this.#crowd.revision;
     for (let index = 0; index < this.constants.length; index++) {
       this.constants[index] = u32[((this.#list + list.constants) >> 2) + index];
     }
-    this.#upload(traffic);
+    this.#upload(stats);
   }
 
   dispose(lost: boolean): void {
@@ -96,7 +96,7 @@ export class View {
     }
   }
 
-  #upload(traffic: Traffic): void {
+  #upload(stats: UploadStats): void {
     const gl = this.#gl;
     const version = readWord(this.#list + list.version);
     const count = readWord(this.#list + list.entry_count);
@@ -104,7 +104,7 @@ export class View {
     if (version !== this.#uploaded && count > 0) {
       gl.bindBuffer(gl.ARRAY_BUFFER, this.buffer);
       gl.bufferData(gl.ARRAY_BUFFER, u32, gl.STREAM_DRAW, readWord(this.#list + list.entries) >> 2, count);
-      traffic.uploadBytes += count * 4;
+      stats.uploadBytes += count * 4;
     }
     this.#uploaded = version;
   }

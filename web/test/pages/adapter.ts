@@ -2,7 +2,9 @@
 import { type Asset, type Id, load } from 'horde-crowd';
 import { Horde } from 'horde-crowd/three';
 import {
+  Box3,
   BufferGeometry,
+  Color,
   DoubleSide,
   Float32BufferAttribute,
   type Material,
@@ -12,11 +14,15 @@ import {
   PointLight,
   Raycaster,
   SpotLight,
+  ShaderMaterial,
   Vector2,
+  Vector3,
+  type WebGLProgramParametersWithUniforms,
 } from 'three';
+import { OutlineEffect } from 'three/addons/effects/OutlineEffect.js';
 import { SunLight } from 'three/addons/lights/SunLight.js';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
-import { loadPose, Studio } from './studio.js';
+import { type Comparison, loadPose, Studio } from './studio.js';
 
 const studio = new Studio();
 const white = new MeshLambertMaterial();
@@ -73,6 +79,32 @@ function countObjects(gl: WebGL2RenderingContext): Set<unknown> {
     };
   }
   return live;
+}
+
+/** Runs the same steps on a Horde and on an ordinary mesh of the same pose, and compares the pictures that they take. */
+async function likeMesh(steps: (subject: Mesh) => Uint8Array[]): Promise<Comparison[]> {
+  const horde = walker(await zombie);
+  horde.crowd.setAsset(await zombie, await sprites);
+  const mesh = await loadPose('vertices.obj', white);
+  mesh.geometry.addGroup(0, Infinity, 0);
+  const [drawn, expected] = [horde, mesh].map((subject) => {
+    subject.material = [new MeshLambertMaterial({ color: 0xc08040 })];
+    return steps(subject);
+  });
+  return drawn.map((picture, index) => studio.compare(picture, expected[index]));
+}
+
+function materialsOf(subject: Mesh): MeshLambertMaterial[] {
+  return subject.material as MeshLambertMaterial[];
+}
+
+/** A crowd that reaches from mesh levels to sprites, for a camera that stands at (0, 9, 30). */
+async function deepCrowd(material: Material): Promise<Horde> {
+  const horde = new Horde(await zombie, { sprites: await sprites });
+  horde.material = material;
+  horde.quality = 4;
+  grid(horde, 20, 2.5);
+  return horde;
 }
 
 const cases = {
@@ -135,6 +167,175 @@ const cases = {
     horde.material = new MeshLambertMaterial({ wireframe: true });
     horde.crowd.set(horde.crowd.list()[0], 'tint', [1, 0, 0]);
     return { override, tintedWireframe: studio.compare(studio.shoot(horde), studio.shoot(mesh)) };
+  },
+
+  swapMaterial: () =>
+    likeMesh((subject) => {
+      const saved = subject.material;
+      subject.material = new MeshLambertMaterial({ color: 0 });
+      const swapped = studio.shoot(subject);
+      subject.material = saved;
+      const restored = studio.shoot(subject);
+      const [first] = materialsOf(subject);
+      materialsOf(subject)[0] = white;
+      const entrySwapped = studio.shoot(subject);
+      materialsOf(subject)[0] = first;
+      return [swapped, restored, entrySwapped, studio.shoot(subject)];
+    }),
+
+  editMaterial: () =>
+    likeMesh((subject) => {
+      const before = studio.shoot(subject);
+      for (const material of materialsOf(subject)) {
+        material.color.multiplyScalar(0.5);
+        material.flatShading = !material.flatShading;
+        const inner = material.onBeforeCompile.bind(undefined);
+        material.onBeforeCompile = (shader, renderer) => {
+          inner(shader, renderer);
+          shader.fragmentShader = shader.fragmentShader.replace('vec4( diffuse,', 'vec4( diffuse.bgr,');
+        };
+        material.needsUpdate = true;
+      }
+      return [before, studio.shoot(subject)];
+    }),
+
+  /** An edit through `material` reaches `materials`, and can be undone there. */
+  async editBothWays() {
+    const material = new MeshLambertMaterial();
+    const horde = await deepCrowd(material);
+    let disposals = 0;
+    material.addEventListener('dispose', () => disposals++);
+    const before = studio.shoot(horde);
+    materialsOf(horde).forEach((each) => (each.visible = false));
+    const hidden = { visible: material.visible, ...studio.compare(studio.shoot(horde), studio.shoot()) };
+    horde.materials.forEach((each) => (each.visible = true));
+    materialsOf(horde)[0].dispose();
+    return { hidden, disposals, shown: studio.compare(before, studio.shoot(horde)) };
+  },
+
+  materialCallback: () =>
+    likeMesh((subject) => {
+      const [own, override] = [0xffffff, 0x00ff00].map((color) => {
+        const material = new MeshLambertMaterial({ color: 0 });
+        material.onBeforeRender = () => material.color.set(color);
+        return material;
+      });
+      subject.material = own;
+      const first = studio.shoot(subject);
+      studio.ground.material.allowOverride = false;
+      studio.scene.overrideMaterial = override;
+      const overridden = studio.shoot(subject);
+      studio.scene.overrideMaterial = null;
+      studio.ground.material.allowOverride = true;
+      return [first, overridden];
+    }),
+
+  /** A translucent material shows whether anything is drawn twice. */
+  objectCallbacks: () =>
+    likeMesh((subject) => {
+      const material = new MeshLambertMaterial({ transparent: true, opacity: 0.4, depthTest: false });
+      subject.material = material;
+      const inner = subject.onAfterRender.bind(subject);
+      subject.onAfterRender = (...values) => {
+        inner(...values);
+        material.color.set(0xff0000);
+      };
+      const wrapped = studio.shoot(subject);
+      subject.onBeforeRender = subject.onAfterRender = subject.onBeforeShadow = subject.onAfterShadow = () => undefined;
+      return [wrapped, studio.shoot(subject)];
+    }),
+
+  replacedUniform: () =>
+    likeMesh((subject) => {
+      const material = new ShaderMaterial({
+        uniforms: { paint: { value: new Color(1, 0, 0) } },
+        fragmentShader: 'uniform vec3 paint; void main() { gl_FragColor = vec4(paint, 1.0); }',
+      });
+      subject.material = material;
+      const first = studio.shoot(subject);
+      material.uniforms.paint = { value: new Color(0, 1, 0) };
+      return [first, studio.shoot(subject)];
+    }),
+
+  /** The usual way to animate a patched material: keep the last `shader`, which for a Horde is the sprites'. */
+  addedUniform: () =>
+    likeMesh((subject) => {
+      const [material] = materialsOf(subject);
+      const shaders: WebGLProgramParametersWithUniforms[] = [];
+      material.onBeforeCompile = (shader) => {
+        shader.uniforms.gain = { value: 0 };
+        shader.fragmentShader = `uniform float gain;\n${shader.fragmentShader.replace('( diffuse,', '( diffuse * gain,')}`;
+        shaders.push(shader);
+      };
+      const first = studio.shoot(subject);
+      studio.renderer.compile(subject, studio.camera, studio.scene);
+      shaders[shaders.length - 1].uniforms.gain.value = 1;
+      return [first, studio.shoot(subject)];
+    }),
+
+  outlineEffect: () =>
+    likeMesh((subject) => {
+      const effect = new OutlineEffect(studio.renderer, { defaultThickness: 0.02 });
+      // The effect leaves `autoClear` undefined.
+      Object.assign(effect, { autoClear: true });
+      materialsOf(subject)[0].userData.outlineParameters = { color: [1, 0, 1] };
+      studio.scene.add(subject);
+      effect.render(studio.scene, studio.camera);
+      return [studio.read(), studio.shoot(subject)];
+    }),
+
+  /** Each box beside the one around the posed vertices. */
+  async boxes() {
+    const horde = new Horde(await zombie);
+    const { crowd } = horde;
+    horde.position.set(100, 0, 0);
+    horde.rotation.y = Math.PI / 2;
+    const empty = new Box3().setFromObject(horde).isEmpty();
+    crowd.spawnMany(new Float32Array(5 * 5000));
+    const ids = crowd.spawnMany([
+      { x: -30, y: 20, scale: [-2, 2, 2], yaw: 1 },
+      { z: 40, velocity: [0, 0, 10] },
+    ]);
+    const measure = (precise: boolean) => {
+      const box = new Box3().setFromObject(horde, precise);
+      const posed = new Box3().setFromArray([crowd.list()[0], ...ids].flatMap((id): number[] => crowd.pose(id)));
+      posed.applyMatrix4(horde.matrixWorld);
+      return {
+        holds: box.containsBox(posed),
+        slack: box.getSize(new Vector3()).distanceTo(posed.getSize(new Vector3())),
+      };
+    };
+    const first = measure(false);
+    crowd.advance(2);
+    const moved = measure(false);
+    crowd.remove(ids.pop() ?? 0);
+    return { empty, boxes: [first, moved, measure(false), measure(true)] };
+  },
+
+  async compile() {
+    const own = new Studio();
+    const horde = await deepCrowd(new MeshLambertMaterial());
+    own.renderer.shadowMap.enabled = false;
+    own.stand(0, 9, 30);
+    await own.renderer.compileAsync(own.scene.add(horde), own.camera);
+    const compiled = own.renderer.info.programs?.length;
+    own.shoot(horde);
+    return { compiled, used: own.renderer.info.programs?.length, ...horde.stats };
+  },
+
+  /** The renderer's default precision, and then a material's own, against highp. */
+  async mediump() {
+    const picture = async (own: Studio, precision?: 'mediump') => {
+      const horde = await deepCrowd(new MeshLambertMaterial(precision && { precision }));
+      own.stand(0, 9, 30);
+      own.ground.material.precision = 'highp';
+      return { pixels: own.shoot(horde), ...horde.stats };
+    };
+    const high = new Studio();
+    const expected = await picture(high);
+    return [await picture(new Studio({ precision: 'mediump' })), await picture(high, 'mediump')].map(
+      ({ pixels, ...stats }) => ({ comparison: high.compare(pixels, expected.pixels, 24), ...stats }),
+    );
   },
 
   /** The camera looks at the shadow of one that it does not see. */

@@ -11,6 +11,7 @@ import {
   PlaneGeometry,
   Scene,
   WebGLRenderer,
+  type WebGLRendererParameters,
 } from 'three';
 import { OBJLoader } from 'three/addons/loaders/OBJLoader.js';
 
@@ -24,8 +25,8 @@ export interface Comparison {
 const SIZE = 160;
 
 export class Studio {
-  readonly renderer = new WebGLRenderer();
-  readonly gl = this.renderer.getContext() as WebGL2RenderingContext;
+  readonly renderer: WebGLRenderer;
+  readonly gl: WebGL2RenderingContext;
   readonly camera = new PerspectiveCamera(35, 1, 0.1, 2000);
   readonly sun = new DirectionalLight(0xffffff, 2);
   readonly ground = new Mesh(
@@ -34,7 +35,9 @@ export class Studio {
   );
   readonly scene = new Scene().add(this.sun, new AmbientLight(), this.ground);
 
-  constructor() {
+  constructor(parameters?: WebGLRendererParameters) {
+    this.renderer = new WebGLRenderer(parameters);
+    this.gl = this.renderer.getContext() as WebGL2RenderingContext;
     this.renderer.setSize(SIZE, SIZE);
     this.renderer.shadowMap.enabled = this.sun.castShadow = this.ground.receiveShadow = true;
     this.sun.position.set(3, 5, 4);
@@ -57,6 +60,10 @@ export class Studio {
     for (const subject of subjects) {
       subject.removeFromParent();
     }
+    return this.read();
+  }
+
+  read(): Uint8Array {
     const pixels = new Uint8Array(SIZE * SIZE * 4);
     this.gl.readPixels(0, 0, SIZE, SIZE, this.gl.RGBA, this.gl.UNSIGNED_BYTE, pixels);
     return pixels;

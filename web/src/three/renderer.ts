@@ -1,4 +1,4 @@
-// A draw list into draw calls. three.js sets up each material with a draw of no instances; the batches follow as
+// Turns draw lists into draw calls. three.js sets up each material with a draw of no instances; the batches follow as
 // plain WebGL, since it has no way to start an instanced attribute at an offset, or to mirror some instances.
 import {
   BackSide,
@@ -18,10 +18,10 @@ import { constants, structs } from '../layout.js';
 import { readWord, u32 } from '../wasm.js';
 import { Context } from './context.js';
 import type { Horde, HordeStats } from './horde.js';
-import { type Look, QUAD_INDICES } from './look.js';
+import { type Model, QUAD_INDICES } from './model.js';
 import { INSTANCE_LOCATION } from './shaders.js';
-import { type Shape, Variants } from './variants.js';
-import type { DrawnCrowd, Sight, View } from './view.js';
+import { type VariantKind, Variants } from './variants.js';
+import type { DrawnCrowd, CameraParameters, View } from './view.js';
 
 type MeshMaterial = Material & { displacementMap?: unknown; wireframe?: boolean };
 
@@ -38,7 +38,7 @@ const TABLE_NAMES = [
   'sprite_texels',
 ];
 const { batch } = structs;
-const NOTHING = { start: 0, count: 0 };
+const EMPTY_GROUP = { start: 0, count: 0 };
 const viewport = new Vector4();
 const shift = new Matrix4();
 
@@ -50,39 +50,39 @@ function levelOf(at: number): number {
 }
 
 /** Whether a pass needs positions alone, so that vertices on a seam need not be posed twice. */
-function isOutline(material: Material): boolean {
+function needsOnlyPositions(material: Material): boolean {
   const { alphaTest, displacementMap, wireframe } = material as MeshMaterial;
   return alphaTest === 0 && !displacementMap && !wireframe;
 }
 
-type Subject = Pick<
+type HordeState = Pick<
   Horde,
   'matrixWorld' | 'receiveShadow' | 'quality' | 'fullDetail' | 'customDepthMaterial' | 'customDistanceMaterial'
 >;
 
 /** Draws one Horde for as long as its asset and sprites stay the same. */
-export class Painter {
+export class CrowdRenderer {
   readonly variants: Variants;
-  readonly #subject: Subject;
+  readonly #horde: HordeState;
   readonly #crowd: DrawnCrowd;
-  readonly #look: Look;
+  readonly #model: Model;
   readonly #stats: HordeStats;
   readonly #contexts = new Map<WebGLRenderer, Context>();
   readonly #textures = TABLE_NAMES.map(() => new ExternalTexture());
   readonly #constants: IUniform<Uint32Array> = { value: new Uint32Array(constants.CONSTANT_ROWS * 4) };
   readonly #grouped: IUniform<boolean> = { value: false };
   /** The Horde, moved to the camera's origin, from which the shaders measure positions. */
-  readonly #placed: Mesh;
-  readonly #sight: Sight;
+  readonly #rebased: Mesh;
+  readonly #cameraParameters: CameraParameters;
 
-  constructor(subject: Subject, crowd: DrawnCrowd, look: Look, stats: HordeStats) {
-    this.#subject = subject;
+  constructor(horde: HordeState, crowd: DrawnCrowd, model: Model, stats: HordeStats) {
+    this.#horde = horde;
     this.#crowd = crowd;
-    this.#look = look;
+    this.#model = model;
     this.#stats = stats;
-    this.#placed = new Mesh(look.geometry, []);
-    const view = this.#placed.modelViewMatrix;
-    this.#sight = {
+    this.#rebased = new Mesh(model.geometry, []);
+    const view = this.#rebased.modelViewMatrix;
+    this.#cameraParameters = {
       view,
       projection: view,
       origin: new Vector3(),
@@ -94,36 +94,39 @@ export class Painter {
     const uniforms: Record<string, IUniform> = {
       horde_constants: this.#constants,
       horde_grouped: this.#grouped,
+      horde_normal_matrix: { value: this.#rebased.normalMatrix },
     };
     TABLE_NAMES.forEach((name, kind) => (uniforms[`horde_${name}`] = { value: this.#textures[kind] }));
-    this.variants = new Variants(uniforms, look.asset.store === 'bones');
+    this.variants = new Variants(uniforms, model.asset.store === 'bones');
   }
 
   /** Draws what has the asset's material `index`. A shadow pass has no scene. */
-  paint(renderer: WebGLRenderer, scene: Scene | null, camera: Camera, material: Material, index: number): void {
-    if (this.#subject.matrixWorld.determinantAffine() === 0) {
+  draw(renderer: WebGLRenderer, scene: Scene | null, camera: Camera, material: Material, index: number): void {
+    if (this.#horde.matrixWorld.determinantAffine() === 0) {
       return;
     }
-    this.#aim(renderer, camera, !scene);
+    this.#setCamera(renderer, camera, !scene);
     const view = this.#cull(renderer, camera);
-    const custom = material === this.#subject.customDepthMaterial || material === this.#subject.customDistanceMaterial;
-    const meshShape = !scene && !custom && isOutline(material) ? 'outline' : 'surface';
+    const custom = material === this.#horde.customDepthMaterial || material === this.#horde.customDistanceMaterial;
+    const meshKind = !scene && !custom && needsOnlyPositions(material) ? 'depth' : 'mesh';
     let variant: Material | undefined;
     let sprites = 0;
     // Mesh levels come first.
     for (let each = 0; each < view.batchCount; each++) {
       const at = view.batch(each);
       if (levelOf(at) >= 0) {
-        variant ??= this.#use(renderer, scene, camera, material, meshShape, view);
-        this.#drawLevel(renderer, at, variant, meshShape, index);
-      } else if (index === this.#look.spriteMaterial) {
+        variant ??= this.#bindMaterial(renderer, scene, camera, material, meshKind, view);
+        this.#drawLevel(renderer, at, variant, meshKind, index);
+      } else if (index === this.#model.spriteMaterial) {
         this.#grouped.value = levelOf(at) === SPRITE_GROUPS;
-        // Otherwise three.js would not look at the uniforms again for a second batch.
-        renderer.state.useProgram(null as unknown as WebGLProgram);
-        this.#use(renderer, scene, camera, material, 'sprite', view);
+        this.#bindMaterial(renderer, scene, camera, material, 'sprite', view);
         this.#drawSprites(renderer, at);
       }
       sprites += levelOf(at) < 0 ? readWord(at + batch.drawn) : 0;
+    }
+    // three.js binds these before the next call to `draw`, when they may be deleted or another renderer's.
+    for (const texture of this.#textures) {
+      texture.sourceTexture = null;
     }
     if (scene) {
       this.#stats.drawn = view.drawn;
@@ -139,23 +142,23 @@ export class Painter {
     this.#contexts.clear();
   }
 
-  #aim(renderer: WebGLRenderer, camera: Camera, shadow: boolean): void {
-    const { matrixWorld, receiveShadow, quality, fullDetail } = this.#subject;
-    const sight = this.#sight;
-    const placed = this.#placed;
-    const origin = sight.origin
+  #setCamera(renderer: WebGLRenderer, camera: Camera, shadow: boolean): void {
+    const { matrixWorld, receiveShadow, quality, fullDetail } = this.#horde;
+    const parameters = this.#cameraParameters;
+    const rebased = this.#rebased;
+    const origin = parameters.origin
       .setFromMatrixPosition(camera.matrixWorld)
       .applyMatrix4(shift.copy(matrixWorld).invert());
     origin.set(Math.fround(origin.x), Math.fround(origin.y), Math.fround(origin.z));
-    placed.matrixWorld.multiplyMatrices(matrixWorld, shift.makeTranslation(origin));
-    placed.modelViewMatrix.multiplyMatrices(camera.matrixWorldInverse, placed.matrixWorld);
-    placed.normalMatrix.getNormalMatrix(placed.modelViewMatrix);
-    placed.receiveShadow = receiveShadow;
-    sight.projection = camera.projectionMatrix;
-    sight.height = Math.max(renderer.getCurrentViewport(viewport).w, 1);
-    sight.quality = quality;
-    sight.shadow = shadow;
-    sight.fullDetail = fullDetail;
+    rebased.matrixWorld.multiplyMatrices(matrixWorld, shift.makeTranslation(origin));
+    rebased.modelViewMatrix.multiplyMatrices(camera.matrixWorldInverse, rebased.matrixWorld);
+    rebased.normalMatrix.getNormalMatrix(rebased.modelViewMatrix);
+    rebased.receiveShadow = receiveShadow;
+    parameters.projection = camera.projectionMatrix;
+    parameters.height = Math.max(renderer.getCurrentViewport(viewport).w, 1);
+    parameters.quality = quality;
+    parameters.shadow = shadow;
+    parameters.fullDetail = fullDetail;
   }
 
   #cull(renderer: WebGLRenderer, camera: Camera): View {
@@ -166,8 +169,8 @@ export class Painter {
       this.#contexts.set(renderer, context);
     }
     const view = context.view(camera.id);
-    view.cull(this.#sight, this.#stats);
-    context.update(this.#crowd.sprites !== undefined && !this.#sight.fullDetail, this.#stats);
+    view.cull(this.#cameraParameters, this.#stats);
+    context.update(this.#crowd.sprites !== undefined && !this.#cameraParameters.fullDetail, this.#stats);
     for (let kind = 0; kind < context.tables.length; kind++) {
       this.#textures[kind].sourceTexture = context.tables[kind].texture;
     }
@@ -175,32 +178,34 @@ export class Painter {
     return view;
   }
 
-  #use(
+  #bindMaterial(
     renderer: WebGLRenderer,
     scene: Scene | null,
     camera: Camera,
     material: Material,
-    shape: Shape,
+    kind: VariantKind,
     view: View,
   ): Material {
     const gl = renderer.getContext() as WebGL2RenderingContext;
-    const variant = this.variants.get(material, shape);
+    const variant = this.variants.get(material, kind);
     if (material instanceof MeshDistanceMaterial) {
       // three.js keeps a point light's place beside the material, not in it.
       const { light } = renderer.properties.get(material) as { light?: unknown };
       (renderer.properties.get(variant) as { light?: unknown }).light = light;
     }
-    renderer.renderBufferDirect(camera, scene as Scene, this.#look.geometry, variant, this.#placed, NOTHING);
+    // three.js uploads a material's uniforms only when the material or the program differs from the last draw's.
+    renderer.state.useProgram(null as unknown as WebGLProgram);
+    renderer.renderBufferDirect(camera, scene as Scene, this.#model.geometry, variant, this.#rebased, EMPTY_GROUP);
     gl.bindBuffer(gl.ARRAY_BUFFER, view.buffer);
     gl.enableVertexAttribArray(INSTANCE_LOCATION);
     gl.vertexAttribDivisor(INSTANCE_LOCATION, 1);
     return variant;
   }
 
-  #drawLevel(renderer: WebGLRenderer, at: number, material: Material, shape: Shape, index: number): void {
+  #drawLevel(renderer: WebGLRenderer, at: number, material: Material, kind: VariantKind, index: number): void {
     const gl = renderer.getContext() as WebGL2RenderingContext;
-    const parts = this.#look.levels[levelOf(at)];
-    const mirrored = (readWord(at + batch.mirrored) !== 0) !== this.#placed.matrixWorld.determinantAffine() < 0;
+    const parts = this.#model.levels[levelOf(at)];
+    const mirrored = (readWord(at + batch.mirrored) !== 0) !== this.#rebased.matrixWorld.determinantAffine() < 0;
     renderer.state.setFlipSided(mirrored !== (material.side === BackSide));
     // For a wireframe, three.js binds two indices in place of each.
     const { wireframe } = material as MeshMaterial;
@@ -209,28 +214,28 @@ export class Painter {
     for (let each = 0; each < parts.length; each++) {
       const part = parts[each];
       if (part.material === index) {
-        const first = shape === 'outline' ? part.firstDepthIndex : part.firstIndex;
-        this.#draw(renderer, at, mode, first * factor, part.indexCount * factor);
+        const first = kind === 'depth' ? part.firstDepthIndex : part.firstIndex;
+        this.#drawElements(renderer, at, mode, first * factor, part.indexCount * factor);
       }
     }
   }
 
   #drawSprites(renderer: WebGLRenderer, at: number): void {
     const gl = renderer.getContext() as WebGL2RenderingContext;
-    const first = (this.#look.geometry.index?.count ?? 0) - QUAD_INDICES.length;
-    this.#draw(renderer, at, gl.TRIANGLES, first, this.#grouped.value ? QUAD_INDICES.length : 6);
+    const first = (this.#model.geometry.index?.count ?? 0) - QUAD_INDICES.length;
+    this.#drawElements(renderer, at, gl.TRIANGLES, first, this.#grouped.value ? QUAD_INDICES.length : 6);
   }
 
-  #draw(renderer: WebGLRenderer, at: number, mode: number, firstIndex: number, indexCount: number): void {
+  #drawElements(renderer: WebGLRenderer, at: number, mode: number, firstIndex: number, indexCount: number): void {
     const gl = renderer.getContext() as WebGL2RenderingContext;
-    const narrow = this.#look.geometry.index?.array instanceof Uint16Array;
+    const is16Bit = this.#model.geometry.index?.array instanceof Uint16Array;
     const count = readWord(at + batch.count);
     gl.vertexAttribIPointer(INSTANCE_LOCATION, 1, gl.UNSIGNED_INT, 0, readWord(at + batch.first) * 4);
     gl.drawElementsInstanced(
       mode,
       indexCount,
-      narrow ? gl.UNSIGNED_SHORT : gl.UNSIGNED_INT,
-      firstIndex * (narrow ? 2 : 4),
+      is16Bit ? gl.UNSIGNED_SHORT : gl.UNSIGNED_INT,
+      firstIndex * (is16Bit ? 2 : 4),
       count,
     );
     renderer.info.update(indexCount, mode, count);

@@ -6,9 +6,9 @@ import { MeshLambertMaterial } from 'three';
 const HEIGHT = 1.8;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 const FADE = 0.3;
-const SPAWNS_AT_ONCE = 10000;
+const SPAWNS_PER_CALL = 10000;
 
-export class Mob {
+export class DemoCrowd {
   readonly horde: Horde;
   readonly #ids: Id[] = [];
   readonly #loops: number[];
@@ -31,8 +31,8 @@ export class Mob {
     crowd.removeMany(this.#ids.splice(count));
     while (this.#ids.length < count) {
       const first = this.#ids.length;
-      const spawns = Array.from({ length: Math.min(count - first, SPAWNS_AT_ONCE) }, (_, index) =>
-        this.#describe(first + index),
+      const spawns = Array.from({ length: Math.min(count - first, SPAWNS_PER_CALL) }, (_, index) =>
+        this.#spawnOptions(first + index),
       );
       this.#ids.push(...crowd.spawnMany(spawns));
     }
@@ -44,8 +44,8 @@ export class Mob {
     this.horde.crowd.playMany(this.#ids, clips, { mode: 'loop', inStep: true, fade: FADE });
   }
 
-  /** Has one die, or play some other clip once, and then carry on. */
-  poke(id: Id): void {
+  /** Plays a death, or else some other clip, once. `advance` puts the character back into a loop afterwards. */
+  reactToTap(id: Id): void {
     const { crowd } = this.horde;
     const { clips } = crowd.asset;
     const clip = clips.find(({ name }) => /die|death/i.test(name)) ?? clips.find(({ loop }) => !loop) ?? clips[0];
@@ -66,7 +66,7 @@ export class Mob {
     return this.#clip ?? this.#loops[index % this.#loops.length];
   }
 
-  #describe(index: number) {
+  #spawnOptions(index: number) {
     const radius = Math.sqrt(index / Math.PI);
     const jitter = () => (Math.random() - 0.5) * 0.5;
     return {

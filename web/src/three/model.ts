@@ -5,6 +5,7 @@ import {
   Color,
   DataTexture,
   DoubleSide,
+  Float32BufferAttribute,
   FrontSide,
   InstancedBufferGeometry,
   LinearFilter,
@@ -19,11 +20,14 @@ import {
   type Side,
   SRGBColorSpace,
   type Texture,
+  Uint16BufferAttribute,
+  Uint32BufferAttribute,
   Vector2,
+  type Wrapping,
 } from 'three';
 import type { Asset } from '../asset.js';
 import { constants, structs } from '../layout.js';
-import { c, check, error, f32, readFloat, readFloats, readWord, scratch, u32, u8 } from '../wasm.js';
+import { c, check, error, readFloat, readFloats, readWord, scratch, u32, u8 } from '../wasm.js';
 
 /** A baked material, as parameters that all of three.js's lit materials take. */
 export interface MaterialDescription {
@@ -49,13 +53,17 @@ export interface Part {
   firstDepthIndex: number;
 }
 
-/** The corners of a group of sprites. They end the geometry's indices. */
+/** The indices of one group of sprite quads. They come last in the geometry's index buffer. */
 export const QUAD_INDICES = Array.from({ length: constants.GROUP_SIZE }, (_, quad) =>
   [0, 1, 2, 2, 1, 3].map((corner) => quad * 4 + corner),
 ).flat();
 
 const field = structs.asset_info;
-const WRAPS = [RepeatWrapping, ClampToEdgeWrapping, MirroredRepeatWrapping];
+const WRAPS: Record<number, Wrapping> = {
+  [constants.WRAP_REPEAT]: RepeatWrapping,
+  [constants.WRAP_CLAMP]: ClampToEdgeWrapping,
+  [constants.WRAP_MIRROR]: MirroredRepeatWrapping,
+};
 
 /** The addresses of the items in one of the asset's arrays. */
 function addresses(info: number, array: number, count: number, size: number): number[] {
@@ -80,46 +88,33 @@ function readLevels(info: number): Part[][] {
 function createGeometry(asset: Asset, info: number): InstancedBufferGeometry {
   const { vertex } = structs;
   const vertices = addresses(info, field.vertices, field.vertex_count, vertex.$);
+  // A precise Box3 asks for one point for each vertex, and a Horde answers with the eight corners of its box.
+  while (vertices.length < 8) {
+    vertices.push(vertices[0]);
+  }
   const positions = scratch(asset.animatedVertexCount * 24);
   const normals = positions + asset.animatedVertexCount * 12;
-  check(c.horde_asset_pose(asset.held, 0, 0, positions, normals, error));
-  const animated = Uint32Array.from(vertices, (at) => readWord(at + vertex.animated));
-  const u16 = new Uint16Array(u8.buffer);
-  const gather = <Values extends Float32Array | Uint16Array>(
-    values: Values,
-    from: Values,
-    place: (index: number) => number,
-  ): BufferAttribute => {
-    const width = values.length / vertices.length;
-    for (let index = 0; index < values.length; index++) {
-      values[index] = from[place(Math.floor(index / width)) / from.BYTES_PER_ELEMENT + (index % width)];
-    }
-    return new BufferAttribute(values, width, values instanceof Uint16Array);
-  };
-  const floats = (width: number) => new Float32Array(vertices.length * width);
+  check(c.horde_asset_pose(asset.pointer, 0, 0, positions, normals, error));
+  const animated = (at: number) => readWord(at + vertex.animated);
+  const floats = (width: number, address: (at: number) => number) =>
+    new Float32BufferAttribute(
+      vertices.flatMap((at) => readFloats(address(at), width)),
+      width,
+    );
+  const colors = vertices.flatMap((at) => [...new Uint16Array(u8.buffer, at + vertex.color, 4)]);
   const geometry = new InstancedBufferGeometry();
-  geometry.setAttribute('horde_animated', new BufferAttribute(animated, 1));
-  geometry.setAttribute(
-    'position',
-    gather(floats(3), f32, (index) => positions + animated[index] * 12),
-  );
-  geometry.setAttribute(
-    'normal',
-    gather(floats(3), f32, (index) => normals + animated[index] * 12),
-  );
-  geometry.setAttribute(
-    'uv',
-    gather(floats(2), f32, (index) => vertices[index] + vertex.uv),
-  );
-  geometry.setAttribute(
-    'color',
-    gather(new Uint16Array(vertices.length * 4), u16, (index) => vertices[index] + vertex.color),
-  );
+  geometry.attributes = {
+    horde_animated: new Uint32BufferAttribute(vertices.map(animated), 1),
+    position: floats(3, (at) => positions + animated(at) * 12),
+    normal: floats(3, (at) => normals + animated(at) * 12),
+    uv: floats(2, (at) => at + vertex.uv),
+    color: new Uint16BufferAttribute(colors, 4, true),
+  };
   const first = readWord(info + field.indices) >> 2;
   const meshIndices = u32.subarray(first, first + readWord(info + field.index_count));
   // The same limit as three.js has for its wireframe indices.
-  const narrow = Math.max(vertices.length, asset.animatedVertexCount) < 0xffff;
-  const indices = new (narrow ? Uint16Array : Uint32Array)(meshIndices.length + QUAD_INDICES.length);
+  const is16Bit = Math.max(vertices.length, asset.animatedVertexCount) < 0xffff;
+  const indices = new (is16Bit ? Uint16Array : Uint32Array)(meshIndices.length + QUAD_INDICES.length);
   indices.set(meshIndices);
   indices.set(QUAD_INDICES, meshIndices.length);
   geometry.setIndex(new BufferAttribute(indices, 1));
@@ -140,8 +135,8 @@ function imageSource(asset: Asset, info: number, index: number): Texture['source
   return (known[index] ??= new DataTexture(u8.slice(pixels, pixels + width * height * 4), width, height).source);
 }
 
-/** What one Horde makes of an asset. It owns all of it. */
-export class Look {
+/** The geometry, materials and textures that one Horde makes from an asset, and owns. */
+export class Model {
   readonly geometry: InstancedBufferGeometry;
   readonly levels: Part[][];
   readonly materials: readonly Material[];
@@ -153,7 +148,7 @@ export class Look {
     readonly asset: Asset,
     createMaterial: CreateMaterial = (description) => new MeshStandardMaterial(description),
   ) {
-    const info = c.horde_asset_get_info(asset.held);
+    const info = c.horde_asset_get_info(asset.pointer);
     this.geometry = createGeometry(asset, info);
     this.levels = readLevels(info);
     const materials = addresses(info, field.materials, field.material_count, structs.material.$);
@@ -185,7 +180,7 @@ export class Look {
       opacity: masked ? readFloat(at + material.base_color + 12) : 1,
       alphaTest: masked ? readFloat(at + material.alpha_cutoff) : 0,
       side: flags & constants.MATERIAL_DOUBLE_SIDED ? DoubleSide : FrontSide,
-      vertexColors: this.#isPainted(index),
+      vertexColors: this.#hasVertexColors(index),
       map: this.#texture(info, at + material.base_texture, SRGBColorSpace),
       emissive: new Color().fromArray(readFloats(at + material.emissive, 3)),
       emissiveMap: this.#texture(
@@ -200,7 +195,7 @@ export class Look {
     };
   }
 
-  #isPainted(material: number): boolean {
+  #hasVertexColors(material: number): boolean {
     const colors = this.geometry.attributes.color.array;
     const indices = this.geometry.index?.array ?? new Uint16Array();
     const isColored = (vertex: number) =>
