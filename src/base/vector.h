@@ -14,6 +14,11 @@ static inline float horde_max(float a, float b) {
     return a > b ? a : b;
 }
 
+/* A NaN becomes `low`. */
+static inline float horde_clamp(float value, float low, float high) {
+    return value > low ? horde_min(value, high) : low;
+}
+
 static inline float horde_dot(const float a[3], const float b[3]) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }

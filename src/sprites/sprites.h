@@ -1,4 +1,4 @@
-/* An asset's sprites, as the crowd hands them to renderers. */
+/* An asset's sprites, as the tables that horde_sprite.glsl reads. That file gives their layout. */
 #ifndef HORDE_SPRITES_SPRITES_H
 #define HORDE_SPRITES_SPRITES_H
 

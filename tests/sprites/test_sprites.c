@@ -1,6 +1,6 @@
 /* The puppet's sprites, looked up as the shader does and held against its shape. */
 #include "lookup.h"
-#include "sprites/raster.h"
+#include "raster/canvas.h"
 #include "support/check.h"
 #include "support/counting_host.h"
 #include "support/puppet.h"

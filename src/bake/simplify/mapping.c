@@ -58,22 +58,22 @@ bool horde_fit_collect_samples(horde_attribute_fit *fit, float error, horde_scra
     uint32_t face_count = fit->shape->count, area = source->resolution * source->resolution;
     /* About a third of a view is covered. An odd stride avoids visiting only a few columns. */
     uint32_t stride = (uint32_t)(HORDE_VIEWS * area / 3 / ((size_t)face_count * SAMPLES_PER_FACE + MIN_SAMPLES)) | 1;
-    horde_pixel *pixels;
-    HORDE_ALLOC(scratch, pixels, area);
+    horde_raster raster;
     HORDE_ALLOC(scratch, fit->samples, HORDE_VIEWS * (area / stride + 1) + 3 * (size_t)face_count);
     HORDE_ALLOC(scratch, fit->first_sample, face_count);
-    if (scratch->failed) {
+    if (!horde_source_raster(source, fit->shape, &raster, scratch)) {
         return false;
     }
     horde_fill_with_none(fit->first_sample, face_count);
     for (uint32_t view = 0; view < HORDE_VIEWS; view++) {
-        horde_source_draw(source, fit->shape, view, pixels);
+        horde_source_draw(source, &raster, view);
         for (uint32_t i = view % stride; i < area; i += stride) {
-            const horde_pixel *ours = &pixels[i], *full = &source->pixels[view * area + i];
+            const horde_raster_pixel *ours = &raster.pixels[i], *full = &source->pixels[view * area + i];
             /* Where the depths are far apart, the two show different limbs. */
-            if (ours->triangle != HORDE_NONE && fabsf(ours->depth - full->depth) < 2 * error + 1e-3f) {
-                horde_color_sample sample = {
-                    {1 - ours->s - ours->t, ours->s, ours->t}, .importance = 1, .triangle = full->triangle};
+            if (ours->triangle != HORDE_NONE && fabsf(ours->nearness - full->nearness) < 2 * error + 1e-3f) {
+                float s, t;
+                horde_pixel_weights(&raster, i, &s, &t);
+                horde_color_sample sample = {{1 - s - t, s, t}, .importance = 1, .triangle = full->triangle};
                 memcpy(sample.color, source->colors[view * area + i], sizeof sample.color);
                 add_sample(fit, ours->triangle, sample);
             }

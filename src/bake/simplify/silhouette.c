@@ -1,5 +1,5 @@
-/* A row of a view is one word, and the loops run across the views, so that a triangle is drawn in all of them at once.
- */
+/* Refinement redraws a few triangles in all 32 views for every edit that it tries, and needs coverage only. So this
+ * does not use raster/raster.h: a row of a view is one word, and SIMD lanes run across the views. */
 #include "bake/simplify/silhouette.h"
 
 enum {

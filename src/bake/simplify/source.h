@@ -5,6 +5,7 @@
 
 #include "bake/levels.h"
 #include "bake/simplify/tree.h"
+#include "raster/raster.h"
 
 enum {
     HORDE_MAX_POSE_BLOCKS = 4,
@@ -21,16 +22,10 @@ typedef struct horde_shape {
     uint32_t *origins; /* the full mesh's triangle that each descends from */
 } horde_shape;
 
-/* A point in a view: x and y go from 0 to 1 across it, and depth grows away from it. */
+/* A point in a view: x and y go from 0 to 1 across it, and nearness grows towards the eye. */
 typedef struct horde_projected {
-    float x, y, depth;
+    float x, y, nearness;
 } horde_projected;
-
-typedef struct horde_pixel {
-    float depth;
-    uint32_t triangle; /* or HORDE_NONE */
-    float s, t;        /* the weights of its second and third corner */
-} horde_pixel;
 
 typedef struct horde_source {
     const horde_levels_input *input;
@@ -55,7 +50,7 @@ typedef struct horde_source {
     /* Each view shows one pose from one direction. */
     uint32_t resolution;
     horde_projected *projected; /* [view * point_count + point] */
-    horde_pixel *pixels;        /* [(view * resolution + y) * resolution + x] */
+    horde_raster_pixel *pixels; /* [(view * resolution + y) * resolution + x] */
     float (*colors)[4];         /* of those pixels */
     bool *visible;              /* one a triangle */
     float linear[256];          /* from sRGB */
@@ -83,8 +78,13 @@ void horde_source_face_normal(const horde_source *source, const uint32_t *corner
 /* The point's animated vertex whose normal has the greatest dot product with `direction`, and that product. */
 uint32_t horde_source_best_normal(const horde_source *source, uint32_t point, const float *direction, float *product);
 
-/* Draws a shape into the `resolution` squared pixels of one view. */
-void horde_source_draw(const horde_source *source, const horde_shape *shape, uint32_t view, horde_pixel *pixels);
+/* Sets up a rasteriser for a shape, with pixels of its own. False if out of memory. */
+bool horde_source_raster(const horde_source *source, const horde_shape *shape, horde_raster *raster,
+                         horde_scratch *scratch);
+/* Draws the rasteriser's shape in one view, and charges the work. */
+void horde_source_draw(const horde_source *source, horde_raster *raster, uint32_t view);
+/* The barycentric weights of the second and third corner of the triangle that was drawn at a pixel. */
+void horde_pixel_weights(const horde_raster *raster, uint32_t pixel, float *s, float *t);
 /* The linear RGBA at (s, t) of a triangle with the UVs and colours of these three corners of the full mesh. */
 void horde_source_color(const horde_source *source, const horde_material *material, const uint32_t *corners, float s,
                         float t, float *color);

@@ -1,5 +1,6 @@
-/* Small pictures of the full mesh from all round: they tell what is hidden, and what colour the rest has. */
+/* Renders the full mesh at low resolution from many directions, to find its hidden triangles and its colours. */
 #include "bake/simplify/source.h"
+#include "raster/mipmaps.h"
 
 #include <cglm/vec3.h>
 
@@ -39,113 +40,39 @@ void horde_source_color(const horde_source *source, const horde_material *materi
     color[3] *= (float)texel[3] / UINT8_MAX;
 }
 
-/* The pixels whose centres a triangle covers, a row at a time. */
-typedef struct triangle_scan {
-    int first_row, end_row;
-    float x[3], y[3]; /* in pixels, by rising y */
-    float long_slope, slopes[2];
-} triangle_scan;
-
-/* Twice the area; positive from the front. */
-static inline float projected_area(const horde_projected *a, const horde_projected *b, const horde_projected *c) {
-    return (b->x - a->x) * (c->y - a->y) - (b->y - a->y) * (c->x - a->x);
-}
-
-static inline void order_by_height(const horde_projected **lower, const horde_projected **upper) {
-    const horde_projected *first = *lower, *second = *upper;
-    *lower = first->y > second->y ? second : first;
-    *upper = first->y > second->y ? first : second;
-}
-
-/* Returns false if nothing of the triangle is drawn. */
-static inline bool begin_scan(triangle_scan *scan, const horde_projected *points, const uint32_t *corners,
-                              bool double_sided, float resolution) {
-    const horde_projected *sorted[3] = {&points[corners[0]], &points[corners[1]], &points[corners[2]]};
-    float area = projected_area(sorted[0], sorted[1], sorted[2]);
-    if ((double_sided ? fabsf(area) : area) < HORDE_TINY) {
-        return false;
+bool horde_source_raster(const horde_source *source, const horde_shape *shape, horde_raster *raster,
+                         horde_scratch *scratch) {
+    *raster = (horde_raster){.triangle_count = shape->count, .width = source->resolution, .height = source->resolution};
+    HORDE_ALLOC(scratch, raster->vertices, source->point_count);
+    HORDE_ALLOC(scratch, raster->triangles, shape->count);
+    HORDE_ALLOC(scratch, raster->pixels, (size_t)raster->width * raster->height);
+    for (uint32_t i = 0; !scratch->failed && i < shape->count; i++) {
+        memcpy(raster->triangles[i].points, &shape->corners[3 * i], sizeof raster->triangles[i].points);
+        raster->triangles[i].flags = horde_source_material(source, shape->origins[i])->flags;
     }
-    order_by_height(&sorted[0], &sorted[1]);
-    order_by_height(&sorted[1], &sorted[2]);
-    order_by_height(&sorted[0], &sorted[1]);
-    for (int i = 0; i < 3; i++) {
-        scan->x[i] = sorted[i]->x * resolution;
-        scan->y[i] = sorted[i]->y * resolution;
-    }
-    scan->first_row = (int)(scan->y[0] + 0.5f);
-    scan->end_row = (int)(scan->y[2] + 0.5f);
-    scan->long_slope = (scan->x[2] - scan->x[0]) / (scan->y[2] - scan->y[0] + 1e-4f);
-    for (int i = 0; i < 2; i++) {
-        scan->slopes[i] = (scan->x[i + 1] - scan->x[i]) / (scan->y[i + 1] - scan->y[i] + 1e-4f);
-    }
-    return scan->first_row < scan->end_row;
+    return !scratch->failed;
 }
 
-static inline void scan_row(const triangle_scan *scan, int row, int *first, int *end) {
-    float y = (float)row + 0.5f;
-    int half = y > scan->y[1];
-    float one = scan->x[0] + (y - scan->y[0]) * scan->long_slope;
-    float other = scan->x[half] + (y - scan->y[half]) * scan->slopes[half];
-    *first = (int)(horde_min(one, other) + 0.5f);
-    *end = (int)(horde_max(one, other) + 0.5f);
-}
-
-/* Returns the work done, in steps. */
-static uint32_t draw_triangle(const horde_source *source, const horde_projected *points, const horde_shape *shape,
-                              uint32_t triangle, horde_pixel *pixels) {
-    const uint32_t *corners = &shape->corners[3 * triangle];
-    float resolution = (float)source->resolution;
-    triangle_scan scan;
-    if (!begin_scan(&scan, points, corners, horde_source_double_sided(source, shape->origins[triangle]), resolution)) {
-        return 0;
+void horde_source_draw(const horde_source *source, horde_raster *raster, uint32_t view) {
+    const horde_projected *points = &source->projected[(size_t)view * source->point_count];
+    float size = (float)source->resolution;
+    for (uint32_t i = 0; i < source->point_count; i++) {
+        raster->vertices[i] =
+            horde_raster_snap(points[i].x * size - 0.5f, points[i].y * size - 0.5f, points[i].nearness);
     }
-    uint32_t steps = 0;
-    const horde_projected *a = &points[corners[0]], *b = &points[corners[1]], *c = &points[corners[2]];
-    float over_area = 1 / projected_area(a, b, c), step = 1 / resolution;
-    for (int y = scan.first_row; y < scan.end_row; y++) {
-        int first, end;
-        scan_row(&scan, y, &first, &end);
-        steps += (uint32_t)(end - first) + 1;
-        for (int x = first; x < end; x++) {
-            horde_projected centre = {((float)x + 0.5f) * step, ((float)y + 0.5f) * step, 0};
-            float s = horde_min(horde_max(projected_area(a, &centre, c) * over_area, 0), 1);
-            float t = horde_min(horde_max(projected_area(a, b, &centre) * over_area, 0), 1 - s);
-            float depth = a->depth + s * (b->depth - a->depth) + t * (c->depth - a->depth);
-            horde_pixel *pixel = &pixels[y * (int)source->resolution + x];
-            if (depth < pixel->depth) {
-                *pixel = (horde_pixel){depth, triangle, s, t};
-            }
-        }
-    }
-    return steps;
+    /* No drawing may cost more than the whole limit, and none starts once that is exceeded. */
+    int64_t limit = source->work_limit->steps < INT64_MAX ? (int64_t)source->work_limit->steps : INT64_MAX;
+    raster->samples_left = limit = horde_work_exceeded(source->work_limit) ? -1 : limit;
+    horde_raster_draw(raster);
+    horde_charge_work(source->work_limit, (uint64_t)(limit - raster->samples_left));
 }
 
-static bool is_masked(const horde_source *source, uint32_t triangle) {
-    return horde_source_material(source, triangle)->flags & HORDE_MATERIAL_MASKED;
-}
-
-static void draw_some(const horde_source *source, const horde_shape *shape, uint32_t view, bool masked,
-                      horde_pixel *pixels) {
-    uint64_t steps = 0;
-    for (uint32_t triangle = 0; triangle < shape->count && !horde_work_exceeded(source->work_limit); triangle++) {
-        if (is_masked(source, shape->origins[triangle]) == masked) {
-            steps +=
-                draw_triangle(source, &source->projected[(size_t)view * source->point_count], shape, triangle, pixels);
-        }
-    }
-    horde_charge_work(source->work_limit, steps);
-}
-
-static void clear(const horde_source *source, horde_pixel *pixels) {
-    for (uint32_t i = 0; i < source->resolution * source->resolution; i++) {
-        pixels[i] = (horde_pixel){.depth = HORDE_FAR, .triangle = HORDE_NONE};
-    }
-}
-
-void horde_source_draw(const horde_source *source, const horde_shape *shape, uint32_t view, horde_pixel *pixels) {
-    clear(source, pixels);
-    draw_some(source, shape, view, false, pixels);
-    draw_some(source, shape, view, true, pixels);
+void horde_pixel_weights(const horde_raster *raster, uint32_t pixel, float *s, float *t) {
+    HORDE_ASSERT(raster->pixels[pixel].triangle != HORDE_NONE);
+    horde_edges edges = horde_raster_edges(raster, raster->pixels[pixel].triangle);
+    *s = (float)horde_edge_at(&edges, 1, pixel % raster->width, pixel / raster->width) / (float)edges.area;
+    *t = horde_min((float)horde_edge_at(&edges, 2, pixel % raster->width, pixel / raster->width) / (float)edges.area,
+                   1 - *s);
 }
 
 /* The directions lie on a Fibonacci spiral; the pose is stretched to fill the view. */
@@ -160,7 +87,7 @@ static void project(const horde_source *source, uint32_t view, horde_projected *
     for (uint32_t point = 0; point < source->point_count; point++) {
         const horde_vec3_lanes *lanes = &source->posed[pose / HORDE_LANES][point];
         vec3 position = {lanes->axes[0][lane], lanes->axes[1][lane], lanes->axes[2][lane]};
-        vec3 seen = {glm_vec3_dot(position, right), glm_vec3_dot(position, up), -glm_vec3_dot(position, toward)};
+        vec3 seen = {glm_vec3_dot(position, right), glm_vec3_dot(position, up), glm_vec3_dot(position, toward)};
         glm_vec3_minv(low, seen, low);
         glm_vec3_maxv(high, seen, high);
         points[point] = (horde_projected){seen[0], seen[1], seen[2]};
@@ -171,17 +98,18 @@ static void project(const horde_source *source, uint32_t view, horde_projected *
     }
 }
 
-/* Errs towards yes: any of the four pixels around the point will do. */
-static bool is_seen(const horde_source *source, const horde_pixel *pixels, horde_projected point) {
+/* Conservative: the point need only pass the depth test at one of the four pixels around it. */
+static bool is_seen(const horde_source *source, const horde_raster_pixel *pixels, horde_projected point) {
     float resolution = (float)source->resolution;
-    const horde_pixel *lower =
+    const horde_raster_pixel *lower =
         &pixels[(uint32_t)(point.y * resolution - 0.5f) * source->resolution + (uint32_t)(point.x * resolution - 0.5f)];
-    const horde_pixel *upper = lower + source->resolution;
-    float deepest = horde_max(horde_max(lower[0].depth, lower[1].depth), horde_max(upper[0].depth, upper[1].depth));
-    return point.depth <= deepest + DEPTH_SLACK / resolution;
+    const horde_raster_pixel *upper = lower + source->resolution;
+    float deepest =
+        horde_min(horde_min(lower[0].nearness, lower[1].nearness), horde_min(upper[0].nearness, upper[1].nearness));
+    return point.nearness >= deepest - DEPTH_SLACK / resolution;
 }
 
-static void mark_visible(horde_source *source, const horde_projected *points, const horde_pixel *pixels) {
+static void mark_visible(horde_source *source, const horde_projected *points, const horde_raster_pixel *pixels) {
     for (uint32_t i = 0; i < source->resolution * source->resolution; i++) {
         if (pixels[i].triangle != HORDE_NONE) {
             source->visible[pixels[i].triangle] = true;
@@ -192,13 +120,13 @@ static void mark_visible(horde_source *source, const horde_projected *points, co
             const uint32_t *corners = &source->shape.corners[3 * triangle];
             const horde_projected *a = &points[corners[0]], *b = &points[corners[1]], *c = &points[corners[2]];
             horde_projected centre = {(a->x + b->x + c->x) / 3, (a->y + b->y + c->y) / 3,
-                                      (a->depth + b->depth + c->depth) / 3};
+                                      (a->nearness + b->nearness + c->nearness) / 3};
             source->visible[triangle] = is_seen(source, pixels, centre);
         }
     }
 }
 
-/* A few views miss some of what shows, at the rim of a hollow or in other poses; so neighbours count as seen too. */
+/* A few views miss some triangles that show in a hollow or in other poses, so neighbours count as visible too. */
 static bool widen_visible(horde_source *source, horde_scratch *scratch) {
     bool *touched;
     if (!HORDE_ALLOC(scratch, touched, source->point_count)) {
@@ -213,19 +141,23 @@ static bool widen_visible(horde_source *source, horde_scratch *scratch) {
     return true;
 }
 
-static void color_pixels(horde_source *source, size_t count) {
-    for (int i = 0; i <= UINT8_MAX; i++) {
-        double value = (double)i / UINT8_MAX;
-        source->linear[i] = (float)(value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4));
-    }
-    for (size_t i = 0; i < count; i++) {
-        const horde_pixel *pixel = &source->pixels[i];
-        if (pixel->triangle != HORDE_NONE) {
-            uint32_t corners[3] = {3 * pixel->triangle, 3 * pixel->triangle + 1, 3 * pixel->triangle + 2};
-            horde_source_color(source, horde_source_material(source, pixel->triangle), corners, pixel->s, pixel->t,
-                               source->colors[i]);
+static void color_pixels(const horde_source *source, const horde_raster *raster, float (*colors)[4]) {
+    for (uint32_t i = 0; i < raster->width * raster->height; i++) {
+        uint32_t triangle = raster->pixels[i].triangle;
+        if (triangle != HORDE_NONE) {
+            uint32_t corners[3] = {3 * triangle, 3 * triangle + 1, 3 * triangle + 2};
+            float s, t;
+            horde_pixel_weights(raster, i, &s, &t);
+            horde_source_color(source, horde_source_material(source, triangle), corners, s, t, colors[i]);
         }
     }
+}
+
+/* An alpha test that fails everywhere, and notes that it was asked. */
+static bool skip_masked(void *skipped, uint32_t triangle, uint32_t x, uint32_t y) {
+    (void)triangle, (void)x, (void)y;
+    *(bool *)skipped = true;
+    return false;
 }
 
 bool horde_source_render_views(horde_source *source, horde_scratch *scratch) {
@@ -235,19 +167,28 @@ bool horde_source_render_views(horde_source *source, horde_scratch *scratch) {
     HORDE_ALLOC(scratch, source->pixels, HORDE_VIEWS * area);
     HORDE_ALLOC(scratch, source->colors, HORDE_VIEWS * area);
     HORDE_ALLOC(scratch, source->visible, source->shape.count);
-    if (scratch->failed) {
+    horde_raster raster;
+    if (!horde_source_raster(source, &source->shape, &raster, scratch)) {
         return false;
+    }
+    for (int i = 0; i <= UINT8_MAX; i++) {
+        source->linear[i] = horde_from_srgb((uint8_t)i);
     }
     for (uint32_t view = 0; view < HORDE_VIEWS; view++) {
         horde_projected *points = &source->projected[(size_t)view * source->point_count];
-        horde_pixel *pixels = &source->pixels[view * area];
         project(source, view, points);
-        /* Masked triangles have holes, so they hide nothing. */
-        clear(source, pixels);
-        draw_some(source, &source->shape, view, false, pixels);
-        mark_visible(source, points, pixels);
-        draw_some(source, &source->shape, view, true, pixels);
+        /* Masked triangles have holes, so they hide nothing: they are left out until visibility is known. */
+        bool skipped = false;
+        raster.pixels = &source->pixels[view * area];
+        raster.alpha_test = skip_masked;
+        raster.context = &skipped;
+        horde_source_draw(source, &raster, view);
+        mark_visible(source, points, raster.pixels);
+        if (skipped) {
+            raster.alpha_test = NULL;
+            horde_source_draw(source, &raster, view);
+        }
+        color_pixels(source, &raster, &source->colors[view * area]);
     }
-    color_pixels(source, HORDE_VIEWS * area);
     return widen_visible(source, scratch);
 }

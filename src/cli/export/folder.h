@@ -1,4 +1,4 @@
-/* A folder of results. Files wait in a hidden folder until all are whole, so a failure loses nothing. */
+/* An output folder. Files are staged in a hidden folder until all are written, so a failure overwrites nothing. */
 #ifndef HORDE_CLI_EXPORT_FOLDER_H
 #define HORDE_CLI_EXPORT_FOLDER_H
 
@@ -33,7 +33,7 @@ void export_folder_close(export_folder *folder);
 __attribute__((format(printf, 2, 3))) export_name export_name_of(const export_folder *folder, const char *ending, ...);
 horde_status export_add_file(export_folder *folder, export_name name, const void *bytes, size_t size,
                              horde_error *error);
-/* Takes the reference. NULL stands for a value that there was no memory for. */
+/* Steals the reference to `value`. A NULL value is reported as running out of memory. */
 horde_status export_add_json(export_folder *folder, export_name name, json_t *value, horde_error *error);
 horde_status export_add_png(export_folder *folder, export_name name, const horde_image *image, int channels,
                             horde_error *error);

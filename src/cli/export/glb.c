@@ -29,15 +29,15 @@ typedef struct document {
     json_t *root;
     json_t *attributes; /* that all primitives have */
     FILE *binary;
-    bool failed; /* for want of memory */
+    bool failed; /* when out of memory */
 } document;
 
-/* Like those below, it takes the reference to `value`. */
+/* Steals the reference to `value`, as the functions below do. */
 static void set(document *self, json_t *object, const char *key, json_t *value) {
     self->failed |= json_object_set_new(object, key, value) != 0;
 }
 
-/* To one of the root's arrays, none of which may be empty. Returns the index. */
+/* Appends to a top-level array, creating it on demand because glTF forbids empty ones. Returns the index. */
 static int add(document *self, const char *key, json_t *value) {
     if (!json_object_get(self->root, key)) {
         set(self, self->root, key, json_array());
@@ -47,7 +47,7 @@ static int add(document *self, const char *key, json_t *value) {
     return (int)json_array_size(array) - 1;
 }
 
-/* Of what was written from `start` on. */
+/* Adds a buffer view of the bytes written since `start`, and returns its index. */
 static int end_view(document *self, long start, int target) {
     json_int_t length = ftell(self->binary) - start;
     fwrite("\0\0\0", 1, (size_t)(-length & 3), self->binary);
@@ -74,7 +74,7 @@ static json_t *add_point_values(document *self, const void *values, size_t float
 
 static json_t *add_positions(document *self) {
     horde_bounds bounds = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
-    for (size_t i = 0; i < (size_t)self->job->figure.point_count * 3; i++) {
+    for (size_t i = 0; i < (size_t)self->job->mesh.point_count * 3; i++) {
         bounds.min[i % 3] = fminf(bounds.min[i % 3], self->job->positions[i / 3][i % 3]);
         bounds.max[i % 3] = fmaxf(bounds.max[i % 3], self->job->positions[i / 3][i % 3]);
     }
@@ -200,10 +200,10 @@ static json_t *add_primitive(document *self, const horde_part *part) {
 }
 
 static void add_mesh(document *self, float (*lookups)[2]) {
-    const horde_figure *figure = &self->job->figure;
-    for (uint32_t i = 0; i < figure->triangle_count * 3; i++) {
-        const horde_figure_triangle *triangle = &figure->triangles[i / 3];
-        self->point_of[triangle->indices[i % 3] - self->level->first_vertex] = triangle->points[i % 3];
+    const horde_level_mesh *mesh = &self->job->mesh;
+    for (uint32_t i = 0; i < mesh->triangle_count * 3; i++) {
+        self->point_of[mesh->sources[i / 3].indices[i % 3] - self->level->first_vertex] =
+            mesh->triangles[i / 3].points[i % 3];
     }
     set(self, self->attributes, "POSITION", add_positions(self));
     set(self, self->attributes, "NORMAL", add_point_values(self, self->job->normals, 3));
@@ -245,7 +245,7 @@ static horde_status write_container(export_job *job, export_name name, const cha
 }
 
 horde_status export_glb(export_job *job, export_name name, float (*lookups)[2], horde_error *error) {
-    const horde_asset_info *info = job->figure.info;
+    const horde_asset_info *info = job->mesh.info;
     const horde_level *level = &info->levels[job->options->level];
     char *binary = NULL;
     size_t binary_size = 0;

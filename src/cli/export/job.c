@@ -5,7 +5,7 @@
 #include "cli/load.h"
 
 enum {
-    MOST_FRAMES = 1 << 20
+    MAX_FRAMES = 1 << 20
 };
 
 static horde_status add_clip(export_job *job, uint32_t index, horde_error *error) {
@@ -16,9 +16,9 @@ static horde_status add_clip(export_job *job, uint32_t index, horde_error *error
     }
     const horde_clip *clip = horde_asset_get_clip(job->asset, index);
     double intervals = clip->frame_count > 1 ? fmax(round(clip->duration * job->options->frames_per_second), 1) : 0;
-    if (intervals >= MOST_FRAMES) {
+    if (intervals >= MAX_FRAMES) {
         return HORDE_FAIL(error, HORDE_ERROR_LIMIT, "%s: clip %u would have more than %d frames; lower --fps",
-                          job->options->path, index, MOST_FRAMES);
+                          job->options->path, index, MAX_FRAMES);
     }
     job->clips[job->clip_count++] = (export_clip){index, clip, (uint32_t)intervals};
     return HORDE_OK;
@@ -33,7 +33,7 @@ horde_status export_job_open(export_job *job, const horde_asset *asset, const ex
     job->positions = calloc(info->animated_vertex_count, sizeof *job->positions);
     job->normals = calloc(info->animated_vertex_count, sizeof *job->normals);
     if (!job->clips || !job->positions || !job->normals ||
-        !horde_figure_build(&job->figure, info, options->level, &(horde_host){0})) {
+        !horde_level_mesh_build(&job->mesh, info, options->level, &(horde_host){0})) {
         return HORDE_OUT_OF_MEMORY(error);
     }
     for (uint32_t i = 0; i < (options->clip_count ? options->clip_count : info->clip_count); i++) {
@@ -48,7 +48,7 @@ horde_status export_job_open(export_job *job, const horde_asset *asset, const ex
 
 void export_job_close(export_job *job) {
     export_folder_close(&job->folder);
-    horde_figure_free(&job->figure, &(horde_host){0});
+    horde_level_mesh_free(&job->mesh, &(horde_host){0});
     free(job->clips);
     free(job->positions);
     free(job->normals);
@@ -57,10 +57,10 @@ void export_job_close(export_job *job) {
 void export_job_pose(export_job *job, const export_clip *clip, double step) {
     double seconds = clip->intervals ? step / clip->intervals * clip->clip->duration : 0;
     horde_asset_pose(job->asset, clip->index, seconds, (float *)job->positions, (float *)job->normals, NULL);
-    /* Points rise, so none is overwritten before it is moved. */
-    for (uint32_t i = 0; i < job->figure.point_count; i++) {
-        memmove(job->positions[i], job->positions[job->figure.points[i]], sizeof job->positions[i]);
-        memmove(job->normals[i], job->normals[job->figure.points[i]], sizeof job->normals[i]);
+    /* Points are in ascending order, so none is overwritten before it is moved. */
+    for (uint32_t i = 0; i < job->mesh.point_count; i++) {
+        memmove(job->positions[i], job->positions[job->mesh.points[i]], sizeof job->positions[i]);
+        memmove(job->normals[i], job->normals[job->mesh.points[i]], sizeof job->normals[i]);
     }
 }
 

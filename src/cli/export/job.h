@@ -3,7 +3,7 @@
 #define HORDE_CLI_EXPORT_JOB_H
 
 #include "cli/export/folder.h"
-#include "sprites/raster.h"
+#include "raster/canvas.h"
 #include "stage/output.h"
 
 typedef struct export_options {
@@ -27,7 +27,7 @@ typedef struct export_job {
     const horde_asset *asset;
     export_clip *clips;
     uint32_t clip_count;
-    horde_figure figure;
+    horde_level_mesh mesh;
     float (*positions)[3], (*normals)[3]; /* room for every animated vertex */
     export_folder folder;
 } export_job;
@@ -36,14 +36,14 @@ typedef struct export_job {
 horde_status export_job_open(export_job *job, const horde_asset *asset, const export_options *options,
                              horde_error *error);
 void export_job_close(export_job *job);
-/* Leaves the figure's points, `step` intervals into the clip, at the start of `positions` and `normals`. */
+/* Poses the mesh `step` intervals into the clip. Point i is then at index i of `positions` and `normals`. */
 void export_job_pose(export_job *job, const export_clip *clip, double step);
-/* A new object with what every description says of a clip. */
+/* Returns a new JSON object with the keys that both kinds of export give a clip. */
 json_t *export_describe_clip(const export_clip *clip, uint32_t frame_count);
 
 horde_status export_vat(export_job *job, horde_error *error);
 horde_status export_sheets(export_job *job, horde_error *error);
-/* The figure as it is posed, with `lookups`, one for each point, as its second UV. */
+/* Writes the mesh in its current pose, with `lookups`, one for each point, as its second UV. */
 horde_status export_glb(export_job *job, export_name name, float (*lookups)[2], horde_error *error);
 
 #endif

@@ -1,12 +1,12 @@
 /* Sprite sheets, each with an atlas in TexturePacker's "JSON hash" layout. */
 #include "base/error.h"
-#include "cli/export/painter.h"
+#include "cli/export/renderer.h"
 
 #include <stdlib.h>
 
 enum {
     MARGIN = 1, /* clear pixels around each picture, so that filtering picks up no neighbour */
-    MOST_PICTURES = 1 << 20
+    MAX_PICTURES = 1 << 20
 };
 
 typedef struct picture {
@@ -30,8 +30,8 @@ typedef struct shelves {
 
 typedef struct writer {
     export_job *job;
-    export_painter painter;
-    json_t *names; /* its keys */
+    export_renderer renderer;
+    json_t *names; /* an object whose keys are the clip names in use */
     animation *animations;
     picture *pictures;
     shelves *sheets;
@@ -49,7 +49,7 @@ static uint32_t frames_of(const export_clip *clip) {
     return clip->intervals + (clip->clip->loop && clip->intervals ? 0 : 1);
 }
 
-/* Returns NULL for want of memory. */
+/* Returns NULL when out of memory. */
 static const char *unique_name(writer *self, const export_clip *clip) {
     json_t *name = json_string(clip->clip->name);
     while (name && json_object_get(self->names, json_string_value(name))) {
@@ -63,8 +63,8 @@ static const char *unique_name(writer *self, const export_clip *clip) {
 
 static void measure(writer *self, const animation *each) {
     for (uint32_t frame = 0; frame < each->frame_count; frame++) {
-        export_painter_pose(&self->painter, each->clip, frame);
-        export_box box = each->pictures[frame].box = export_painter_measure(&self->painter, each->direction);
+        export_renderer_pose(&self->renderer, each->clip, frame);
+        export_box box = each->pictures[frame].box = export_renderer_measure(&self->renderer, each->direction);
         self->source = (export_box){-larger(-self->source.left, -box.left), -larger(-self->source.top, -box.top),
                                     larger(self->source.right, box.right), larger(self->source.bottom, box.bottom)};
         size_t pixels = (size_t)(box.right - box.left) * (size_t)(box.bottom - box.top);
@@ -121,7 +121,7 @@ static horde_status lay_out(writer *self, horde_error *error) {
         each->sheet = sheet;
     }
     self->sheet_count = sheet + 1;
-    return export_painter_reserve(&self->painter, self->largest_picture) ? HORDE_OK : HORDE_OUT_OF_MEMORY(error);
+    return export_renderer_reserve(&self->renderer, self->largest_picture) ? HORDE_OK : HORDE_OUT_OF_MEMORY(error);
 }
 
 static json_t *describe_picture(const writer *self, const picture *placed) {
@@ -138,7 +138,7 @@ static json_t *describe_picture(const writer *self, const picture *placed) {
                      "sourceSize", "w", source_width, "h", source_height, "pivot", origin, "anchor", origin);
 }
 
-/* False for want of memory. */
+/* False when out of memory. */
 static bool describe_animation(const writer *self, const animation *each, json_t *atlas) {
     json_t *keys = json_array();
     int failed = 0;
@@ -154,7 +154,7 @@ static bool describe_animation(const writer *self, const animation *each, json_t
     return !failed;
 }
 
-/* What every sheet says of the whole export. */
+/* The metadata that every sheet repeats. */
 static json_t *describe_export(const writer *self) {
     const export_options *options = self->job->options;
     json_t *clips = json_array();
@@ -168,7 +168,7 @@ static json_t *describe_export(const writer *self) {
         failed |= json_array_append_new(clips, clip);
     }
     json_t *all = json_pack("{si sf sf sO}", "directions", options->directions, "elevation", options->elevation,
-                            "pixels_per_unit", 1.0 / self->painter.pixel_size, "clips", failed ? NULL : clips);
+                            "pixels_per_unit", 1.0 / self->renderer.pixel_size, "clips", failed ? NULL : clips);
     json_decref(clips);
     return all;
 }
@@ -204,8 +204,8 @@ static horde_status write_sheet(writer *self, uint32_t sheet, horde_error *error
         const animation *each = &self->animations[i];
         for (uint32_t frame = 0; each->sheet == sheet && frame < each->frame_count; frame++) {
             const picture *placed = &each->pictures[frame];
-            export_painter_pose(&self->painter, each->clip, frame);
-            export_painter_paint(&self->painter, each->direction, placed->box,
+            export_renderer_pose(&self->renderer, each->clip, frame);
+            export_renderer_draw(&self->renderer, each->direction, placed->box,
                                  pixels + (size_t)placed->y * stride + (size_t)placed->x * 4, stride);
         }
     }
@@ -224,21 +224,21 @@ horde_status export_sheets(export_job *job, horde_error *error) {
     for (uint32_t i = 0; i < job->clip_count; i++) {
         picture_count += (uint64_t)frames_of(&job->clips[i]) * job->options->directions;
     }
-    if (picture_count == 0 || picture_count > MOST_PICTURES) {
+    if (picture_count == 0 || picture_count > MAX_PICTURES) {
         return HORDE_FAIL(error, HORDE_ERROR_LIMIT,
                           "%s: there would be more than %d pictures; lower --fps or --directions", job->options->path,
-                          MOST_PICTURES);
+                          MAX_PICTURES);
     }
     writer self = {.job = job, .names = json_object(), .animation_count = job->clip_count * job->options->directions};
     self.animations = calloc(self.animation_count, sizeof *self.animations);
     self.sheets = calloc(self.animation_count, sizeof *self.sheets);
     self.pictures = calloc((size_t)picture_count, sizeof *self.pictures);
-    bool ready = export_painter_open(&self.painter, job) && self.animations && self.sheets && self.pictures;
+    bool ready = export_renderer_open(&self.renderer, job) && self.animations && self.sheets && self.pictures;
     horde_status status = ready ? lay_out(&self, error) : (horde_status)HORDE_OUT_OF_MEMORY(error);
     for (uint32_t sheet = 0; status == HORDE_OK && sheet < self.sheet_count; sheet++) {
         status = write_sheet(&self, sheet, error);
     }
-    export_painter_close(&self.painter);
+    export_renderer_close(&self.renderer);
     json_decref(self.names);
     free(self.animations);
     free(self.sheets);

@@ -46,8 +46,8 @@ static uint32_t end_of_page(const export_job *job, const layout *grid, uint32_t 
 
 static horde_status lay_out(const export_job *job, layout *grid, horde_error *error) {
     uint32_t limit = job->options->max_size;
-    grid->cell_height = divide_up(job->figure.point_count, limit);
-    grid->cell_width = divide_up(job->figure.point_count, grid->cell_height);
+    grid->cell_height = divide_up(job->mesh.point_count, limit);
+    grid->cell_width = divide_up(job->mesh.point_count, grid->cell_height);
     uint32_t cells_down = limit / grid->cell_height;
     grid->page_capacity = (uint64_t)(limit / grid->cell_width) * cells_down;
     grid->bounds = job->clips[0].clip->bounds;
@@ -57,7 +57,7 @@ static horde_status lay_out(const export_job *job, layout *grid, horde_error *er
             return HORDE_FAIL(error, HORDE_ERROR_LIMIT,
                               "%s: clip %u has %u frames of %u vertices, more than a texture of %u by %u holds; raise "
                               "--max-size or --lod, or lower --fps",
-                              job->options->path, clip->index, clip->intervals + 1, job->figure.point_count, limit,
+                              job->options->path, clip->index, clip->intervals + 1, job->mesh.point_count, limit,
                               limit);
         }
         for (int axis = 0; axis < 3; axis++) {
@@ -79,13 +79,13 @@ static horde_status lay_out(const export_job *job, layout *grid, horde_error *er
 
 static void store_frame(writer *self, uint32_t frame) {
     const layout *grid = &self->grid;
-    for (uint32_t point = 0; point < self->job->figure.point_count; point++) {
+    for (uint32_t point = 0; point < self->job->mesh.point_count; point++) {
         size_t x = frame % grid->cells_across * grid->cell_width + point % grid->cell_width;
         size_t y = frame / grid->cells_across * grid->cell_height + point / grid->cell_width;
         for (size_t axis = 0; axis < 3; axis++) {
-            float share = (self->job->positions[point][axis] - grid->bounds.min[axis]) /
-                          (grid->bounds.max[axis] - grid->bounds.min[axis]);
-            long position = lrintf(horde_clamp(share, 0, 1) * UINT16_MAX);
+            float fraction = (self->job->positions[point][axis] - grid->bounds.min[axis]) /
+                             (grid->bounds.max[axis] - grid->bounds.min[axis]);
+            long position = lrintf(horde_clamp(fraction, 0, 1) * UINT16_MAX);
             size_t at = (y * grid->width + x) * 3 + axis;
             self->textures[HIGH][at] = (uint8_t)(position >> 8);
             self->textures[LOW][at] = (uint8_t)position;
@@ -97,7 +97,7 @@ static void store_frame(writer *self, uint32_t frame) {
 /* How far the blend of the last two frames is from the pose midway between them. */
 static double midway_error(const writer *self) {
     double largest = 0;
-    for (uint32_t point = 0; point < self->job->figure.point_count; point++) {
+    for (uint32_t point = 0; point < self->job->mesh.point_count; point++) {
         double square = 0;
         for (int axis = 0; axis < 3; axis++) {
             double blend = ((double)self->previous[point][axis] + self->job->positions[point][axis]) / 2;
@@ -110,7 +110,7 @@ static double midway_error(const writer *self) {
 
 static horde_status store_clip(writer *self, const export_clip *clip, uint32_t first_frame, horde_error *error) {
     export_job *job = self->job;
-    size_t pose_size = job->figure.point_count * sizeof *job->positions;
+    size_t pose_size = job->mesh.point_count * sizeof *job->positions;
     double largest = 0;
     for (uint32_t i = 0; i <= clip->intervals; i++) {
         export_job_pose(job, clip, i);
@@ -122,7 +122,7 @@ static horde_status store_clip(writer *self, const export_clip *clip, uint32_t f
     }
     json_t *entry = export_describe_clip(clip, clip->intervals + 1);
     json_t *place = json_pack("{si si sf}", "page", (int)json_array_size(self->pages), "first_frame", first_frame,
-                              "error", largest / job->figure.info->size * 100);
+                              "error", largest / job->mesh.info->size * 100);
     int failed = json_object_update_new(entry, place);
     failed |= json_array_append_new(self->clips, entry);
     return failed ? HORDE_OUT_OF_MEMORY(error) : HORDE_OK;
@@ -149,7 +149,7 @@ static horde_status write_page(writer *self, uint32_t first_clip, uint32_t end, 
 
 static horde_status write_mesh(writer *self, export_name name, horde_error *error) {
     const layout *grid = &self->grid;
-    for (uint32_t point = 0; point < self->job->figure.point_count; point++) {
+    for (uint32_t point = 0; point < self->job->mesh.point_count; point++) {
         uint32_t row = point / grid->cell_width;
         self->lookups[point][0] = ((float)(point % grid->cell_width) + 0.5f) / (float)grid->width;
         self->lookups[point][1] = ((float)row + 0.5f) / (float)grid->height;
@@ -182,9 +182,9 @@ horde_status export_vat(export_job *job, horde_error *error) {
     HORDE_TRY(lay_out(job, &self.grid, error));
     size_t texture_size = (size_t)self.grid.width * self.grid.height * 3;
     uint8_t *texels = calloc(TEXTURE_COUNT, texture_size);
-    self.previous = calloc(job->figure.point_count, sizeof *self.previous);
-    self.between = calloc(job->figure.point_count, sizeof *self.between);
-    self.lookups = calloc(job->figure.point_count, sizeof *self.lookups);
+    self.previous = calloc(job->mesh.point_count, sizeof *self.previous);
+    self.between = calloc(job->mesh.point_count, sizeof *self.between);
+    self.lookups = calloc(job->mesh.point_count, sizeof *self.lookups);
     self.pages = json_array();
     self.clips = json_array();
     for (size_t i = 0; texels && i < TEXTURE_COUNT; i++) {

@@ -1,11 +1,10 @@
-#include "sprites/mipmaps.h"
+#include "raster/mipmaps.h"
 
 #include "base/host.h"
 
 static void fill_tables(horde_mipmaps *mipmaps) {
     for (int i = 0; i < 256; i++) {
-        float encoded = (float)i / 255;
-        mipmaps->linear_of[i] = encoded <= 0.04045f ? encoded / 12.92f : powf((encoded + 0.055f) / 1.055f, 2.4f);
+        mipmaps->linear_of[i] = horde_from_srgb((uint8_t)i);
     }
     int nearest = 0;
     for (int i = 0; i <= HORDE_SRGB_STEPS; i++) {
@@ -101,7 +100,7 @@ void horde_mipmaps_free(horde_mipmaps *mipmaps, const horde_host *host) {
     horde_free(host, mipmaps->chains, mipmaps->chain_count, sizeof *mipmaps->chains);
 }
 
-/* Into 0 to 1. */
+/* Applies the wrap mode; the result is from 0 to 1. */
 static float wrap(float coordinate, uint8_t mode) {
     if (coordinate >= 0 && coordinate <= 1) {
         return coordinate;

@@ -1,18 +1,18 @@
 /* An asset's colour textures, filtered as a GPU filters them: trilinear, in linear light. */
-#ifndef HORDE_SPRITES_MIPMAPS_H
-#define HORDE_SPRITES_MIPMAPS_H
+#ifndef HORDE_RASTER_MIPMAPS_H
+#define HORDE_RASTER_MIPMAPS_H
+
+#include "base/vector.h"
 
 #include <horde/horde.h>
 
-#include <math.h>
-
 enum {
-    HORDE_MOST_MIPMAPS = 17,
+    HORDE_MAX_MIPMAPS = 17,
     HORDE_SRGB_STEPS = 4095
 };
 
 typedef struct horde_mipmap_chain {
-    horde_image levels[HORDE_MOST_MIPMAPS];
+    horde_image levels[HORDE_MAX_MIPMAPS];
     uint32_t count; /* 0 for an image that holds no colours */
     uint8_t *pixels;
     size_t pixel_count; /* of all levels but the first, which is the asset's */
@@ -25,22 +25,22 @@ typedef struct horde_mipmaps {
     uint8_t srgb_of[HORDE_SRGB_STEPS + 1];
 } horde_mipmaps;
 
-/* A place in a texture, and how it moves from one pixel to the next along each axis of the picture. */
+/* A UV, and its derivatives with respect to the pixel's x and y. */
 typedef struct horde_footprint {
     float uv[2];
     float steps[2][2];
 } horde_footprint;
 
-/* Starts from a zeroed struct. Free it even when this fails, for want of memory. */
+/* Starts from a zeroed struct, and returns false when out of memory. Free it either way. */
 bool horde_mipmaps_build(horde_mipmaps *mipmaps, const horde_asset_info *info, const horde_host *host);
 void horde_mipmaps_free(horde_mipmaps *mipmaps, const horde_host *host);
-/* `texture` has an image. */
+/* Writes linear RGBA. `texture` must be a material's base or emissive texture, and have an image. */
 void horde_mipmaps_sample(const horde_mipmaps *mipmaps, const horde_texture *texture, const horde_footprint *footprint,
                           float color[4]);
 
-/* A NaN becomes `low`. */
-static inline float horde_clamp(float value, float low, float high) {
-    return value > low ? (value < high ? value : high) : low;
+static inline float horde_from_srgb(uint8_t byte) {
+    float encoded = (float)byte / 255;
+    return encoded <= 0.04045f ? encoded / 12.92f : powf((encoded + 0.055f) / 1.055f, 2.4f);
 }
 
 static inline uint8_t horde_to_srgb(const horde_mipmaps *mipmaps, float linear) {
