@@ -40,7 +40,7 @@ typedef struct entrant {
     const char *method;
     ruler_mesh mesh;
     ruler_result distances;
-    double coverage; /* as a share of the full mesh's */
+    double coverage; /* as a fraction of the full mesh's */
 } entrant;
 
 static uint32_t frames_in(const horde_clip *clip) {

@@ -74,9 +74,9 @@ static horde_status describe(horde_asset *asset, horde_error *error) {
 }
 
 static horde_status read_in_place(horde_asset *asset, const void *bytes, size_t size, horde_error *error) {
-    HORDE_TRY(horde_read_sections(bytes, size, &asset->contents, error));
-    HORDE_TRY(horde_check_contents(&asset->contents, error));
-    HORDE_TRY(horde_build_timeline(asset, error));
+    HORDE_TRY_IN_ZONE(asset_read_sections, horde_read_sections(bytes, size, &asset->contents, error));
+    HORDE_TRY_IN_ZONE(asset_check, horde_check_contents(&asset->contents, error));
+    HORDE_TRY_IN_ZONE(asset_build_timeline, horde_build_timeline(asset, error));
     return describe(asset, error);
 }
 
@@ -96,7 +96,7 @@ static horde_status create(const horde_asset_desc *desc, horde_asset **asset, ho
 
 static horde_status load(const char *path, const horde_asset_desc *desc, horde_asset **asset, horde_error *error) {
     HORDE_TRY(create(desc, asset, error));
-    HORDE_TRY(horde_read_file(*asset, path, error));
+    HORDE_TRY_IN_ZONE(asset_read_file, horde_read_file(*asset, path, error));
     return read_in_place(*asset, (*asset)->owned_bytes, (*asset)->owned_size, error);
 }
 

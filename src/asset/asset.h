@@ -4,10 +4,11 @@
 
 #include "asset/format.h"
 
-/* The timeline finds the two frames around a share, for the CPU and the shaders alike. A clip's root is 2^bits
- * entries, indexed by the share's top bits (bits >= 1). An entry covers at most two spans between keys: from `before`
- * to `split`, and from `split` to `after`. Where more fall in one entry, it links to 2^bits finer ones, indexed by the
- * share's next bits: `before` is then the first of them, and `split` is `bits`. */
+/* The timeline maps a phase to the two frames around it, usually in one fetch, on the CPU and in shaders. It is a
+ * radix tree. A clip's root is 2^bits entries, indexed by the phase's top bits (bits >= 1). A leaf entry covers at
+ * most two spans between keys: `before` to `split`, and `split` to `after`. Where more spans fall in one entry, it
+ * is a LINK to 2^bits finer ones, indexed by the phase's next bits: `before` is then the first of them, and `split`
+ * is `bits`. */
 typedef struct horde_timeline_entry {
     horde_phase before, split, after;
     /* The frame at `before`, counted through the asset, << HORDE_TIMELINE_FLAG_BITS. It is signed, and may be -1:
@@ -15,9 +16,9 @@ typedef struct horde_timeline_entry {
     uint32_t frame_and_flags;
 } horde_timeline_entry;
 
-/* With second = share >= split, the frames are a = frame + (second ? 1 + JUMP : 0) and b = a + 1, or the clip's
- * first frame where that span WRAPS. The weight of b is (share - start) / max(end - start, 1), in floats.
- * `a` is always a frame of the clip, and so is `b`: a span that starts on the clip's last frame WRAPS. */
+/* With second = phase >= split, the frames are a = frame + (second ? 1 + JUMP : 0) and b = a + 1, or the clip's
+ * first frame where that span WRAPS. The weight of b is (phase - start) / max(end - start, 1), in floats. Both are
+ * always frames of the clip: a span that starts on the clip's last frame WRAPS. */
 enum {
     HORDE_TIMELINE_LINK = 1,
     HORDE_TIMELINE_JUMP = 2,
@@ -51,16 +52,16 @@ typedef struct horde_blend {
     float weights[6];
 } horde_blend;
 
-/* Adds the two frames around `share`, with `weight` between them. */
-void horde_blend_add(horde_blend *blend, const horde_asset *asset, uint32_t clip, horde_phase share, float weight);
-/* Three floats for each animated vertex; either output may be NULL. Normals are of unit length. */
+/* Adds the two frames around `phase`, whose weights sum to `weight`. The blend starts zeroed, and must have room. */
+void horde_blend_add(horde_blend *blend, const horde_asset *asset, uint32_t clip, horde_phase phase, float weight);
+/* Writes three floats for each animated vertex; either output may be NULL. Normals are of unit length. */
 void horde_blend_vertices(const horde_blend *blend, const horde_asset *asset, float *positions, float *normals);
 /* The same for one of them. */
 void horde_blend_vertex(const horde_blend *blend, const horde_asset *asset, uint32_t vertex, float *position,
                         float *normal);
 horde_affine horde_blend_socket(const horde_blend *blend, const horde_asset *asset, uint32_t socket);
 
-/* Rounds to the nearest, and clamps to the clip. */
+/* The phase nearest to a time, clamped to the clip. */
 static inline horde_phase horde_phase_at(double seconds, double duration) {
     double scaled = duration > 0 ? seconds / duration * 4294967296.0 + 0.5 : 0;
     return scaled >= HORDE_PHASE_END ? HORDE_PHASE_END : scaled > 0 ? (horde_phase)scaled : 0;

@@ -11,32 +11,32 @@ enum {
     LARGEST_IMAGE_SIDE = 65536
 };
 
-static bool are_numbers(const float *values, size_t count) {
-    int sound = 1;
+static bool are_in_range(const float *values, size_t count) {
+    int valid = 1;
     for (size_t i = 0; i < count; i++) {
-        sound &= fabsf(values[i]) <= LARGEST_NUMBER;
+        valid &= fabsf(values[i]) <= LARGEST_NUMBER;
     }
-    return sound;
+    return valid;
 }
 
-#define ARE_NUMBERS(array) are_numbers(array, sizeof(array) / sizeof(array)[0])
+#define ARE_IN_RANGE(array) are_in_range(array, sizeof(array) / sizeof(array)[0])
 
-static bool is_amount(float value) {
+static bool is_non_negative(float value) {
     return value >= 0 && value <= LARGEST_NUMBER;
 }
 
 static bool are_bounds(const horde_bounds *bounds) {
-    return ARE_NUMBERS(bounds->min) && ARE_NUMBERS(bounds->max) && bounds->min[0] <= bounds->max[0] &&
+    return ARE_IN_RANGE(bounds->min) && ARE_IN_RANGE(bounds->max) && bounds->min[0] <= bounds->max[0] &&
            bounds->min[1] <= bounds->max[1] && bounds->min[2] <= bounds->max[2];
 }
 
 static bool are_matrices(const horde_affine *matrices, size_t count) {
-    bool sound = true;
-    for (size_t i = 0; sound && i < count; i++) {
-        sound =
-            ARE_NUMBERS(matrices[i].rows[0]) && ARE_NUMBERS(matrices[i].rows[1]) && ARE_NUMBERS(matrices[i].rows[2]);
+    bool valid = true;
+    for (size_t i = 0; valid && i < count; i++) {
+        valid =
+            ARE_IN_RANGE(matrices[i].rows[0]) && ARE_IN_RANGE(matrices[i].rows[1]) && ARE_IN_RANGE(matrices[i].rows[2]);
     }
-    return sound;
+    return valid;
 }
 
 static bool is_range(uint64_t first, uint64_t count, uint64_t total) {
@@ -97,7 +97,7 @@ static bool is_skin_vertex(const horde_file_info *info, const horde_skin_vertex 
             sum += previous;
         }
     }
-    return sum == UINT16_MAX && ARE_NUMBERS(vertex->position);
+    return sum == UINT16_MAX && ARE_IN_RANGE(vertex->position);
 }
 
 static horde_status check_bone_store(const horde_contents *contents, horde_error *error) {
@@ -127,7 +127,7 @@ static horde_status check_store(const horde_contents *contents, horde_error *err
         return HORDE_FAIL(error, HORDE_ERROR_LIMIT, "the file has more than %d frames", HORDE_MAX_FRAMES);
     }
     if (!are_bounds(&info->rest_bounds) || horde_longest_side(&info->rest_bounds) < 1 / LARGEST_NUMBER ||
-        !ARE_NUMBERS(info->position_min) || !ARE_NUMBERS(info->position_step)) {
+        !ARE_IN_RANGE(info->position_min) || !ARE_IN_RANGE(info->position_step)) {
         return HORDE_DAMAGED(error, "its bounds are empty or out of range");
     }
     if (info->store == HORDE_STORE_BONES) {
@@ -146,11 +146,11 @@ static horde_status check_store(const horde_contents *contents, horde_error *err
 }
 
 static bool are_keys(const horde_phase *keys, uint32_t count) {
-    bool sound = keys[0] == 0 && (count == 1 || keys[count - 1] == HORDE_PHASE_END);
-    for (uint32_t i = 1; sound && i < count; i++) {
-        sound = keys[i] >= keys[i - 1];
+    bool valid = keys[0] == 0 && (count == 1 || keys[count - 1] == HORDE_PHASE_END);
+    for (uint32_t i = 1; valid && i < count; i++) {
+        valid = keys[i] >= keys[i - 1];
     }
-    return sound;
+    return valid;
 }
 
 static horde_status check_clips(const horde_contents *contents, horde_error *error) {
@@ -163,8 +163,8 @@ static horde_status check_clips(const horde_contents *contents, horde_error *err
         if (!is_name(contents, clip->name)) {
             return HORDE_DAMAGED(error, "clip %u has no name", i);
         }
-        if (!are_numbers(&clip->start, 1) || !is_amount(clip->duration) || !is_amount(clip->error) ||
-            !are_bounds(&clip->bounds) || !is_amount(clip->radius) || !ARE_NUMBERS(clip->ground_velocity)) {
+        if (!are_in_range(&clip->start, 1) || !is_non_negative(clip->duration) || !is_non_negative(clip->error) ||
+            !are_bounds(&clip->bounds) || !is_non_negative(clip->radius) || !ARE_IN_RANGE(clip->ground_velocity)) {
             return HORDE_DAMAGED(error, "clip %u has a number out of range", i);
         }
         if (clip->frame_count == 0 || !is_range(clip->first_frame, clip->frame_count, contents->info.frame_count)) {
@@ -207,11 +207,11 @@ static bool are_indices(const horde_contents *contents, uint32_t first, uint32_t
     if (!is_range(first, count, contents->index_count)) {
         return false;
     }
-    int sound = 1;
+    int valid = 1;
     for (uint32_t i = 0; i < count; i++) {
-        sound &= contents->indices[first + i] - lowest < choices;
+        valid &= contents->indices[first + i] - lowest < choices;
     }
-    return sound;
+    return valid;
 }
 
 static bool is_part(const horde_contents *contents, const horde_level *level, const horde_part *part) {
@@ -239,7 +239,7 @@ static horde_status check_levels(const horde_contents *contents, horde_error *er
                 return HORDE_DAMAGED(error, "part %u names a material, index or vertex that is not there", part);
             }
         }
-        if (triangles == 0 || triangles != level->triangle_count || !is_amount(level->error)) {
+        if (triangles == 0 || triangles != level->triangle_count || !is_non_negative(level->error)) {
             return HORDE_DAMAGED(error, "level %u has a wrong triangle count or error", i);
         }
         if (i > 0 && (triangles >= level[-1].triangle_count || level->error < level[-1].error)) {
@@ -255,7 +255,7 @@ static horde_status check_levels(const horde_contents *contents, horde_error *er
 static horde_status check_vertices(const horde_contents *contents, horde_error *error) {
     for (unsigned i = 0; i < contents->vertex_count; i++) {
         const horde_vertex *vertex = &contents->vertices[i];
-        if (vertex->animated >= contents->info.animated_vertex_count || !ARE_NUMBERS(vertex->uv)) {
+        if (vertex->animated >= contents->info.animated_vertex_count || !ARE_IN_RANGE(vertex->uv)) {
             return HORDE_DAMAGED(error, "vertex %u has an impossible position or UV", i);
         }
     }
@@ -270,9 +270,9 @@ static bool is_texture(const horde_contents *contents, const horde_texture *text
 static horde_status check_materials(const horde_contents *contents, horde_error *error) {
     for (unsigned i = 0; i < contents->material_count; i++) {
         const horde_material *material = &contents->materials[i];
-        if (!ARE_NUMBERS(material->base_color) || !ARE_NUMBERS(material->emissive) ||
-            !are_numbers(&material->alpha_cutoff, 1) || !are_numbers(&material->normal_scale, 1) ||
-            !ARE_NUMBERS(material->normal_transform) || !ARE_NUMBERS(material->emissive_transform)) {
+        if (!ARE_IN_RANGE(material->base_color) || !ARE_IN_RANGE(material->emissive) ||
+            !are_in_range(&material->alpha_cutoff, 1) || !are_in_range(&material->normal_scale, 1) ||
+            !ARE_IN_RANGE(material->normal_transform) || !ARE_IN_RANGE(material->emissive_transform)) {
             return HORDE_DAMAGED(error, "material %u has a number out of range", i);
         }
         if (!is_texture(contents, &material->base_texture) || !is_texture(contents, &material->normal_texture) ||

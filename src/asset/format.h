@@ -36,7 +36,7 @@ typedef struct horde_file_info {
     float position_min[3], position_step[3]; /* vertices only: position = min + step * stored */
 } horde_file_info;
 
-/* A time in a clip: 0 is its start and HORDE_PHASE_END its end. A loop's lap is 2^32, so it wraps by itself. */
+/* A time in a clip: 0 is its start and HORDE_PHASE_END its end. A loop wraps by unsigned overflow. */
 typedef uint32_t horde_phase;
 #define HORDE_PHASE_END UINT32_MAX
 
@@ -46,7 +46,7 @@ enum {
 };
 
 /* Key k shows frame `first_frame + k`. Keys run from 0 to HORDE_PHASE_END and never fall; two equal keys make a
- * jump, and at that very share the later one shows. A still clip has one frame, and one key at 0. */
+ * jump, and at that very phase the later one shows. A still clip has one frame, and one key at 0. */
 typedef struct horde_file_clip {
     uint32_t name; /* an offset into the text */
     uint32_t flags;

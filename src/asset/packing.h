@@ -19,7 +19,8 @@ static inline void horde_normalize(float vector[3]) {
     vector[2] = square > 0 ? (float)(z * scale) : 1;
 }
 
-/* Swaps the octahedron's lower half with the corners of its square; its own inverse. */
+/* Octahedral normals: see Cigolle et al., "A Survey of Efficient Representations for Independent Unit Vectors",
+ * 2014. This maps the octahedron's lower half to the corners of the square, and back. */
 static inline void horde_fold_octahedron(float point[2]) {
     float x = point[0];
     float y = point[1];
@@ -27,7 +28,7 @@ static inline void horde_fold_octahedron(float point[2]) {
     point[1] = (1 - fabsf(x)) * (y >= 0 ? 1.0f : -1.0f);
 }
 
-/* To whole numbers from -one to one. The normal may have any length; one with no direction becomes +Z. */
+/* Encodes a normal of any length as two integers from -one to one. One with no direction becomes +Z. */
 static inline void horde_pack_normal(const float normal[3], int one, int packed[2]) {
     float sum = fabsf(normal[0]) + fabsf(normal[1]) + fabsf(normal[2]);
     if (!(sum > 0 && isfinite(sum))) {
@@ -57,7 +58,7 @@ static inline void horde_pack_normal16(const float normal[3], int16_t packed[2])
     packed[1] = (int16_t)whole[1];
 }
 
-/* To a unit vector. `one` is INT8_MAX or INT16_MAX. */
+/* Decodes to a unit vector. `one` is the value that it was encoded with. */
 static inline void horde_unpack_normal(int x, int y, int one, float normal[3]) {
     normal[0] = (float)x / (float)one;
     normal[1] = (float)y / (float)one;
@@ -75,7 +76,7 @@ static inline void horde_unpack_position(const horde_file_info *info, const hord
     }
 }
 
-/* Of a whole file, less the header's own checksum. Each step is reversible, so any change to one word shows. */
+/* The checksum of a whole file, taking its own field as 0. Each step is invertible, so any change to one word shows. */
 static inline uint64_t horde_checksum(const void *bytes, size_t size) {
     uint64_t sum = 0;
     for (size_t at = 0; size - at >= sizeof sum; at += sizeof sum) {

@@ -1,30 +1,32 @@
 /* Decoding poses, as the shaders do. */
 #include "asset/packing.h"
 #include "asset/reader.h"
+#include "base/vector.h"
 
-static const horde_timeline_entry *find_entry(const horde_asset *asset, uint32_t clip, horde_phase share) {
+static const horde_timeline_entry *find_entry(const horde_asset *asset, uint32_t clip, horde_phase phase) {
     horde_timeline_root node = asset->timeline_roots[clip];
     for (;;) {
-        const horde_timeline_entry *entry = &asset->timeline[node.first + (share >> (32 - node.bits))];
+        const horde_timeline_entry *entry = &asset->timeline[node.first + (phase >> (32 - node.bits))];
         if (!(entry->frame_and_flags & HORDE_TIMELINE_LINK)) {
             return entry;
         }
-        share <<= node.bits;
+        phase <<= node.bits;
         node = (horde_timeline_root){entry->before, entry->split};
     }
 }
 
-void horde_blend_add(horde_blend *blend, const horde_asset *asset, uint32_t clip, horde_phase share, float weight) {
-    const horde_timeline_entry *entry = find_entry(asset, clip, share);
+void horde_blend_add(horde_blend *blend, const horde_asset *asset, uint32_t clip, horde_phase phase, float weight) {
+    HORDE_ASSERT(clip < asset->info.clip_count && blend->count <= 4); /* room for two more frames */
+    const horde_timeline_entry *entry = find_entry(asset, clip, phase);
     uint32_t flags = entry->frame_and_flags;
-    bool second = share >= entry->split;
+    bool second = phase >= entry->split;
     horde_phase start = second ? entry->split : entry->before;
     horde_phase end = second ? entry->after : entry->split;
     uint32_t step = !second ? 0 : flags & HORDE_TIMELINE_JUMP ? 2 : 1;
     /* Adding before the shift carries a frame of -1 over to 0. */
     uint32_t frame = (flags + (step << HORDE_TIMELINE_FLAG_BITS)) >> HORDE_TIMELINE_FLAG_BITS;
     bool wraps = flags & (second ? HORDE_TIMELINE_SECOND_WRAPS : HORDE_TIMELINE_FIRST_WRAPS);
-    float along = (float)(share - start) / (float)(end > start ? end - start : 1);
+    float along = (float)(phase - start) / (float)(end > start ? end - start : 1);
     blend->frames[blend->count] = frame;
     blend->weights[blend->count++] = weight * (1 - along);
     blend->frames[blend->count] = wraps ? asset->contents.clips[clip].first_frame : frame + 1;
@@ -53,15 +55,15 @@ static void blend_stored_vertex(const horde_blend *blend, const horde_contents *
     }
 }
 
-/* `column` is the first frame's matrix, and the next frame's is `stride` further on. */
+/* Adds one joint's blended matrix. `column` is its matrix in frame 0, and frames are `stride` matrices apart. */
 static void add_matrices(horde_affine *sum, const horde_blend *blend, const horde_affine *column, size_t stride,
                          float weight) {
     for (uint32_t i = 0; i < blend->count; i++) {
         const horde_affine *matrix = &column[blend->frames[i] * stride];
-        float share = blend->weights[i] * weight;
+        float scale = blend->weights[i] * weight;
         for (int row = 0; row < 3; row++) {
             for (int j = 0; j < 4; j++) {
-                sum->rows[row][j] += matrix->rows[row][j] * share;
+                sum->rows[row][j] += matrix->rows[row][j] * scale;
             }
         }
     }
@@ -71,10 +73,9 @@ static void add_matrices(horde_affine *sum, const horde_blend *blend, const hord
 static void transform_normal(const horde_affine *matrix, const float rest[3], float normal[3]) {
     double determinant = 0;
     for (int row = 0; row < 3; row++) {
-        const float *a = matrix->rows[(row + 1) % 3];
-        const float *b = matrix->rows[(row + 2) % 3];
-        float cofactors[3] = {a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]};
-        normal[row] = cofactors[0] * rest[0] + cofactors[1] * rest[1] + cofactors[2] * rest[2];
+        float cofactors[3];
+        horde_cross(matrix->rows[(row + 1) % 3], matrix->rows[(row + 2) % 3], cofactors);
+        normal[row] = horde_dot(cofactors, rest);
         determinant += (double)cofactors[0] * matrix->rows[row][0];
     }
     for (int axis = 0; determinant < 0 && axis < 3; axis++) {
@@ -97,8 +98,7 @@ static void blend_skinned_vertex(const horde_blend *blend, const horde_contents 
         }
     }
     for (int axis = 0; axis < 3; axis++) {
-        const float *row = matrix.rows[axis];
-        position[axis] = row[0] * rest->position[0] + row[1] * rest->position[1] + row[2] * rest->position[2] + row[3];
+        position[axis] = horde_dot(matrix.rows[axis], rest->position) + matrix.rows[axis][3];
     }
     if (normal) {
         float rest_normal[3];
@@ -133,6 +133,7 @@ void horde_blend_vertices(const horde_blend *blend, const horde_asset *asset, fl
 }
 
 horde_affine horde_blend_socket(const horde_blend *blend, const horde_asset *asset, uint32_t socket) {
+    HORDE_ASSERT(socket < asset->info.socket_count);
     horde_affine matrix = {{{0}}};
     add_matrices(&matrix, blend, &asset->contents.socket_frames[socket], asset->contents.socket_count, 1);
     return matrix;

@@ -3,6 +3,7 @@
 #define HORDE_ASSET_READER_H
 
 #include "asset/asset.h"
+#include "base/debug.h"
 #include "base/error.h"
 
 #define HORDE_DAMAGED(error, ...) HORDE_FAIL(error, HORDE_ERROR_FORMAT, "the file is damaged: " __VA_ARGS__)
@@ -13,13 +14,16 @@ enum {
 
 /* Reads the whole file into the asset's `owned_bytes`. */
 horde_status horde_read_file(horde_asset *asset, const char *path, horde_error *error);
-/* `size` may be as little as the header's own; the bytes need no alignment. */
+/* Copies and checks the header. It reads no further, and the bytes need no alignment. */
 horde_status horde_read_header(const void *bytes, size_t size, horde_file_header *header, horde_error *error);
 /* Checks the file's length and checksum, and points `contents` at its sections. */
 horde_status horde_read_sections(const void *bytes, size_t size, horde_contents *contents, horde_error *error);
 /* Checks every record, so that nothing later has to. */
 horde_status horde_check_contents(const horde_contents *contents, horde_error *error);
+/* Builds the timeline from checked contents. */
 horde_status horde_build_timeline(horde_asset *asset, horde_error *error);
+/* Returns NULL, or the first broken invariant of the timeline. */
+const char *horde_timeline_validate(const horde_asset *asset);
 
 static inline uint32_t horde_key_count(const horde_file_clip *clip) {
     return clip->frame_count + (clip->flags & HORDE_CLIP_CLOSED ? 1 : 0);

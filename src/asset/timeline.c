@@ -3,11 +3,11 @@
 #include "base/host.h"
 
 enum {
-    SHARE_BITS = 32,
-    MOST_LINK_BITS = 4,
-    ENTRIES_FOR_A_LINK = 32,      /* a root with fewer links than one in this many is fine enough */
-    MOST_ROOT_ENTRIES_A_SPAN = 4, /* and one this large is not doubled again */
-    MOST_ENTRIES = 1 << 28
+    PHASE_BITS = 32,
+    MAX_LINK_BITS = 4,
+    ENTRIES_PER_LINK = 32,         /* a root with fewer links than one in this many is fine enough */
+    MAX_ROOT_ENTRIES_PER_SPAN = 4, /* and one this large is not doubled again */
+    MAX_ENTRIES = 1 << 28
 };
 
 typedef struct builder {
@@ -18,13 +18,13 @@ typedef struct builder {
     uint64_t count;
 } builder;
 
-/* The 2^bits shares from `first` on. */
+/* A range of 2^bits phases, starting at `first`. */
 typedef struct cell {
     horde_phase first;
     uint32_t bits;
 } cell;
 
-/* A jump at the very end is moved one share back, so that the last span always has a length. */
+/* A jump at the very end is moved one phase back, so that the last span always has a length. */
 static horde_phase span_start(const builder *timeline, uint32_t span) {
     if (span == timeline->span_count) {
         return HORDE_PHASE_END;
@@ -32,12 +32,12 @@ static horde_phase span_start(const builder *timeline, uint32_t span) {
     return timeline->keys[span] == HORDE_PHASE_END ? HORDE_PHASE_END - 1 : timeline->keys[span];
 }
 
-static uint32_t span_at(const builder *timeline, horde_phase share) {
+static uint32_t span_at(const builder *timeline, horde_phase phase) {
     uint32_t low = 0;
     uint32_t high = timeline->span_count;
     while (high - low > 1) {
         uint32_t middle = low + (high - low) / 2;
-        *(span_start(timeline, middle) <= share ? &low : &high) = middle;
+        *(span_start(timeline, middle) <= phase ? &low : &high) = middle;
     }
     return low;
 }
@@ -47,10 +47,10 @@ static cell part_of(cell whole, uint32_t bits, uint32_t index) {
     return (cell){whole.first + (index << rest), rest};
 }
 
-/* False if one entry cannot hold the cell's spans. */
-static bool describe(const builder *timeline, cell shares, horde_timeline_entry *entry) {
-    uint32_t first = span_at(timeline, shares.first);
-    uint32_t second = span_at(timeline, shares.first + ((1u << shares.bits) - 1));
+/* Fills in a leaf entry for the cell. False if the cell has too many spans for one. */
+static bool make_leaf(const builder *timeline, cell range, horde_timeline_entry *entry) {
+    uint32_t first = span_at(timeline, range.first);
+    uint32_t second = span_at(timeline, range.first + ((1u << range.bits) - 1));
     bool jump = second == first + 2 && span_start(timeline, first + 1) == span_start(timeline, second);
     if (second > first + 1 && !jump) {
         return false;
@@ -71,30 +71,30 @@ static uint32_t count_links(const builder *timeline, cell whole, uint32_t bits) 
     uint32_t links = 0;
     for (uint32_t i = 0; i < 1u << bits; i++) {
         horde_timeline_entry entry;
-        links += !describe(timeline, part_of(whole, bits, i), &entry);
+        links += !make_leaf(timeline, part_of(whole, bits, i), &entry);
     }
     return links;
 }
 
 static uint32_t choose_bits(const builder *timeline, cell whole, uint32_t least, uint32_t most) {
     uint32_t bits = least;
-    while (bits < most && bits < whole.bits && count_links(timeline, whole, bits) > (1u << bits) / ENTRIES_FOR_A_LINK) {
+    while (bits < most && bits < whole.bits && count_links(timeline, whole, bits) > (1u << bits) / ENTRIES_PER_LINK) {
         bits++;
     }
     return bits;
 }
 
 /* Returns the first of the 2^bits new entries. */
-/* NOLINTNEXTLINE(misc-no-recursion): each call uses up bits of a share, so the depth is at most 32 */
+/* NOLINTNEXTLINE(misc-no-recursion): each call uses up bits of a phase, so the depth is at most 32 */
 static uint32_t add_entries(builder *timeline, cell whole, uint32_t bits) {
     uint32_t first = (uint32_t)timeline->count;
     timeline->count += 1u << bits;
     for (uint32_t i = 0; i < 1u << bits; i++) {
-        cell shares = part_of(whole, bits, i);
+        cell range = part_of(whole, bits, i);
         horde_timeline_entry entry;
-        if (!describe(timeline, shares, &entry)) {
-            uint32_t finer = choose_bits(timeline, shares, 1, MOST_LINK_BITS);
-            entry = (horde_timeline_entry){add_entries(timeline, shares, finer), finer, 0, HORDE_TIMELINE_LINK};
+        if (!make_leaf(timeline, range, &entry)) {
+            uint32_t finer = choose_bits(timeline, range, 1, MAX_LINK_BITS);
+            entry = (horde_timeline_entry){add_entries(timeline, range, finer), finer, 0, HORDE_TIMELINE_LINK};
         }
         if (timeline->entries) {
             timeline->entries[first + i] = entry;
@@ -109,17 +109,17 @@ static uint32_t root_bits(const builder *timeline, cell whole) {
         least++;
     }
     uint32_t most = least;
-    while (1u << most < timeline->span_count * MOST_ROOT_ENTRIES_A_SPAN) {
+    while (1u << most < timeline->span_count * MAX_ROOT_ENTRIES_PER_SPAN) {
         most++;
     }
     return choose_bits(timeline, whole, least, most);
 }
 
-/* Returns how many entries there are. Writes them too, once the asset has room. */
+/* Returns the number of entries, and also writes them if the asset's timeline is allocated. */
 static uint64_t add_clips(horde_asset *asset) {
     builder timeline = {.entries = asset->timeline};
-    cell whole = {0, SHARE_BITS};
-    for (size_t i = 0; i < asset->contents.clip_count && timeline.count <= MOST_ENTRIES; i++) {
+    cell whole = {0, PHASE_BITS};
+    for (size_t i = 0; i < asset->contents.clip_count && timeline.count <= MAX_ENTRIES; i++) {
         timeline.clip = &asset->contents.clips[i];
         timeline.keys = asset->contents.keys + timeline.clip->first_key;
         uint32_t key_count = horde_key_count(timeline.clip);
@@ -139,7 +139,7 @@ horde_status horde_build_timeline(horde_asset *asset, horde_error *error) {
         return HORDE_OUT_OF_MEMORY(error);
     }
     uint64_t count = add_clips(asset);
-    if (count > MOST_ENTRIES) {
+    if (count > MAX_ENTRIES) {
         return HORDE_FAIL(error, HORDE_ERROR_LIMIT, "the file has too many keys");
     }
     asset->timeline_count = (uint32_t)count;
@@ -148,5 +148,39 @@ horde_status horde_build_timeline(horde_asset *asset, horde_error *error) {
         return HORDE_OUT_OF_MEMORY(error);
     }
     add_clips(asset);
+    HORDE_ASSERT(!horde_timeline_validate(asset));
     return HORDE_OK;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): as add_entries */
+static const char *validate_node(const horde_asset *asset, const horde_file_clip *clip, horde_timeline_root node,
+                                 cell whole) {
+    HORDE_INVARIANT(node.bits >= 1 && node.bits <= whole.bits);
+    HORDE_INVARIANT(node.first + (UINT64_C(1) << node.bits) <= asset->timeline_count);
+    const char *broken = NULL;
+    for (uint32_t i = 0; i < UINT64_C(1) << node.bits && !broken; i++) {
+        const horde_timeline_entry *entry = &asset->timeline[node.first + i];
+        uint32_t flags = entry->frame_and_flags;
+        cell range = part_of(whole, node.bits, i);
+        if (flags & HORDE_TIMELINE_LINK) {
+            broken = validate_node(asset, clip, (horde_timeline_root){entry->before, entry->split}, range);
+            continue;
+        }
+        HORDE_INVARIANT(entry->before <= range.first && range.first + ((1u << range.bits) - 1) <= entry->after);
+        HORDE_INVARIANT(entry->before <= entry->split && entry->split < entry->after);
+        uint32_t step = flags & HORDE_TIMELINE_JUMP ? 2 : 1;
+        uint32_t second =
+            ((flags + (step << HORDE_TIMELINE_FLAG_BITS)) >> HORDE_TIMELINE_FLAG_BITS) - clip->first_frame;
+        HORDE_INVARIANT(second < clip->frame_count && (second >= step || entry->split <= range.first));
+        HORDE_INVARIANT(!(flags & HORDE_TIMELINE_SECOND_WRAPS) == (second + 1 < clip->frame_count));
+    }
+    return broken;
+}
+
+const char *horde_timeline_validate(const horde_asset *asset) {
+    const char *broken = NULL;
+    for (size_t i = 0; i < asset->contents.clip_count && !broken; i++) {
+        broken = validate_node(asset, &asset->contents.clips[i], asset->timeline_roots[i], (cell){0, PHASE_BITS});
+    }
+    return broken;
 }

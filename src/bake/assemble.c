@@ -28,34 +28,33 @@ static horde_file_clip describe_clip(const horde_baked_clip *clip, float size, f
 }
 
 /* Clips, markers and sockets: all that has a name. */
-static horde_status store_named(horde_job *job, const horde_baked_clips *clips, const horde_skinned_mesh *skin,
-                                float rounding, horde_list *text, horde_contents *contents) {
-    horde_file_clip *records = horde_job_allocate(job, clips->count, sizeof *records);
-    horde_file_marker *markers = horde_job_allocate(job, clips->marker_count, sizeof *markers);
-    uint32_t *socket_names = horde_job_allocate(job, skin->socket_count, sizeof *socket_names);
+static horde_status store_named(const horde_baker *baker, float rounding, horde_list *text, horde_contents *contents) {
+    horde_file_clip *records = horde_job_allocate(baker->job, baker->clips.count, sizeof *records);
+    horde_file_marker *markers = horde_job_allocate(baker->job, baker->clips.marker_count, sizeof *markers);
+    uint32_t *socket_names = horde_job_allocate(baker->job, baker->skin.socket_count, sizeof *socket_names);
     if (!records || !markers || !socket_names) {
-        return HORDE_JOB_OUT_OF_MEMORY(job);
+        return HORDE_JOB_OUT_OF_MEMORY(baker->job);
     }
-    for (uint32_t i = 0; i < clips->count; i++) {
-        records[i] = describe_clip(&clips->items[i], skin->size, rounding, text);
+    for (uint32_t i = 0; i < baker->clips.count; i++) {
+        records[i] = describe_clip(&baker->clips.items[i], baker->skin.size, rounding, text);
     }
-    for (uint32_t i = 0; i < clips->marker_count; i++) {
-        const horde_baked_marker *marker = &clips->markers[i];
+    for (uint32_t i = 0; i < baker->clips.marker_count; i++) {
+        const horde_baked_marker *marker = &baker->clips.markers[i];
         markers[i] = (horde_file_marker){add_text(text, marker->name), marker->clip, marker->time};
     }
-    const horde_rig_joint *sockets = (const horde_rig_joint *)skin->joints.items + skin->joint_count;
-    for (uint32_t i = 0; i < skin->socket_count; i++) {
-        socket_names[i] = add_text(text, job->rig.nodes[sockets[i].node].name);
+    const horde_rig_joint *sockets = (const horde_rig_joint *)baker->skin.joints.items + baker->skin.joint_count;
+    for (uint32_t i = 0; i < baker->skin.socket_count; i++) {
+        socket_names[i] = add_text(text, baker->job->rig.nodes[sockets[i].node].name);
     }
     contents->clips = records;
-    contents->clip_count = clips->count;
+    contents->clip_count = baker->clips.count;
     contents->markers = markers;
-    contents->marker_count = clips->marker_count;
+    contents->marker_count = baker->clips.marker_count;
     contents->socket_names = socket_names;
-    contents->socket_count = skin->socket_count;
+    contents->socket_count = baker->skin.socket_count;
     contents->text = text->items;
     contents->text_bytes = text->count;
-    return text->failed ? HORDE_JOB_OUT_OF_MEMORY(job) : HORDE_OK;
+    return text->failed ? HORDE_JOB_OUT_OF_MEMORY(baker->job) : HORDE_OK;
 }
 
 static horde_status serialize_and_check(const horde_job *job, horde_contents *contents, horde_asset **asset) {
@@ -75,24 +74,21 @@ static horde_status serialize_and_check(const horde_job *job, horde_contents *co
     return HORDE_OK;
 }
 
-horde_status horde_assemble(horde_job *job, horde_store store, const horde_baked_clips *clips,
-                            const horde_skinned_mesh *skin, const horde_frames *frames, horde_asset **asset) {
-    horde_asset_destroy(*asset);
-    *asset = NULL;
-    horde_contents contents = {.keys = frames->keys.items, .key_count = frames->keys.count};
+static horde_status assemble(horde_baker *baker, horde_store store, horde_list *text, horde_contents *contents) {
+    HORDE_TRY(store_named(baker, horde_store_rounding(baker, store), text, contents));
+    HORDE_TRY_IN_ZONE(bake_store_frames, horde_store_frames(baker, store, contents));
+    HORDE_TRY_IN_ZONE(bake_levels, horde_store_geometry(baker, contents));
+    horde_job_progress(baker->job, 0.95F);
+    HORDE_TRY_IN_ZONE(bake_serialize, serialize_and_check(baker->job, contents, &baker->asset));
+    return HORDE_OK;
+}
+
+horde_status horde_assemble(horde_baker *baker, horde_store store) {
+    horde_asset_destroy(baker->asset);
+    baker->asset = NULL;
+    horde_contents contents = {.keys = baker->frames.keys.items, .key_count = baker->frames.keys.count};
     horde_list text = HORDE_LIST_OF(char);
-    float rounding = horde_store_rounding(store, skin, &frames->bounds);
-    horde_status status = store_named(job, clips, skin, rounding, &text, &contents);
-    if (status == HORDE_OK) {
-        status = horde_store_frames(job, store, skin, frames, &contents);
-    }
-    if (status == HORDE_OK) {
-        status = horde_store_geometry(job, skin, frames, &contents);
-    }
-    if (status == HORDE_OK) {
-        horde_job_progress(job, 0.95F);
-        status = serialize_and_check(job, &contents, asset);
-    }
+    horde_status status = assemble(baker, store, &text, &contents);
     free((void *)contents.frames);
     horde_list_free(&text);
     return status;

@@ -4,47 +4,40 @@
 #include "bake/output.h"
 #include "bake/steps.h"
 
-/* Intermediate results. Each is safe to free while still zeroed. */
-typedef struct work {
-    horde_baked_clips clips;
-    horde_skinned_mesh skin;
-    horde_error_metric metric;
-    horde_frames frames;
-} work;
-
-static horde_status run_steps(horde_job *job, work *self, horde_asset **asset) {
+static horde_status run_steps(horde_job *job, horde_baker *baker) {
     if (job->desc.on_progress) {
         job->desc.on_progress(job->desc.user, 0);
     }
     horde_rig rig = {0};
-    HORDE_TRY(horde_rig_import(&job->desc, &rig, job->error));
+    HORDE_TRY_IN_ZONE(bake_import, horde_rig_import(&job->desc, &rig, job->error));
     job->rig = rig;
     if (rig.reads_output) {
         return horde_would_lose_input(job->desc.output, job->error);
     }
     horde_job_set_work_limit(job);
-    HORDE_TRY(horde_select_clips(job, &self->clips));
-    HORDE_TRY(horde_skinned_mesh_build(job, &self->clips, &self->skin));
-    if (!horde_order_skinned_mesh(&self->skin, job->desc.keep_order)) {
+    HORDE_TRY(horde_select_clips(job, &baker->clips));
+    HORDE_TRY_IN_ZONE(bake_weld, horde_skinned_mesh_build(job, &baker->clips, &baker->skin));
+    if (!horde_order_skinned_mesh(&baker->skin, job->desc.keep_order)) {
         return HORDE_JOB_OUT_OF_MEMORY(job);
     }
-    HORDE_TRY(horde_error_metric_init(job, &self->skin, &self->metric));
-    for (uint32_t i = 0; i < self->clips.count; i++) {
-        HORDE_TRY(horde_analyze_motion(job, &self->metric, &self->clips.items[i]));
-        HORDE_TRY(horde_job_charge(job, self->skin.steps_to_skin));
+    HORDE_TRY(horde_error_metric_init(job, &baker->skin, &baker->metric));
+    for (uint32_t i = 0; i < baker->clips.count; i++) {
+        HORDE_TRY_IN_ZONE(bake_motion, horde_analyze_motion(baker, &baker->clips.items[i]));
+        HORDE_TRY(horde_job_charge(job, baker->skin.steps_to_skin));
     }
     horde_job_progress(job, 0.05F);
-    HORDE_TRY(horde_bake_in_best_store(job, &self->metric, &self->clips, &self->frames, asset));
-    HORDE_TRY(horde_warn_about_clips(job, &self->metric, &self->clips, &self->frames, *asset));
+    HORDE_TRY(horde_bake_in_best_store(baker));
+    HORDE_TRY(horde_warn_about_clips(baker));
     return horde_job_charge(job, 0);
 }
 
 static horde_status bake(horde_job *job, horde_asset **asset) {
-    work self = {0};
-    horde_status status = run_steps(job, &self, asset);
-    horde_frames_free(&self.frames);
-    horde_error_metric_free(&self.metric);
-    horde_skinned_mesh_free(&self.skin);
+    horde_baker baker = {.job = job};
+    horde_status status = run_steps(job, &baker);
+    *asset = baker.asset;
+    horde_frames_free(&baker.frames);
+    horde_error_metric_free(&baker.metric);
+    horde_skinned_mesh_free(&baker.skin);
     return status;
 }
 

@@ -1,7 +1,6 @@
-#include "bake/frames.h"
-
-#include "asset/asset.h"
+/* Chooses and samples the frames of all clips. */
 #include "bake/skinning.h"
+#include "bake/steps.h"
 
 #include <stdatomic.h>
 
@@ -200,13 +199,13 @@ static horde_status make_frames(frame_builder *self, horde_baked_clips *clips, h
     return measure_clips(self->job, skin, clips, frames);
 }
 
-horde_status horde_make_frames(horde_job *job, const horde_error_metric *metric, horde_baked_clips *clips,
-                               float rounding, horde_frames *frames) {
-    horde_frames_free(frames);
-    *frames = (horde_frames){.track = horde_track_make(metric->skin), .keys = HORDE_LIST_OF(horde_phase)};
-    float tolerance = job->desc.tolerance / 100 * metric->skin->size;
-    frame_builder self = {job, metric, HORDE_LIST_OF(horde_segment), tolerance > 0 ? tolerance - rounding : 0, 0};
-    horde_status status = make_frames(&self, clips, frames);
+horde_status horde_make_frames(horde_baker *baker) {
+    horde_frames_free(&baker->frames);
+    baker->frames = (horde_frames){.track = horde_track_make(baker->metric.skin), .keys = HORDE_LIST_OF(horde_phase)};
+    float tolerance = baker->job->desc.tolerance / 100 * baker->metric.skin->size;
+    frame_builder self = {baker->job, &baker->metric, HORDE_LIST_OF(horde_segment),
+                          tolerance > 0 ? tolerance - baker->rounding : 0, 0};
+    horde_status status = make_frames(&self, &baker->clips, &baker->frames);
     for (size_t i = 0; i < self.segments.count; i++) {
         horde_track_free(&((horde_segment *)self.segments.items)[i].frames);
     }

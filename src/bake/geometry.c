@@ -226,18 +226,12 @@ static horde_status build(builder *self) {
     return add_materials(self);
 }
 
-horde_status horde_store_geometry(horde_job *job, const horde_skinned_mesh *skin, const horde_frames *frames,
-                                  horde_contents *contents) {
-    builder self = {.job = job,
-                    .skin = skin,
-                    .frames = frames,
-                    .contents = contents,
-                    .meshes = {horde_skinned_mesh_triangles(skin)}};
+horde_status horde_store_geometry(const horde_baker *baker, horde_contents *contents) {
+    builder self = {baker->job, &baker->skin, &baker->frames, contents,
+                    .meshes = {horde_skinned_mesh_triangles(&baker->skin)}};
     horde_status status = build(&self);
     for (uint32_t i = 1; i <= self.coarse_count; i++) {
-        free(self.meshes[i].vertices);
-        free(self.meshes[i].indices);
-        free(self.meshes[i].materials);
+        horde_mesh_free(&self.meshes[i]);
     }
     return status;
 }

@@ -5,6 +5,7 @@
 #include "bake/list.h"
 #include "bake/name_list.h"
 #include "bake/work_limit.h"
+#include "base/debug.h"
 #include "base/error.h"
 #include "import/rig.h"
 

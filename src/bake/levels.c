@@ -44,10 +44,12 @@ static void finish_level(chain *state, uint32_t index) {
 
 static bool simplify_to(chain *state, uint32_t target) {
     horde_surface *surface = &state->surface;
-    if (!horde_surface_collapse(surface, target) || !horde_samples_reattach(surface)) {
-        return false;
-    }
-    return surface->live_count > MAX_REFINED || horde_surface_refine(surface, state->silhouette);
+    HORDE_ZONE_BEGIN(bake_simplify);
+    bool done = horde_surface_collapse(surface, target) && horde_samples_reattach(surface) &&
+                (surface->live_count > MAX_REFINED || horde_surface_refine(surface, state->silhouette));
+    HORDE_ZONE_END(bake_simplify);
+    HORDE_ASSERT(!done || !horde_surface_validate(surface));
+    return done;
 }
 
 static bool run_chain(chain *state) {
@@ -79,6 +81,13 @@ static bool run_chain(chain *state) {
     return true;
 }
 
+void horde_mesh_free(horde_mesh *mesh) {
+    free(mesh->vertices);
+    free(mesh->indices);
+    free(mesh->materials);
+    *mesh = (horde_mesh){0};
+}
+
 horde_status horde_make_levels(const horde_levels_input *input, horde_mesh levels[HORDE_MAX_COARSE_LEVELS],
                                uint32_t *level_count, horde_error *error) {
     *level_count = 0;
@@ -97,10 +106,7 @@ horde_status horde_make_levels(const horde_levels_input *input, horde_mesh level
     bool spent = horde_work_exceeded(state.source.work_limit);
     if (spent || !done || memchr(state.failed, true, sizeof state.failed)) {
         for (uint32_t i = 0; i < state.count; i++) {
-            free(levels[i].vertices);
-            free(levels[i].indices);
-            free(levels[i].materials);
-            levels[i] = (horde_mesh){0};
+            horde_mesh_free(&levels[i]);
         }
         return spent ? HORDE_FAIL(error, HORDE_ERROR_LIMIT, "simplifying is more work than the limit")
                      : HORDE_OUT_OF_MEMORY(error);

@@ -40,5 +40,6 @@ enum {
  * with horde_mesh_free. */
 horde_status horde_make_levels(const horde_levels_input *input, horde_mesh levels[HORDE_MAX_COARSE_LEVELS],
                                uint32_t *level_count, horde_error *error);
+void horde_mesh_free(horde_mesh *mesh);
 
 #endif

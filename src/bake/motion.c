@@ -102,9 +102,9 @@ static bool analyze(const horde_job *job, horde_evaluator *evaluator, horde_bake
     return true;
 }
 
-horde_status horde_analyze_motion(const horde_job *job, const horde_error_metric *metric, horde_baked_clip *clip) {
+horde_status horde_analyze_motion(const horde_baker *baker, horde_baked_clip *clip) {
     horde_evaluator evaluator;
-    bool ok = horde_evaluator_init(&evaluator, metric, clip) && analyze(job, &evaluator, clip);
+    bool ok = horde_evaluator_init(&evaluator, &baker->metric, clip) && analyze(baker->job, &evaluator, clip);
     horde_evaluator_free(&evaluator);
-    return ok ? HORDE_OK : HORDE_JOB_OUT_OF_MEMORY(job);
+    return ok ? HORDE_OK : HORDE_JOB_OUT_OF_MEMORY(baker->job);
 }

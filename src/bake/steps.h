@@ -1,37 +1,52 @@
-/* The later steps of a bake, which bake.c runs once the clips are selected and the meshes welded. */
+/* The state of a bake, and the steps that follow selecting the clips and welding the meshes. bake.c runs them. */
 #ifndef HORDE_BAKE_STEPS_H
 #define HORDE_BAKE_STEPS_H
 
 #include "asset/asset.h"
-#include "bake/frames.h"
+#include "bake/segment.h"
 
-enum {
-    HORDE_MAX_STORED_JOINTS = UINT16_MAX + 1
-};
+/* The frames of all clips. */
+typedef struct horde_frames {
+    horde_track track;
+    horde_list keys;     /* horde_phase */
+    horde_bounds bounds; /* of all poses, before quantisation */
+} horde_frames;
+
+/* Every member is safe to free while still zeroed. */
+typedef struct horde_baker {
+    horde_job *job;
+    horde_baked_clips clips;
+    horde_skinned_mesh skin;
+    horde_error_metric metric;
+    float rounding; /* the quantisation error that the frames' spacing leaves room for */
+    horde_frames frames;
+    horde_asset *asset;
+} horde_baker;
 
 /* Finds a clip's root motion and whether it ends as it starts: sets its `velocity`, `gap` and `loop`. */
-horde_status horde_analyze_motion(const horde_job *job, const horde_error_metric *metric, horde_baked_clip *clip);
+horde_status horde_analyze_motion(const horde_baker *baker, horde_baked_clip *clip);
 /* Makes the frames, chooses between storing vertices and bones within the budget, and assembles the asset. */
-horde_status horde_bake_in_best_store(horde_job *job, const horde_error_metric *metric, horde_baked_clips *clips,
-                                      horde_frames *frames, horde_asset **asset);
+horde_status horde_bake_in_best_store(horde_baker *baker);
 /* Warns of clips that baked, but probably not as intended: still, mirrored, or over the tolerance. */
-horde_status horde_warn_about_clips(const horde_job *job, const horde_error_metric *metric,
-                                    const horde_baked_clips *clips, const horde_frames *frames,
-                                    const horde_asset *asset);
+horde_status horde_warn_about_clips(const horde_baker *baker);
 
+/* Replaces `frames`, and fills in each clip's frames, error and bounds. */
+horde_status horde_make_frames(horde_baker *baker);
+void horde_frames_free(horde_frames *frames);
 /* The size of the stored animation, without the timeline that is built at load. */
-uint64_t horde_store_bytes(horde_store store, const horde_skinned_mesh *skin, const horde_frames *frames);
-/* The largest quantisation error of a stored point that lies within `bounds`. */
-float horde_store_rounding(horde_store store, const horde_skinned_mesh *skin, const horde_bounds *bounds);
+uint64_t horde_store_bytes(const horde_baker *baker, horde_store store);
+/* The largest quantisation error of a stored point. */
+float horde_store_rounding(const horde_baker *baker, horde_store store);
 
-/* Builds the file and opens it, which runs the reader's checks. Replaces `*asset`, which starts as NULL. */
-horde_status horde_assemble(horde_job *job, horde_store store, const horde_baked_clips *clips,
-                            const horde_skinned_mesh *skin, const horde_frames *frames, horde_asset **asset);
+/* Builds the file and opens it as `asset`, which runs the reader's checks. */
+horde_status horde_assemble(horde_baker *baker, horde_store store);
 /* Fills in `info`, `frames`, `skin` and `socket_frames`. The caller frees `frames`; the job owns the rest. */
-horde_status horde_store_frames(horde_job *job, horde_store store, const horde_skinned_mesh *skin,
-                                const horde_frames *frames, horde_contents *contents);
+horde_status horde_store_frames(const horde_baker *baker, horde_store store, horde_contents *contents);
 /* Fills in the levels, materials and images, after horde_store_frames. The job owns the memory. */
-horde_status horde_store_geometry(horde_job *job, const horde_skinned_mesh *skin, const horde_frames *frames,
-                                  horde_contents *contents);
+horde_status horde_store_geometry(const horde_baker *baker, horde_contents *contents);
+
+static inline uint32_t horde_frame_count(const horde_frames *frames) {
+    return (uint32_t)frames->track.times.count;
+}
 
 #endif

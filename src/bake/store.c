@@ -23,18 +23,19 @@ static size_t skin_stride(const horde_skinned_mesh *skin) {
     return sizeof(horde_skin_vertex) + influence_groups(skin) * sizeof(horde_influences);
 }
 
-uint64_t horde_store_bytes(horde_store store, const horde_skinned_mesh *skin, const horde_frames *frames) {
-    uint64_t frame_count = horde_frame_count(frames);
-    return store == HORDE_STORE_BONES ? frame_count * skin->joint_count * sizeof(horde_affine) +
-                                            (uint64_t)skin->animated.count * skin_stride(skin)
-                                      : frame_count * skin->animated.count * sizeof(horde_packed_vertex);
+uint64_t horde_store_bytes(const horde_baker *baker, horde_store store) {
+    uint64_t frame_count = horde_frame_count(&baker->frames);
+    return store == HORDE_STORE_BONES ? frame_count * baker->skin.joint_count * sizeof(horde_affine) +
+                                            (uint64_t)baker->skin.animated.count * skin_stride(&baker->skin)
+                                      : frame_count * baker->skin.animated.count * sizeof(horde_packed_vertex);
 }
 
-float horde_store_rounding(horde_store store, const horde_skinned_mesh *skin, const horde_bounds *bounds) {
-    float *low = (float *)bounds->min;
-    float *high = (float *)bounds->max;
+float horde_store_rounding(const horde_baker *baker, horde_store store) {
+    float *low = (float *)baker->frames.bounds.min;
+    float *high = (float *)baker->frames.bounds.max;
     float in_floats = 4 * FLT_EPSILON * glm_max(glm_vec3_norm(low), glm_vec3_norm(high));
-    float across = store == HORDE_STORE_BONES ? skin->size * (float)max_influences(skin) : glm_vec3_distance(low, high);
+    float across = store == HORDE_STORE_BONES ? baker->skin.size * (float)max_influences(&baker->skin)
+                                              : glm_vec3_distance(low, high);
     return in_floats + across / UINT16_MAX / 2;
 }
 
@@ -87,17 +88,17 @@ static horde_status pack_tile(void *context, size_t tile) {
     return HORDE_OK;
 }
 
-static horde_status store_vertices(horde_job *job, const horde_skinned_mesh *skin, const horde_frames *frames,
-                                   horde_contents *contents) {
+static horde_status store_vertices(const horde_baker *baker, horde_contents *contents) {
     for (int axis = 0; axis < 3; axis++) {
-        contents->info.position_min[axis] = frames->bounds.min[axis];
-        contents->info.position_step[axis] = (frames->bounds.max[axis] - frames->bounds.min[axis]) / UINT16_MAX;
+        contents->info.position_min[axis] = baker->frames.bounds.min[axis];
+        contents->info.position_step[axis] =
+            (baker->frames.bounds.max[axis] - baker->frames.bounds.min[axis]) / UINT16_MAX;
     }
-    contents->frame_bytes = (size_t)horde_store_bytes(HORDE_STORE_VERTICES, skin, frames);
-    packer self = {skin, &frames->track, &contents->info, malloc(contents->frame_bytes)};
+    contents->frame_bytes = (size_t)horde_store_bytes(baker, HORDE_STORE_VERTICES);
+    packer self = {&baker->skin, &baker->frames.track, &contents->info, malloc(contents->frame_bytes)};
     contents->frames = self.out;
-    size_t tiles = tile_rows(&contents->info) * ((skin->animated.count + TILE_VERTICES - 1) / TILE_VERTICES);
-    return self.out ? horde_job_run(job, tiles, pack_tile, &self, 0.8F) : HORDE_JOB_OUT_OF_MEMORY(job);
+    size_t tiles = tile_rows(&contents->info) * ((baker->skin.animated.count + TILE_VERTICES - 1) / TILE_VERTICES);
+    return self.out ? horde_job_run(baker->job, tiles, pack_tile, &self, 0.8F) : HORDE_JOB_OUT_OF_MEMORY(baker->job);
 }
 
 static void copy_matrices(const horde_frames *frames, uint32_t first, uint32_t count, horde_affine *out) {
@@ -130,46 +131,43 @@ static void pack_influences(const horde_influence *influences, uint32_t count, h
     }
 }
 
-static horde_status store_bones(horde_job *job, const horde_skinned_mesh *skin, const horde_frames *frames,
-                                horde_contents *contents) {
-    size_t stride = skin_stride(skin);
-    contents->info.joint_count = skin->joint_count;
-    contents->info.influence_groups = influence_groups(skin);
-    contents->frame_bytes = (size_t)horde_frame_count(frames) * skin->joint_count * sizeof(horde_affine);
-    contents->skin_bytes = skin->animated.count * stride;
+static horde_status store_bones(const horde_baker *baker, horde_contents *contents) {
+    size_t stride = skin_stride(&baker->skin);
+    contents->info.joint_count = baker->skin.joint_count;
+    contents->info.influence_groups = influence_groups(&baker->skin);
+    contents->frame_bytes = (size_t)horde_frame_count(&baker->frames) * baker->skin.joint_count * sizeof(horde_affine);
+    contents->skin_bytes = baker->skin.animated.count * stride;
     horde_affine *matrices = malloc(contents->frame_bytes);
-    char *records = horde_job_allocate(job, skin->animated.count, stride);
+    char *records = horde_job_allocate(baker->job, baker->skin.animated.count, stride);
     contents->frames = matrices;
     contents->skin = records;
     if (!matrices || !records) {
-        return HORDE_JOB_OUT_OF_MEMORY(job);
+        return HORDE_JOB_OUT_OF_MEMORY(baker->job);
     }
-    copy_matrices(frames, 0, skin->joint_count, matrices);
-    for (size_t i = 0; i < skin->animated.count; i++) {
-        const horde_animated_vertex *animated = (const horde_animated_vertex *)skin->animated.items + i;
-        const horde_point *point = (const horde_point *)skin->points.items + animated->point;
+    copy_matrices(&baker->frames, 0, baker->skin.joint_count, matrices);
+    for (size_t i = 0; i < baker->skin.animated.count; i++) {
+        const horde_animated_vertex *animated = (const horde_animated_vertex *)baker->skin.animated.items + i;
+        const horde_point *point = (const horde_point *)baker->skin.points.items + animated->point;
         horde_skin_vertex *vertex = (horde_skin_vertex *)(records + i * stride);
         memcpy(vertex->position, point->position, sizeof vertex->position);
         horde_pack_normal16(animated->normal, vertex->normal);
-        pack_influences((const horde_influence *)skin->influences.items + point->influences.first,
+        pack_influences((const horde_influence *)baker->skin.influences.items + point->influences.first,
                         point->influences.count, (horde_influences *)(vertex + 1));
     }
     return HORDE_OK;
 }
 
-horde_status horde_store_frames(horde_job *job, horde_store store, const horde_skinned_mesh *skin,
-                                const horde_frames *frames, horde_contents *contents) {
+horde_status horde_store_frames(const horde_baker *baker, horde_store store, horde_contents *contents) {
     contents->info = (horde_file_info){.store = store,
-                                       .animated_vertex_count = (uint32_t)skin->animated.count,
-                                       .frame_count = horde_frame_count(frames),
-                                       .rest_bounds = skin->rest_bounds};
-    contents->socket_frame_count = (size_t)horde_frame_count(frames) * skin->socket_count;
-    horde_affine *sockets = horde_job_allocate(job, contents->socket_frame_count, sizeof *sockets);
+                                       .animated_vertex_count = (uint32_t)baker->skin.animated.count,
+                                       .frame_count = horde_frame_count(&baker->frames),
+                                       .rest_bounds = baker->skin.rest_bounds};
+    contents->socket_frame_count = (size_t)horde_frame_count(&baker->frames) * baker->skin.socket_count;
+    horde_affine *sockets = horde_job_allocate(baker->job, contents->socket_frame_count, sizeof *sockets);
     if (!sockets) {
-        return HORDE_JOB_OUT_OF_MEMORY(job);
+        return HORDE_JOB_OUT_OF_MEMORY(baker->job);
     }
-    copy_matrices(frames, skin->joint_count, skin->socket_count, sockets);
+    copy_matrices(&baker->frames, baker->skin.joint_count, baker->skin.socket_count, sockets);
     contents->socket_frames = sockets;
-    return store == HORDE_STORE_BONES ? store_bones(job, skin, frames, contents)
-                                      : store_vertices(job, skin, frames, contents);
+    return store == HORDE_STORE_BONES ? store_bones(baker, contents) : store_vertices(baker, contents);
 }

@@ -30,4 +30,13 @@
 #define HORDE_ZONE_END(name) ((void)0)
 #endif
 
+/* HORDE_TRY inside a zone, which it ends before returning an error. */
+#define HORDE_TRY_IN_ZONE(name, call)                                                                                  \
+    do {                                                                                                               \
+        HORDE_ZONE_BEGIN(name);                                                                                        \
+        horde_status zone_status = (call);                                                                             \
+        HORDE_ZONE_END(name);                                                                                          \
+        HORDE_TRY(zone_status);                                                                                        \
+    } while (0)
+
 #endif

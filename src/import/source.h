@@ -60,15 +60,6 @@ HORDE_PRINTF(3) void horde_source_report(horde_source *source, horde_bake_messag
 
 #define HORDE_WARN(source, ...) horde_source_report(source, HORDE_BAKE_WARNING, __VA_ARGS__)
 
-/* HORDE_TRY, with `call` timed as a profiler zone. */
-#define HORDE_TRY_IN_ZONE(zone, call)                                                                                  \
-    do {                                                                                                               \
-        HORDE_ZONE_BEGIN(zone);                                                                                        \
-        horde_status zone_status = (call);                                                                             \
-        HORDE_ZONE_END(zone);                                                                                          \
-        HORDE_TRY(zone_status);                                                                                        \
-    } while (0)
-
 /* Fails if `count` is above `limit`. `what` is a plural for the message, such as "nodes". */
 static inline horde_status horde_check_limit(const horde_source *source, uint64_t count, uint64_t limit,
                                              const char *what) {

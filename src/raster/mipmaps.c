@@ -1,5 +1,6 @@
 #include "raster/mipmaps.h"
 
+#include "base/debug.h"
 #include "base/host.h"
 
 static void fill_tables(horde_mipmaps *mipmaps) {
@@ -100,19 +101,6 @@ void horde_mipmaps_free(horde_mipmaps *mipmaps, const horde_host *host) {
     horde_free(host, mipmaps->chains, mipmaps->chain_count, sizeof *mipmaps->chains);
 }
 
-/* Applies the wrap mode; the result is from 0 to 1. */
-static float wrap(float coordinate, uint8_t mode) {
-    if (coordinate >= 0 && coordinate <= 1) {
-        return coordinate;
-    }
-    if (mode == HORDE_WRAP_REPEAT) {
-        coordinate -= floorf(coordinate);
-    } else if (mode == HORDE_WRAP_MIRROR) {
-        coordinate = fabsf(coordinate - 2 * roundf(coordinate / 2));
-    }
-    return horde_clamp(coordinate, 0, 1);
-}
-
 typedef struct neighbors {
     uint32_t low, high;
     float high_weight;
@@ -153,7 +141,8 @@ static float level_of_detail(const horde_mipmap_chain *chain, const horde_footpr
 void horde_mipmaps_sample(const horde_mipmaps *mipmaps, const horde_texture *texture, const horde_footprint *footprint,
                           float color[4]) {
     const horde_mipmap_chain *chain = &mipmaps->chains[texture->image];
-    float uv[2] = {wrap(footprint->uv[0], texture->wrap_u), wrap(footprint->uv[1], texture->wrap_v)};
+    HORDE_ASSERT(chain->count > 0);
+    float uv[2] = {horde_wrap_uv(footprint->uv[0], texture->wrap_u), horde_wrap_uv(footprint->uv[1], texture->wrap_v)};
     float detail = level_of_detail(chain, footprint);
     const horde_image *level = &chain->levels[(int)detail];
     float coarser = detail - (float)(int)detail;

@@ -38,6 +38,19 @@ void horde_mipmaps_free(horde_mipmaps *mipmaps, const horde_host *host);
 void horde_mipmaps_sample(const horde_mipmaps *mipmaps, const horde_texture *texture, const horde_footprint *footprint,
                           float color[4]);
 
+/* Applies the wrap mode; the result is from 0 to 1. */
+static inline float horde_wrap_uv(float coordinate, uint8_t mode) {
+    if (coordinate >= 0 && coordinate <= 1) {
+        return coordinate;
+    }
+    if (mode == HORDE_WRAP_REPEAT) {
+        coordinate -= floorf(coordinate);
+    } else if (mode == HORDE_WRAP_MIRROR) {
+        coordinate = fabsf(coordinate - 2 * roundf(coordinate / 2));
+    }
+    return horde_clamp(coordinate, 0, 1);
+}
+
 static inline float horde_from_srgb(uint8_t byte) {
     float encoded = (float)byte / 255;
     return encoded <= 0.04045f ? encoded / 12.92f : powf((encoded + 0.055f) / 1.055f, 2.4f);

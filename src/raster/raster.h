@@ -108,27 +108,28 @@ static inline horde_span horde_trim_row(const horde_edges *edges, horde_span col
 }
 
 /* Most triangles are a few pixels, so mispredicted branches would cost more than the arithmetic that they save. */
-static inline void horde_raster_fill(horde_raster *raster, uint32_t index, horde_span box, horde_span rows) {
-    const horde_raster_triangle *triangle = &raster->triangles[index];
-    bool masked = (triangle->flags & HORDE_MATERIAL_MASKED) && raster->alpha_test;
+static inline void horde_raster_fill(horde_raster *raster, uint32_t index, horde_span box, horde_span rows, bool masked,
+                                     bool wide) {
+    const uint32_t *points = raster->triangles[index].points;
     horde_edges edges = horde_raster_edges(raster, index);
-    int64_t side = edges.area < 0 ? -1 : 1;
+    int64_t side = edges.area < 0 ? -1 : 1, samples = 0;
     float scale = 1 / (float)(edges.area * side);
-    float base = raster->vertices[triangle->points[0]].nearness;
-    float slope_b = (raster->vertices[triangle->points[1]].nearness - base) * scale;
-    float slope_c = (raster->vertices[triangle->points[2]].nearness - base) * scale;
+    float base = raster->vertices[points[0]].nearness;
+    float slope_b = (raster->vertices[points[1]].nearness - base) * scale;
+    float slope_c = (raster->vertices[points[2]].nearness - base) * scale;
+    size_t width = raster->width;
     for (int32_t y = rows.first; y <= rows.last; y++) {
-        horde_span columns = box.last - box.first < HORDE_RASTER_WIDE_BOX ? box : horde_trim_row(&edges, box, y);
-        raster->samples_left -= columns.last - columns.first + 1;
+        horde_span columns = wide ? horde_trim_row(&edges, box, y) : box;
+        samples += columns.last - columns.first + 1;
         int64_t a = horde_edge_at(&edges, 0, columns.first, y) * side;
         int64_t b = horde_edge_at(&edges, 1, columns.first, y) * side;
         int64_t c = horde_edge_at(&edges, 2, columns.first, y) * side;
-        horde_raster_pixel *row = &raster->pixels[(size_t)y * raster->width];
+        horde_raster_pixel *row = &raster->pixels[(size_t)y * width];
         for (int32_t x = columns.first; x <= columns.last; x++) {
             horde_raster_pixel choices[2] = {row[x], {base + (float)b * slope_b + (float)c * slope_c, index}};
             bool shows = ((a | b | c) >= 0) & (choices[1].nearness > choices[0].nearness);
             if (masked && shows) {
-                raster->samples_left -= HORDE_ALPHA_TEST_COST;
+                samples += HORDE_ALPHA_TEST_COST;
                 shows = raster->alpha_test(raster->context, index, (uint32_t)x, (uint32_t)y);
             }
             row[x] = choices[shows];
@@ -137,6 +138,7 @@ static inline void horde_raster_fill(horde_raster *raster, uint32_t index, horde
             c += edges.step_x[2] * side;
         }
     }
+    raster->samples_left -= samples;
 }
 
 /* Most triangles face away or miss every sample, unpredictably, so they are filtered out without branches. */
@@ -160,7 +162,13 @@ static inline void horde_raster_batch(horde_raster *raster, uint32_t first, uint
         kept += ((columns[kept].last - columns[kept].first) | (rows[kept].last - rows[kept].first)) >= 0;
     }
     for (uint32_t i = 0; i < kept && raster->samples_left >= 0; i++) {
-        horde_raster_fill(raster, indices[i], columns[i], rows[i]);
+        bool masked = (raster->triangles[indices[i]].flags & HORDE_MATERIAL_MASKED) && raster->alpha_test;
+        bool wide = columns[i].last - columns[i].first >= HORDE_RASTER_WIDE_BOX;
+        if (masked || wide) {
+            horde_raster_fill(raster, indices[i], columns[i], rows[i], masked, wide);
+        } else { /* the constants give the usual case a loop of its own */
+            horde_raster_fill(raster, indices[i], columns[i], rows[i], false, false);
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 #define HORDE_SPRITES_BUILDER_H
 
 #include "asset/asset.h"
+#include "base/debug.h"
 #include "raster/canvas.h"
 #include "sprites/sprites.h"
 
@@ -66,6 +67,8 @@ bool horde_sprites_render(const horde_sprite_builder *builder, horde_canvas *can
 horde_status horde_sprites_pack(horde_sprite_builder *builder, horde_error *error);
 /* Writes the tile table and the shader's constants. */
 void horde_sprites_encode(const horde_sprite_builder *builder, horde_sprites *sprites);
+/* Returns NULL, or the first broken invariant among those that keep the shader's reads inside the tables. */
+const char *horde_sprites_validate(const horde_sprites *sprites);
 
 /* The GPU memory of a table as an array texture, which rounds it up to whole rows or layers. */
 static inline uint64_t horde_table_bytes(uint64_t texel_count, uint32_t texel_bytes) {

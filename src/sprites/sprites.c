@@ -75,8 +75,9 @@ static horde_status lay_out(horde_sprite_builder *builder, uint32_t level, horde
     if (!horde_level_mesh_build(&builder->mesh, &builder->asset->info, level, &builder->desc.host)) {
         return HORDE_OUT_OF_MEMORY(error);
     }
-    HORDE_TRY(run_pass(builder, NULL, error));
-    return horde_sprites_pack(builder, error);
+    HORDE_TRY_IN_ZONE(sprites_measure, run_pass(builder, NULL, error));
+    HORDE_TRY_IN_ZONE(sprites_pack, horde_sprites_pack(builder, error));
+    return HORDE_OK;
 }
 
 /* A level's error is its worst case, and most points are far closer. So a larger error is accepted where the next
@@ -125,7 +126,9 @@ static horde_status make(horde_sprite_builder *builder, horde_sprites *sprites, 
         .frame_count = builder->frame_count,
         .view_count = builder->view_count,
     };
-    return run_pass(builder, sprites->texels, error);
+    HORDE_ASSERT(!horde_sprites_validate(sprites));
+    HORDE_TRY_IN_ZONE(sprites_render, run_pass(builder, sprites->texels, error));
+    return HORDE_OK;
 }
 
 static void free_builder(horde_sprite_builder *builder) {

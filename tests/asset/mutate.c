@@ -1,6 +1,8 @@
 #include "asset/mutate.h"
 
 #include "asset/packing.h"
+#include "asset/reader.h"
+#include "sprites/builder.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -93,6 +95,7 @@ static void use(const horde_asset *asset) {
         .host = host, .budget = 128 << 10, .frames_per_second = 0.5f, .directions = 1, .max_resolution = 6};
     horde_sprites *sprites = horde_sprites_create(asset, &small, NULL);
     EXPECT(!sprites || horde_sprites_get_info(sprites)->bytes <= small.budget);
+    EXPECT(!horde_timeline_validate(asset) && !(sprites && horde_sprites_validate(sprites)));
     horde_crowd *crowd = horde_crowd_create(asset, &(horde_crowd_desc){.host = host, .sprites = sprites}, NULL);
     horde_view *view = crowd ? horde_view_create(crowd, NULL) : NULL;
     if (view) {

@@ -1,5 +1,5 @@
 /* The timeline, against a plain search through the keys. */
-#include "asset/asset.h"
+#include "asset/reader.h"
 #include "support/check.h"
 #include "support/puppet.h"
 #include "support/random.h"
@@ -24,6 +24,7 @@ static horde_asset *asset_with_keys(const horde_phase *keys, uint32_t count, boo
     contents->socket_count = contents->socket_frame_count = 0;
     horde_asset *asset = contents_open(contents, NULL);
     require(asset);
+    assert_null(horde_timeline_validate(asset));
     puppet_destroy(model);
     return asset;
 }
@@ -32,32 +33,32 @@ static double weight_of(const horde_blend *blend, uint32_t frame) {
     return (blend->frames[0] == frame ? blend->weights[0] : 0) + (blend->frames[1] == frame ? blend->weights[1] : 0);
 }
 
-static void check_share(const horde_asset *asset, horde_phase share) {
+static void check_phase(const horde_asset *asset, horde_phase phase) {
     const horde_file_clip *clip = &asset->contents.clips[0];
     const horde_phase *keys = asset->contents.keys;
     size_t last = asset->contents.key_count - 1;
-    if (share == HORDE_PHASE_END - 1 && last > 0 && keys[last - 1] == HORDE_PHASE_END) {
-        return; /* a jump at the very end is taken one share early */
+    if (phase == HORDE_PHASE_END - 1 && last > 0 && keys[last - 1] == HORDE_PHASE_END) {
+        return; /* a jump at the very end is taken one phase early */
     }
     uint32_t key = 0;
-    while (key < last && keys[key + 1] <= share) {
+    while (key < last && keys[key + 1] <= phase) {
         key++;
     }
-    double along = key < last ? (double)(share - keys[key]) / (keys[key + 1] - keys[key]) : 0;
+    double along = key < last ? (double)(phase - keys[key]) / (keys[key + 1] - keys[key]) : 0;
     horde_blend expected = {
         2,
         {clip->first_frame + key % clip->frame_count, clip->first_frame + (key + 1) % clip->frame_count},
         {(float)(1 - along), (float)along},
     };
     horde_blend found = {0};
-    horde_blend_add(&found, asset, 0, share, 1);
+    horde_blend_add(&found, asset, 0, phase, 1);
     for (int i = 0; i < 2; i++) {
         assert_in_range(found.frames[i], clip->first_frame, clip->first_frame + clip->frame_count - 1);
         assert_near(weight_of(&found, expected.frames[i]), weight_of(&expected, expected.frames[i]), 1e-6);
     }
 }
 
-static int compare_shares(const void *a, const void *b) {
+static int compare_phases(const void *a, const void *b) {
     return (*(const horde_phase *)a > *(const horde_phase *)b) - (*(const horde_phase *)a < *(const horde_phase *)b);
 }
 
@@ -82,13 +83,13 @@ static void any_keys_are_found(void **state) {
         for (uint32_t i = 2; i < count; i++) {
             keys[i] = awkward_key(&random, keys[random_below(&random, i)]);
         }
-        qsort(keys, count, sizeof keys[0], compare_shares);
+        qsort(keys, count, sizeof keys[0], compare_phases);
         horde_asset *asset = asset_with_keys(keys, count, count > 1 && round % 2, round % 3);
         for (uint32_t i = 0; i < count; i++) {
-            check_share(asset, keys[i] - 1);
-            check_share(asset, keys[i]);
-            check_share(asset, keys[i] + 1);
-            check_share(asset, random_bits(&random));
+            check_phase(asset, keys[i] - 1);
+            check_phase(asset, keys[i]);
+            check_phase(asset, keys[i] + 1);
+            check_phase(asset, random_bits(&random));
         }
         horde_asset_destroy(asset);
     }
@@ -110,6 +111,8 @@ static void even_keys_and_steps_need_no_links(void **state) {
             assert_true(asset->timeline_count <= 2 * spans);
             assert_int_equal(asset->info.animation_bytes,
                              asset->contents.frame_bytes + asset->contents.skin_bytes + asset->timeline_count * 16);
+            asset->timeline[0].frame_and_flags ^= HORDE_TIMELINE_SECOND_WRAPS;
+            assert_non_null(horde_timeline_validate(asset));
             horde_asset_destroy(asset);
         }
     }

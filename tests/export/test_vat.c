@@ -64,8 +64,8 @@ static void check_clip(json_t *description, const mesh *shape, uint32_t index, u
         for (size_t axis = 0; axis < 3; axis++) {
             double least = json_number_value(json_array_get(json_at(description, "position_min"), axis));
             double most = json_number_value(json_array_get(json_at(description, "position_max"), axis));
-            double share = (high.pixels[at + axis] * 256 + low.pixels[at + axis]) / 65535.0;
-            assert_near(least + (most - least) * share, position[axis], PUPPET_TOLERANCE);
+            double fraction = (high.pixels[at + axis] * 256 + low.pixels[at + axis]) / 65535.0;
+            assert_near(least + (most - least) * fraction, position[axis], PUPPET_TOLERANCE);
             assert_near(normals.pixels[at + axis] / 127.5 - 1, normal[axis], 0.005);
         }
     }

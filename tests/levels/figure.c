@@ -48,9 +48,7 @@ figure *figure_create(void) {
 
 static void free_levels(figure *model) {
     for (; model->level_count > 0; model->level_count--) {
-        free(model->levels[model->level_count - 1].vertices);
-        free(model->levels[model->level_count - 1].indices);
-        free(model->levels[model->level_count - 1].materials);
+        horde_mesh_free(&model->levels[model->level_count - 1]);
     }
 }
 

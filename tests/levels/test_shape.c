@@ -1,5 +1,5 @@
 /* The geometry of the levels, and the errors that they store. */
-#include "bake/simplify/source.h"
+#include "bake/simplify/silhouette.h"
 #include "figure.h"
 #include "support/random.h"
 
@@ -67,15 +67,21 @@ static void stored_errors_are_true_and_the_silhouette_keeps_its_area(void **stat
     figure_destroy(model);
 }
 
+static horde_source source_of(figure *model, horde_scratch *scratch) {
+    static horde_work_limit unlimited = {.steps = UINT64_MAX};
+    horde_source source = {.input = &model->input, .work_limit = &unlimited};
+    require(horde_source_weld(&source, scratch) && horde_source_choose_poses(&source, scratch) &&
+            horde_source_render_views(&source, scratch));
+    return source;
+}
+
 /* The level is the bare edges of a square's two triangles, so the farthest points are their incentres. */
 static void a_distance_inside_a_large_triangle_is_found(void **state) {
     (void)state;
     figure *model = figure_create();
     figure_add(model, (figure_piece){FIGURE_CARD, 1, 1, .radius = 1, .height = 2});
     horde_scratch scratch = {0};
-    horde_source source = {.input = &model->input, .work_limit = &(horde_work_limit){.steps = UINT64_MAX}};
-    require(horde_source_weld(&source, &scratch) && horde_source_choose_poses(&source, &scratch) &&
-            horde_source_render_views(&source, &scratch));
+    horde_source source = source_of(model, &scratch);
     uint32_t edges[6][3];
     for (uint32_t corner = 0; corner < 6; corner++) {
         edges[corner][0] = edges[corner][1] = source.shape.corners[corner];
@@ -84,6 +90,25 @@ static void a_distance_inside_a_large_triangle_is_found(void **state) {
     float distance = 0;
     require(horde_measure_shape(&source, &(horde_shape){.count = 6, .corners = edges[0]}, &distance));
     assert_near(distance * source.size, 2 - sqrt(2), 0.04);
+    horde_scratch_free(&scratch);
+    figure_destroy(model);
+}
+
+static void edits_keep_the_mesh_valid(void **state) {
+    (void)state;
+    figure *model = doll();
+    horde_scratch scratch = {0};
+    horde_source source = source_of(model, &scratch);
+    horde_surface surface;
+    horde_silhouette *silhouette = horde_silhouette_create(&source, &scratch);
+    require(silhouette && horde_surface_create(&surface, &source, &scratch));
+    for (uint32_t target = 400; target >= 25; target /= 4) {
+        require(horde_surface_collapse(&surface, target) && !horde_surface_validate(&surface));
+        require(horde_samples_reattach(&surface) && !horde_surface_validate(&surface));
+        require(horde_surface_refine(&surface, silhouette) && !horde_surface_validate(&surface));
+    }
+    surface.valences[0]++;
+    assert_non_null(horde_surface_validate(&surface));
     horde_scratch_free(&scratch);
     figure_destroy(model);
 }
@@ -231,6 +256,7 @@ int main(void) {
         cmocka_unit_test(one_bent_frame_among_thousands_is_found),
         cmocka_unit_test(stored_errors_are_true_and_the_silhouette_keeps_its_area),
         cmocka_unit_test(a_distance_inside_a_large_triangle_is_found),
+        cmocka_unit_test(edits_keep_the_mesh_valid),
         cmocka_unit_test(a_hidden_piece_adds_no_error),
         cmocka_unit_test(dozens_of_pieces_do_not_stall_it),
         cmocka_unit_test(any_topology_comes_down_to_a_few_triangles),

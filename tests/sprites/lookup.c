@@ -14,11 +14,11 @@ static int signed_field(uint32_t word, int first, int bits) {
     return value >= 1 << (bits - 1) ? value - (1 << bits) : value;
 }
 
-sprite_query sprite_query_of(uint32_t clip, uint32_t share, double azimuth, double elevation) {
+sprite_query sprite_query_of(uint32_t clip, uint32_t phase, double azimuth, double elevation) {
     double around = azimuth * acos(-1) / 180;
     double above = elevation * acos(-1) / 180;
     return (sprite_query){
-        clip, share, {(float)(sin(around) * cos(above)), (float)sin(above), (float)(cos(around) * cos(above))}};
+        clip, phase, {(float)(sin(around) * cos(above)), (float)sin(above), (float)(cos(around) * cos(above))}};
 }
 
 /* `past` is how far the eye is past the tile's direction, in steps. */
@@ -38,7 +38,7 @@ static const uint32_t *find_tile(const horde_sprites *sprites, const sprite_quer
     float steps = turns * (float)(ring & 0xFFFF) + 0.5f;
     *past = steps - floorf(steps) - 0.5f;
     const uint32_t *frames = sprites->tiles[query->clip];
-    uint32_t frame = (uint32_t)floorf((float)query->share * float_of(frames[1]) + 0.5f);
+    uint32_t frame = (uint32_t)floorf((float)query->phase * float_of(frames[1]) + 0.5f);
     uint32_t record = frames[0] + frame * frames[2] + (ring >> 16) + (uint32_t)steps % (ring & 0xFFFF);
     require(record < sprites->tile_count);
     return sprites->tiles[record];

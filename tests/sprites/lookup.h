@@ -5,7 +5,7 @@
 #include "sprites/sprites.h"
 
 typedef struct sprite_query {
-    uint32_t clip, share;
+    uint32_t clip, phase;
     float to_eye[3];
 } sprite_query;
 
@@ -19,7 +19,7 @@ typedef struct sprite_texel {
 } sprite_texel;
 
 /* The angles are in degrees. */
-sprite_query sprite_query_of(uint32_t clip, uint32_t share, double azimuth, double elevation);
+sprite_query sprite_query_of(uint32_t clip, uint32_t phase, double azimuth, double elevation);
 /* Corners 0 to 3 are (0, 0), (1, 0), (0, 1) and (1, 1). */
 sprite_corner sprite_corner_of(const horde_sprites *sprites, const sprite_query *query, int corner);
 sprite_texel sprite_texel_at(const horde_sprites *sprites, const float texel[3]);

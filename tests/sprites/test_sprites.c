@@ -1,6 +1,6 @@
 /* The puppet's sprites, looked up as the shader does and held against its shape. */
 #include "lookup.h"
-#include "raster/canvas.h"
+#include "sprites/builder.h"
 #include "support/check.h"
 #include "support/counting_host.h"
 #include "support/puppet.h"
@@ -15,6 +15,7 @@ static subject subject_of(horde_asset *asset, horde_sprites_desc desc) {
     require(asset);
     horde_sprites *sprites = horde_sprites_create(asset, &desc, NULL);
     require(sprites);
+    assert_null(horde_sprites_validate(sprites));
     return (subject){asset, sprites};
 }
 
@@ -67,12 +68,12 @@ static sprite_texel look_at(const horde_sprites *sprites, sprite_query query, fl
     const float point[3] = {x, y, z};
     const float offset[2] = {horde_dot(point, axes.right) - seen.origin[0], horde_dot(point, axes.up) - seen.origin[1]};
     float area = cross(seen.across, seen.upward);
-    const float shares[2] = {cross(offset, seen.upward) / area, cross(seen.across, offset) / area};
+    const float fractions[2] = {cross(offset, seen.upward) / area, cross(seen.across, offset) / area};
     for (int axis = 0; axis < 2; axis++) {
-        if (!(shares[axis] >= 0 && shares[axis] <= 1)) {
+        if (!(fractions[axis] >= 0 && fractions[axis] <= 1)) {
             return (sprite_texel){0};
         }
-        seen.first.texel[axis] += (seen.last.texel[axis] - seen.first.texel[axis]) * shares[axis];
+        seen.first.texel[axis] += (seen.last.texel[axis] - seen.first.texel[axis]) * fractions[axis];
     }
     return sprite_texel_at(sprites, seen.first.texel);
 }
@@ -99,6 +100,9 @@ static void colors_masks_and_normals_are_the_meshs(void **state) {
     (void)state;
     subject made = subject_from(still_puppet(), (horde_sprites_desc){0});
     assert_near(made.sprites->info.texel_size, 2.0 / 64, 1e-7);
+    horde_sprites cut_short = *made.sprites;
+    cut_short.texel_count -= HORDE_TABLE_SIDE;
+    assert_non_null(horde_sprites_validate(&cut_short));
     for (int side = -1; side <= 1; side += 2) {
         sprite_query query = sprite_query_of(0, 0, side > 0 ? 0 : 180, 6);
         float z = 0.25f * (float)side;
@@ -188,11 +192,11 @@ static void every_view_shows_the_pose_on_a_quad_above_the_ground(void **state) {
     test_random random = {2};
     for (int i = 0; i < 3000; i++) {
         uint32_t clip = i % 2 ? PUPPET_WALK : PUPPET_DIE;
-        uint32_t share = random_bits(&random);
+        uint32_t phase = random_bits(&random);
         double elevation = i < 100 ? 90 : random_between(&random, 3, 90);
-        sprite_query query = sprite_query_of(clip, share, random_between(&random, 0, 360), elevation);
+        sprite_query query = sprite_query_of(clip, phase, random_between(&random, 0, 360), elevation);
         float point[3];
-        double seconds = share / 4294967296.0 * horde_asset_get_clip(made.asset, clip)->duration;
+        double seconds = phase / 4294967296.0 * horde_asset_get_clip(made.asset, clip)->duration;
         puppet_move(puppet_pose_at(clip, seconds), (float[]){0, random_between(&random, 0.8f, 1.3f), 0}, point);
         assert_true(look_at(made.sprites, query, point[0], point[1], point[2]).covered);
         quad seen = quad_of(made.sprites, &query);
@@ -220,8 +224,8 @@ static void from_above_the_sprite_turns_with_the_figure(void **state) {
     subject_destroy(&made);
 }
 
-static float left_edge(const horde_sprites *sprites, uint32_t clip, uint32_t share) {
-    sprite_query query = sprite_query_of(clip, share, 0, 6);
+static float left_edge(const horde_sprites *sprites, uint32_t clip, uint32_t phase) {
+    sprite_query query = sprite_query_of(clip, phase, 0, 6);
     return sprite_corner_of(sprites, &query, 0).position[0];
 }
 

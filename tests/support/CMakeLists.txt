@@ -5,5 +5,5 @@ target_include_directories(test-support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(test-support PUBLIC horde PkgConfig::cmocka)
 if(BUILD_SHARED_LIBS)
     # Internal functions that tests call, and that a shared library keeps to itself.
-    target_sources(test-support PRIVATE ../../src/asset/pose.c)
+    target_sources(test-support PRIVATE ../../src/asset/pose.c ../../src/asset/timeline.c ../../src/sprites/validate.c)
 endif()

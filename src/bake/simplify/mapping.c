@@ -23,7 +23,7 @@ static uint32_t corner_facing(const horde_source *source, uint32_t point, const 
     for (uint32_t corner = best; corner != HORDE_NONE; corner = source->next_corner[corner]) {
         float other[3];
         horde_source_face_normal(source, &source->shape.corners[corner - corner % 3], other);
-        float product = normal[0] * other[0] + normal[1] * other[1] + normal[2] * other[2];
+        float product = horde_dot(normal, other);
         if (product > best_product) {
             best_product = product;
             best = corner;

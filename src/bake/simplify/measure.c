@@ -105,14 +105,12 @@ static void measure_from(measurement *state, const horde_source *source, const h
     }
 }
 
+HORDE_MULTIVERSION(horde_measure_shape)
 bool horde_measure_shape(const horde_source *source, const horde_shape *shape, float *distance) {
     measurement state = {.largest = NEGLIGIBLE};
     for (uint32_t block = 0; block < source->block_count; block++) {
         horde_scratch scratch = {0};
-        horde_tree tree = {.posed = source->posed[block],
-                           .corners = shape->corners,
-                           .work_limit = source->work_limit,
-                           .count = shape->count};
+        horde_tree tree = {source->posed[block], *shape, .work_limit = source->work_limit};
         if (HORDE_ALLOC(&scratch, state.at_points, source->point_count) && horde_tree_build(&tree, &scratch)) {
             state.posed = source->posed[block];
             state.target = &tree;

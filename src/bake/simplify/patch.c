@@ -53,6 +53,7 @@ static void begin_proposal(horde_patch *patch) {
 
 static const horde_facet *add_triangle(horde_patch *patch, const horde_surface *surface, uint32_t slot,
                                        const uint32_t *corners) {
+    HORDE_ASSERT(patch->total_count < HORDE_MAX_PATCH);
     uint32_t index = patch->total_count++;
     patch->slots[index] = slot;
     memcpy(patch->corners[index], corners, sizeof patch->corners[index]);

@@ -172,10 +172,7 @@ bool horde_source_choose_poses(horde_source *source, horde_scratch *scratch) {
     }
     for (uint32_t block = 0; block < source->block_count; block++) {
         normalise(source->posed[block], source->point_count, source->size);
-        source->trees[block] = (horde_tree){.posed = source->posed[block],
-                                            .corners = source->shape.corners,
-                                            .work_limit = source->work_limit,
-                                            .count = source->shape.count};
+        source->trees[block] = (horde_tree){source->posed[block], source->shape, .work_limit = source->work_limit};
         if (!horde_tree_build(&source->trees[block], scratch)) {
             return false;
         }

@@ -232,11 +232,8 @@ bool horde_samples_reattach(horde_surface *surface) {
     horde_scratch scratch = {0};
     horde_lanes *squared;
     HORDE_ALLOC(&scratch, squared, surface->sample_count);
-    horde_tree tree = {.posed = surface->source->posed[0],
-                       .corners = surface->faces.corners,
-                       .ranks = rank_faces(surface, &scratch),
-                       .work_limit = surface->source->work_limit,
-                       .count = surface->faces.count};
+    const horde_source *source = surface->source;
+    horde_tree tree = {source->posed[0], surface->faces, source->work_limit, .ranks = rank_faces(surface, &scratch)};
     if (!scratch.failed && horde_tree_build(&tree, &scratch)) {
 #pragma omp taskgroup
         for (uint32_t first = 0; first < surface->sample_count; first += SAMPLES_PER_TASK) {

@@ -32,12 +32,12 @@ typedef struct triangle_setup {
     int first_row, end_row;
 } triangle_setup;
 
+/* Two 16-bit counts, which sum to the number of set bits. They have room to be added up over a whole bitmap. */
 HORDE_LANEWISE uint32_t count_bits(uint32_t bits) {
     bits -= bits >> 1 & 0x55555555u;
     bits = (bits & 0x33333333u) + (bits >> 2 & 0x33333333u);
     bits = (bits + (bits >> 4)) & 0x0f0f0f0fu;
-    bits += bits >> 8;
-    return (bits + (bits >> 16)) & 0xffu;
+    return (bits + (bits >> 8)) & 0x00ff00ffu;
 }
 
 HORDE_LANEWISE void set_up_edges(triangle_setup *restrict shape, float least_area) {
@@ -165,6 +165,8 @@ HORDE_LANEWISE horde_coverage compare(const horde_silhouette *silhouette, const 
             extra += count_bits(covered & ~wanted);
         }
     }
+    missing = (missing & 0xffffu) + (missing >> 16);
+    extra = (extra & 0xffffu) + (extra >> 16);
     return (horde_coverage){(float)missing / silhouette->wanted_count, (float)extra / silhouette->wanted_count};
 }
 

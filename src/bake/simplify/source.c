@@ -1,7 +1,5 @@
 #include "bake/simplify/source.h"
 
-#include <cglm/vec3.h>
-
 static bool look_alike(const horde_source *source, uint32_t first, uint32_t second) {
     const horde_vertex *a = horde_source_vertex(source, first), *b = horde_source_vertex(source, second);
     return horde_source_material(source, first / 3) == horde_source_material(source, second / 3) &&
@@ -75,19 +73,19 @@ bool horde_source_weld(horde_source *source, horde_scratch *scratch) {
 
 void horde_source_face_normal(const horde_source *source, const uint32_t *corners, float *normal) {
     const horde_vec3_lanes *posed = source->posed[0];
-    vec3 ab, ac;
+    float ab[3], ac[3];
     for (int axis = 0; axis < 3; axis++) {
         ab[axis] = posed[corners[1]].axes[axis][0] - posed[corners[0]].axes[axis][0];
         ac[axis] = posed[corners[2]].axes[axis][0] - posed[corners[0]].axes[axis][0];
     }
-    glm_vec3_cross(ab, ac, normal);
+    horde_cross(ab, ac, normal);
 }
 
 uint32_t horde_source_best_normal(const horde_source *source, uint32_t point, const float *direction, float *product) {
     uint32_t best = source->first_vertex[point];
     *product = -HORDE_FAR;
     for (uint32_t vertex = best; vertex != HORDE_NONE; vertex = source->next_vertex[vertex]) {
-        float candidate = glm_vec3_dot(source->normals[vertex], (float *)direction);
+        float candidate = horde_dot(source->normals[vertex], direction);
         if (candidate > *product) {
             *product = candidate;
             best = vertex;

@@ -15,13 +15,6 @@ enum {
     HORDE_MAX_AT_POINT = 64
 };
 
-/* Triangles over the source's points. A coarse level is one of these until it gets its drawn vertices. */
-typedef struct horde_shape {
-    uint32_t count;
-    uint32_t *corners; /* three a triangle */
-    uint32_t *origins; /* the full mesh's triangle that each descends from */
-} horde_shape;
-
 /* A point in a view: x and y go from 0 to 1 across it, and nearness grows towards the eye. */
 typedef struct horde_projected {
     float x, y, nearness;

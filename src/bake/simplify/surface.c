@@ -1,6 +1,7 @@
 #include "bake/simplify/surface.h"
 
 void horde_surface_add_face(horde_surface *surface, uint32_t face, const uint32_t *corners) {
+    HORDE_ASSERT(!horde_surface_is_live(surface, face));
     for (uint32_t i = 0; i < 3; i++) {
         uint32_t corner = 3 * face + i, point = corners[i];
         surface->faces.corners[corner] = point;
@@ -16,6 +17,7 @@ void horde_surface_add_face(horde_surface *surface, uint32_t face, const uint32_
 }
 
 void horde_surface_remove_face(horde_surface *surface, uint32_t face) {
+    HORDE_ASSERT(horde_surface_is_live(surface, face));
     for (uint32_t corner = 3 * face; corner < 3 * face + 3; corner++) {
         uint32_t point = surface->faces.corners[corner];
         uint32_t previous = surface->previous_corner[corner], next = surface->next_corner[corner];
@@ -84,4 +86,30 @@ bool horde_surface_snapshot(const horde_surface *surface, horde_shape *shape, ho
         }
     }
     return true;
+}
+
+const char *horde_surface_validate(const horde_surface *surface) {
+    uint32_t corners = 0, faces = 0, listed = 0, attached = 0;
+    for (uint32_t point = 0; point < surface->source->point_count; point++) {
+        uint32_t previous = HORDE_NONE, valence = 0;
+        for (uint32_t at = surface->first_corner[point]; at != HORDE_NONE; at = surface->next_corner[at], valence++) {
+            HORDE_INVARIANT(surface->faces.corners[at] == point && surface->previous_corner[at] == previous);
+            HORDE_INVARIANT(surface->faces.corners[at - at % 3 + (at + 1) % 3] != point);
+            previous = at;
+        }
+        HORDE_INVARIANT(valence == surface->valences[point]);
+        corners += valence;
+    }
+    for (uint32_t face = 0; face < surface->faces.count; face++) {
+        faces += horde_surface_is_live(surface, face);
+        for (uint32_t at = surface->first_sample[face]; at != HORDE_NONE; at = surface->samples[at].next) {
+            HORDE_INVARIANT(horde_surface_is_live(surface, face) && surface->samples[at].face == face);
+            HORDE_INVARIANT(listed++ < surface->sample_count);
+        }
+    }
+    for (uint32_t sample = 0; sample < surface->sample_count; sample++) {
+        attached += surface->samples[sample].face != HORDE_NONE;
+    }
+    HORDE_INVARIANT(faces == surface->live_count && corners == 3 * faces && listed == attached);
+    return NULL;
 }

@@ -68,6 +68,8 @@ void horde_surface_add_face(horde_surface *surface, uint32_t face, const uint32_
 void horde_surface_remove_face(horde_surface *surface, uint32_t face);
 /* Whether a face already has these corners, in this winding or double-sided. */
 bool horde_surface_covers(const horde_surface *surface, const uint32_t *corners);
+/* Returns NULL, or the first broken invariant of the corner and sample lists. */
+const char *horde_surface_validate(const horde_surface *surface);
 /* Copies the live faces. */
 bool horde_surface_snapshot(const horde_surface *surface, horde_shape *shape, horde_scratch *scratch);
 

@@ -38,12 +38,12 @@ HORDE_LANEWISE void enclose(tree_node *restrict node, const horde_vec3_lanes *lo
 }
 
 static void enclose_triangles(const horde_tree *tree, tree_node *node, uint32_t stride) {
-    node->low = node->high = tree->posed[tree->corners[3 * tree->entries[node->first].triangle]];
+    node->low = node->high = tree->posed[tree->shape.corners[3 * tree->entries[node->first].triangle]];
     node->lowest_rank = HORDE_NONE;
     for (uint32_t i = node->first; i < node->end; i += stride) {
         uint32_t triangle = tree->entries[i].triangle, rank = rank_of(tree, triangle);
         for (uint32_t corner = 0; corner < 3; corner++) {
-            const horde_vec3_lanes *point = &tree->posed[tree->corners[3 * triangle + corner]];
+            const horde_vec3_lanes *point = &tree->posed[tree->shape.corners[3 * triangle + corner]];
             enclose(node, point, point);
         }
         node->lowest_rank = rank < node->lowest_rank ? rank : node->lowest_rank;
@@ -51,7 +51,7 @@ static void enclose_triangles(const horde_tree *tree, tree_node *node, uint32_t 
 }
 
 static float key_of(const horde_tree *tree, uint32_t triangle, int axis, int lane) {
-    const uint32_t *corners = &tree->corners[3 * triangle];
+    const uint32_t *corners = &tree->shape.corners[3 * triangle];
     return tree->posed[corners[0]].axes[axis][lane] + tree->posed[corners[1]].axes[axis][lane] +
            tree->posed[corners[2]].axes[axis][lane];
 }
@@ -113,12 +113,12 @@ static uint32_t grow(horde_tree *tree) {
 
 HORDE_MULTIVERSION(horde_tree_build)
 bool horde_tree_build(horde_tree *tree, horde_scratch *scratch) {
-    if (!HORDE_ALLOC(scratch, tree->entries, tree->count)) {
+    if (!HORDE_ALLOC(scratch, tree->entries, tree->shape.count)) {
         return false;
     }
     uint32_t used = 0;
-    for (uint32_t triangle = 0; triangle < tree->count; triangle++) {
-        if (tree->corners[3 * triangle] != HORDE_NONE) {
+    for (uint32_t triangle = 0; triangle < tree->shape.count; triangle++) {
+        if (tree->shape.corners[3 * triangle] != HORDE_NONE) {
             tree->entries[used++].triangle = triangle;
         }
     }
@@ -188,7 +188,7 @@ static bool try_triangle(const horde_tree *tree, uint32_t triangle, const horde_
     }
     horde_facet facet;
     horde_lanes squared;
-    horde_facet_prepare(&facet, tree->posed, &tree->corners[3 * triangle]);
+    horde_facet_prepare(&facet, tree->posed, &tree->shape.corners[3 * triangle]);
     horde_facet_squared_distance(&facet, point, &squared);
     horde_lanes_keep_min(&search->squared, &squared);
     float mean = horde_lanes_mean(&squared);
@@ -229,6 +229,7 @@ void horde_tree_search(const horde_tree *tree, const horde_vec3_lanes *point, ho
             }
             continue;
         }
+        HORDE_ASSERT(depth + 2 <= MAX_DEPTH);
         measure_box(&tree->nodes[node->children], point, &top[0]);
         measure_box(&tree->nodes[node->children + 1], point, &top[1]);
         if (is_nearer(&top[0].squared, &top[1].squared, search)) {
@@ -251,7 +252,7 @@ HORDE_MULTIVERSION(horde_tree_triangle_within)
 bool horde_tree_triangle_within(const horde_tree *tree, uint32_t triangle, const horde_vec3_lanes *const corners[3],
                                 float limit) {
     horde_facet facet;
-    horde_facet_prepare(&facet, tree->posed, &tree->corners[3 * triangle]);
+    horde_facet_prepare(&facet, tree->posed, &tree->shape.corners[3 * triangle]);
     for (int i = 0; i < 3; i++) {
         horde_lanes squared;
         horde_facet_squared_distance(&facet, corners[i], &squared);

@@ -6,12 +6,18 @@
 #include "bake/simplify/scratch.h"
 #include "bake/work_limit.h"
 
+/* Triangles over the source's points. A coarse level is one of these until it gets its drawn vertices. */
+typedef struct horde_shape {
+    uint32_t count;
+    uint32_t *corners; /* three a triangle */
+    uint32_t *origins; /* the full mesh's triangle that each descends from */
+} horde_shape;
+
 typedef struct horde_tree {
     const horde_vec3_lanes *posed;
-    const uint32_t *corners; /* three a triangle, into `posed` */
-    const uint32_t *ranks;   /* one a triangle, or NULL for all 0 */
+    horde_shape shape; /* indexes `posed` */
     horde_work_limit *work_limit;
-    uint32_t count;
+    const uint32_t *ranks; /* one a triangle, or NULL for all 0 */
     struct horde_tree_entry *entries;
     struct horde_tree_node *nodes;
 } horde_tree;
@@ -24,7 +30,7 @@ typedef struct horde_search {
     uint32_t triangle;   /* in: one to try first, or HORDE_NONE; out: the nearest on average */
 } horde_search;
 
-/* Fill in the fields up to `count` first. Triangles whose first corner is HORDE_NONE are left out. */
+/* Fill in the fields up to `ranks` first. Skips triangles whose first corner is HORDE_NONE. False if out of memory. */
 bool horde_tree_build(horde_tree *tree, horde_scratch *scratch);
 void horde_tree_search(const horde_tree *tree, const horde_vec3_lanes *point, horde_search *search);
 /* The greater of `floor` and the point's largest squared distance. `hint` is as horde_search.triangle. */

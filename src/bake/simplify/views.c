@@ -10,12 +10,7 @@
 #define DEPTH_SLACK 1.0f
 
 static uint32_t wrap_texel(float coordinate, uint32_t size, uint8_t wrap) {
-    if (wrap == HORDE_WRAP_MIRROR) {
-        coordinate = 1 - fabsf(coordinate - 2 * floorf(coordinate / 2) - 1);
-    } else if (wrap == HORDE_WRAP_REPEAT && (coordinate < 0 || coordinate > 1)) {
-        coordinate -= floorf(coordinate);
-    }
-    return (uint32_t)horde_min(horde_max(coordinate * (float)size, 0), (float)(size - 1));
+    return (uint32_t)horde_min(horde_wrap_uv(coordinate, wrap) * (float)size, (float)(size - 1));
 }
 
 void horde_source_color(const horde_source *source, const horde_material *material, const uint32_t *corners, float s,
@@ -53,6 +48,7 @@ bool horde_source_raster(const horde_source *source, const horde_shape *shape, h
     return !scratch->failed;
 }
 
+HORDE_MULTIVERSION(horde_source_draw)
 void horde_source_draw(const horde_source *source, horde_raster *raster, uint32_t view) {
     const horde_projected *points = &source->projected[(size_t)view * source->point_count];
     float size = (float)source->resolution;

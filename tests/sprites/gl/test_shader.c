@@ -75,7 +75,7 @@ static bool compare(GLuint program, const horde_sprites *sprites, const sprite_q
     for (int axis = 0; axis < 2; axis++) {
         probe.texel[axis] += (last.texel[axis] - probe.texel[axis]) * along;
     }
-    glUniform2ui(glGetUniformLocation(program, "time"), query->clip, query->share);
+    glUniform2ui(glGetUniformLocation(program, "time"), query->clip, query->phase);
     glUniform3fv(glGetUniformLocation(program, "to_eye"), 1, query->to_eye);
     glUniform3fv(glGetUniformLocation(program, "probe"), 1, probe.texel);
     glDrawArrays(GL_TRIANGLES, 0, 3);
@@ -107,9 +107,9 @@ static void shader_matches_its_twin(void **state) {
     test_random random = {3};
     int covered = 0;
     for (uint32_t i = 0; i < 400; i++) {
-        uint32_t share = i % 7 ? random_bits(&random) : HORDE_PHASE_END;
+        uint32_t phase = i % 7 ? random_bits(&random) : HORDE_PHASE_END;
         double azimuth = random_between(&random, 0, 360);
-        sprite_query query = sprite_query_of(i % PUPPET_CLIP_COUNT, share, azimuth, random_between(&random, -90, 90));
+        sprite_query query = sprite_query_of(i % PUPPET_CLIP_COUNT, phase, azimuth, random_between(&random, -90, 90));
         if (i < 2) {
             query = (sprite_query){.to_eye = {0, i ? -1 : 1, 0}};
         }
