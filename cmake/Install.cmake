@@ -72,6 +72,7 @@ configure_package_config_file(cmake/horde-config.cmake.in horde-config.cmake
 write_basic_package_version_file(horde-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${PROJECT_BINARY_DIR}/horde-config.cmake ${PROJECT_BINARY_DIR}/horde-config-version.cmake
     DESTINATION ${config_folder})
+install(FILES include/horde/render.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/horde)
 install(FILES ${HORDE_PUBLIC_SHADERS} DESTINATION ${shader_folder})
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 

@@ -3,52 +3,45 @@
 #ifndef EXAMPLE_GPU_H
 #define EXAMPLE_GPU_H
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <vulkan/vulkan.h>
 
-#define VK_CHECK(call) gpu_check(call, #call)
-#define GPU_COLOR_FORMAT VK_FORMAT_R8G8B8A8_UNORM
-#define GPU_DEPTH_FORMAT VK_FORMAT_D32_SFLOAT
+#define CHECK(ok, message) ((ok) ? (void)0 : (fprintf(stderr, "%s\n", message), exit(1)))
+#define VK_CHECK(call) CHECK((call) >= 0, #call " failed")
+/* A pointer to a Vulkan struct: INFO(VkSubmitInfo, SUBMIT_INFO, fields...). */
+#define INFO(type, tag, ...) (&(type){.sType = VK_STRUCTURE_TYPE_##tag, __VA_ARGS__})
+#define GPU_COLOR VK_FORMAT_R8G8B8A8_UNORM
+#define GPU_DEPTH VK_FORMAT_D32_SFLOAT
 
-typedef struct gpu_context {
-    VkInstance instance;
+extern struct gpu {
     VkPhysicalDevice physical;
     VkDevice device;
     VkQueue queue;
-    VkCommandPool pool;
     VkCommandBuffer commands;
     PFN_vkCmdPushDescriptorSetKHR push_descriptors;
-} gpu_context;
+} gpu;
 
 typedef struct gpu_buffer {
     VkBuffer handle;
     VkDeviceMemory memory;
     char *bytes;
-    size_t size;
 } gpu_buffer;
 
 typedef struct gpu_image {
     VkImage handle;
-    VkDeviceMemory memory;
     VkImageView view;
+    VkExtent3D extent;
 } gpu_image;
 
-/* device.c */
-void gpu_check(VkResult result, const char *call);
-gpu_context gpu_create(void);
-void gpu_destroy(gpu_context *gpu);
-/* Later commands, and the CPU, see all that earlier ones wrote. */
-void gpu_barrier(const gpu_context *gpu);
+/* The device, and the images made on it, last as long as the program. */
+void gpu_open(void);
 /* Runs what was recorded, and waits for it. */
-void gpu_finish(const gpu_context *gpu);
-
-/* memory.c */
-/* Makes `buffer`, which starts zeroed, hold `size` bytes. Returns true if it is a new and empty one. */
-VkBool32 gpu_buffer_reserve(const gpu_context *gpu, gpu_buffer *buffer, size_t size);
-void gpu_buffer_write(const gpu_context *gpu, gpu_buffer *buffer, const void *bytes, size_t size);
-void gpu_buffer_destroy(const gpu_context *gpu, gpu_buffer *buffer);
-gpu_image gpu_target_create(const gpu_context *gpu, VkFormat format, uint32_t width, uint32_t height);
-/* From sRGB pixels, with mipmaps. */
-gpu_image gpu_texture_create(const gpu_context *gpu, const uint8_t *pixels, uint32_t width, uint32_t height);
-void gpu_image_destroy(const gpu_context *gpu, gpu_image *image);
+void gpu_finish(void);
+/* `bytes` may be NULL. */
+gpu_buffer gpu_buffer_create(const void *bytes, size_t size);
+void gpu_buffer_destroy(gpu_buffer buffer);
+/* A texture with mipmaps from RGBA `pixels` or, without any, a target. */
+gpu_image gpu_image_create(VkFormat format, uint32_t width, uint32_t height, const uint8_t *pixels);
 
 #endif

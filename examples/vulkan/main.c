@@ -1,75 +1,57 @@
-/* A crowd drawn with Vulkan 1.3, from horde.h and Horde's GLSL alone. upload.c, draw.c and shaders/ are what an engine
- * would add. example-vulkan FILE.horde PICTURE.png draws a few frames with no window, and saves the last. */
+/* A crowd drawn with Vulkan 1.3 through Horde's render layer. renderer.c is all that an engine would add.
+ * example-vulkan FILE.horde PICTURE.png draws a few frames with no window, and saves the last. */
 #include "renderer.h"
 #include "scene.h"
 
 #include <stb_image_write.h>
-#include <stdio.h>
 
 static VkRenderingAttachmentInfo cleared(const gpu_image *image, VkClearValue value) {
-    return (VkRenderingAttachmentInfo){.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
-                                       .imageView = image->view,
-                                       .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
-                                       .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR,
-                                       .clearValue = value};
+    return *INFO(VkRenderingAttachmentInfo, RENDERING_ATTACHMENT_INFO,
+                 .imageView = image ? image->view : VK_NULL_HANDLE, .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
+                 .loadOp = VK_ATTACHMENT_LOAD_OP_CLEAR, .clearValue = value);
 }
 
-static void begin_pass(const gpu_context *gpu, const gpu_image *color, const gpu_image *depth) {
+/* Without `color`, this draws a shadow map. */
+static void draw_pass(renderer *crowd, const scene *game, const gpu_image *color, const gpu_image *depth) {
     VkRenderingAttachmentInfo targets[] = {cleared(color, (VkClearValue){.color.float32 = {0, 0, 0, 1}}),
                                            cleared(depth, (VkClearValue){.depthStencil.depth = 1})};
-    VkRenderingInfo pass = {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
-                            .renderArea.extent = {SCENE_WIDTH, SCENE_HEIGHT},
-                            .layerCount = 1,
-                            .colorAttachmentCount = 1,
-                            .pColorAttachments = &targets[0],
-                            .pDepthAttachment = &targets[1]};
-    vkCmdBeginRendering(gpu->commands, &pass);
-    /* A negative height puts Y up, and keeps front faces counter-clockwise. */
-    vkCmdSetViewport(gpu->commands, 0, 1, &(VkViewport){0, SCENE_HEIGHT, SCENE_WIDTH, -SCENE_HEIGHT, 0, 1});
-    vkCmdSetScissor(gpu->commands, 0, 1, &pass.renderArea);
-}
-
-static bool save_picture(const gpu_context *gpu, const gpu_image *color, const char *path) {
-    gpu_buffer pixels = {0};
-    gpu_buffer_reserve(gpu, &pixels, (size_t)SCENE_WIDTH * SCENE_HEIGHT * 4);
-    VkBufferImageCopy copy = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
-                              .imageExtent = {SCENE_WIDTH, SCENE_HEIGHT, 1}};
-    vkCmdCopyImageToBuffer(gpu->commands, color->handle, VK_IMAGE_LAYOUT_GENERAL, pixels.handle, 1, &copy);
-    gpu_finish(gpu);
-    bool saved = stbi_write_png(path, SCENE_WIDTH, SCENE_HEIGHT, 4, pixels.bytes, 0);
-    if (!saved) {
-        perror(path);
-    }
-    gpu_buffer_destroy(gpu, &pixels);
-    return saved;
+    VkRect2D area = {.extent = {depth->extent.width, depth->extent.height}};
+    vkCmdBeginRendering(gpu.commands, INFO(VkRenderingInfo, RENDERING_INFO, .renderArea = area, .layerCount = 1,
+                                           .colorAttachmentCount = color != NULL, .pColorAttachments = &targets[0],
+                                           .pDepthAttachment = &targets[1]));
+    /* A negative height puts Y up in the picture. The shadow map keeps Vulkan's Y, and so has its winding flipped. */
+    float width = (float)area.extent.width, height = (float)area.extent.height;
+    vkCmdSetViewport(gpu.commands, 0, 1, &(VkViewport){0, color ? height : 0, width, color ? -height : height, 0, 1});
+    vkCmdSetScissor(gpu.commands, 0, 1, &area);
+    horde_pass_desc pass = {.depth_only = !color,
+                            .flip_winding = !color,
+                            .light = {.shadow_camera = &game->sun->camera, .depth_from_zero = true}};
+    renderer_draw(crowd, color ? game->eye : game->sun, &pass);
+    vkCmdEndRendering(gpu.commands);
+    gpu_finish();
 }
 
 int main(int argc, char **argv) {
-    if (argc != 3) {
-        fputs("usage: example-vulkan FILE.horde PICTURE.png\n", stderr);
-        return 2;
-    }
-    scene game;
+    CHECK(argc == 3, "usage: example-vulkan FILE.horde PICTURE.png");
+    static scene game;
     scene_create(&game, argv[1]);
-    gpu_context gpu = gpu_create();
-    gpu_image color = gpu_target_create(&gpu, GPU_COLOR_FORMAT, SCENE_WIDTH, SCENE_HEIGHT);
-    gpu_image depth = gpu_target_create(&gpu, GPU_DEPTH_FORMAT, SCENE_WIDTH, SCENE_HEIGHT);
-    renderer crowd = renderer_create(&gpu, game.asset);
-
+    gpu_open();
+    gpu_image color = gpu_image_create(GPU_COLOR, SCENE_WIDTH, SCENE_HEIGHT, NULL);
+    gpu_image depth = gpu_image_create(GPU_DEPTH, SCENE_WIDTH, SCENE_HEIGHT, NULL);
+    gpu_image shadow_map = gpu_image_create(GPU_DEPTH, SCENE_SHADOW_SIDE, SCENE_SHADOW_SIDE, NULL);
+    static renderer crowd;
+    crowd = renderer_create(game.crowd, &shadow_map);
     for (int step = 0; step < SCENE_STEPS; step++) {
-        const horde_draw_list *list = scene_step(&game);
-        printf("%zu bytes of tables uploaded, %u characters drawn\n", renderer_upload(&crowd, list), list->drawn);
-        begin_pass(&gpu, &color, &depth);
-        renderer_draw(&crowd, list);
-        vkCmdEndRendering(gpu.commands);
-        gpu_finish(&gpu);
+        scene_step(&game);
+        size_t bytes = renderer_upload(&crowd, game.sun) + renderer_upload(&crowd, game.eye);
+        printf("%zu bytes of tables uploaded, %u characters drawn\n", bytes, game.eye->drawn);
+        draw_pass(&crowd, &game, NULL, &shadow_map);
+        draw_pass(&crowd, &game, &color, &depth);
     }
-    bool saved = save_picture(&gpu, &color, argv[2]);
-
-    renderer_destroy(&crowd);
-    gpu_image_destroy(&gpu, &color);
-    gpu_image_destroy(&gpu, &depth);
-    gpu_destroy(&gpu);
-    scene_destroy(&game);
-    return saved ? 0 : 1;
+    gpu_buffer pixels = gpu_buffer_create(NULL, (size_t)SCENE_WIDTH * SCENE_HEIGHT * 4);
+    VkBufferImageCopy copy = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1}, .imageExtent = color.extent};
+    vkCmdCopyImageToBuffer(gpu.commands, color.handle, VK_IMAGE_LAYOUT_GENERAL, pixels.handle, 1, &copy);
+    gpu_finish();
+    CHECK(stbi_write_png(argv[2], SCENE_WIDTH, SCENE_HEIGHT, 4, pixels.bytes, 0), "the picture could not be saved");
+    return 0;
 }

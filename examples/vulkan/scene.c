@@ -1,6 +1,7 @@
 #include "scene.h"
 
 #include <cglm/cglm.h>
+#include <cglm/clipspace/ortho_rh_zo.h>
 #include <cglm/clipspace/persp_rh_zo.h>
 #include <stdlib.h>
 #include <string.h>
@@ -35,11 +36,22 @@ void scene_create(scene *game, const char *path) {
     CHECK(game->sprites);
     game->crowd = horde_crowd_create(game->asset, &(horde_crowd_desc){.sprites = game->sprites}, &error);
     CHECK(game->crowd);
-    game->view = horde_view_create(game->crowd, &error);
-    CHECK(game->view);
+    CHECK((game->views[0] = horde_view_create(game->crowd, &error)) &&
+          (game->views[1] = horde_view_create(game->crowd, &error)));
 }
 
-const horde_draw_list *scene_step(scene *game) {
+static const horde_draw_list *cull(horde_view *view, horde_camera camera, vec3 eye, vec3 target, mat4 projection) {
+    mat4 look;
+    glm_lookat(eye, target, GLM_YUP, look);
+    memcpy(camera.view, look, sizeof camera.view);
+    memcpy(camera.projection, projection, sizeof camera.projection);
+    horde_error error;
+    const horde_draw_list *list = horde_view_cull(view, &camera, &error);
+    CHECK(list);
+    return list;
+}
+
+void scene_step(scene *game) {
     horde_error error;
     spawn_up_to(game, SCENE_COLUMNS * (game->step < 2 ? SCENE_ROWS / 4 : SCENE_ROWS));
     horde_play_desc play = {.clip = game->step % horde_asset_get_info(game->asset)->clip_count, .fade = 0.25F};
@@ -54,19 +66,18 @@ const horde_draw_list *scene_step(scene *game) {
     }
     CHECK(horde_crowd_advance(game->crowd, 0.1, &error) == HORDE_OK);
 
-    horde_camera camera = {.height = SCENE_HEIGHT};
-    mat4 view, projection;
-    glm_lookat((vec3){0, 4, 5}, (vec3){0, 0, -7}, GLM_YUP, view);
-    glm_perspective_rh_zo(glm_rad(45), (float)SCENE_WIDTH / SCENE_HEIGHT, 1, 200, projection);
-    memcpy(camera.view, view, sizeof view);
-    memcpy(camera.projection, projection, sizeof projection);
-    const horde_draw_list *list = horde_view_cull(game->view, &camera, &error);
-    CHECK(list);
-    return list;
+    mat4 lens;
+    glm_perspective_rh_zo(glm_rad(45), (float)SCENE_WIDTH / SCENE_HEIGHT, 1, 200, lens);
+    game->eye = cull(game->views[0], (horde_camera){.height = SCENE_HEIGHT}, (vec3){0, 4, 5}, (vec3){0, 0, -7}, lens);
+    /* From the direction of the default daylight. */
+    glm_ortho_rh_zo(-20, 20, -20, 20, 0, 90, lens);
+    horde_camera sun = {.height = SCENE_SHADOW_SIDE, .shadow = true};
+    game->sun = cull(game->views[1], sun, (vec3){18, 30, 5}, (vec3){0, 0, -15}, lens);
 }
 
 void scene_destroy(scene *game) {
-    horde_view_destroy(game->view);
+    horde_view_destroy(game->views[0]);
+    horde_view_destroy(game->views[1]);
     horde_crowd_destroy(game->crowd);
     horde_sprites_destroy(game->sprites);
     horde_asset_destroy(game->asset);

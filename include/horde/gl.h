@@ -45,7 +45,7 @@ typedef struct horde_gl_light {
 } horde_gl_light;
 
 typedef struct horde_gl_pass {
-    bool depth_only;    /* a shadow map or a depth pre-pass; gives the same depths as a colour pass */
+    bool depth_only;    /* a shadow map or a depth pre-pass: a colour pass's depths, and no colour */
     bool linear_output; /* the target converts to sRGB itself, or is not for display */
     bool flip_winding;  /* the projection turns the picture upside down */
     horde_gl_light light;
@@ -63,19 +63,21 @@ HORDE_API void horde_gl_destroy(horde_gl *gl);
 /* After a lost context: frees the renderer with no GL calls. Make a new one, and the crowd carries on. */
 HORDE_API void horde_gl_abandon(horde_gl *gl);
 
-/* Uploads what changed, and draws. A list may be drawn in several passes. `pass` may be NULL. */
+/* Uploads what changed for a list. That may switch framebuffers, which makes a phone's GPU store and reload a pass that
+ * it has begun: so cull every view and call this for each list before the frame's first pass. */
+HORDE_API horde_status horde_gl_upload(horde_gl *gl, const horde_draw_list *list, horde_error *error);
+/* Uploads whatever is still missing, and draws. A list may be drawn in several passes. `pass` may be NULL. */
 HORDE_API horde_status horde_gl_draw(horde_gl *gl, const horde_draw_list *list, const horde_gl_pass *pass,
                                      horde_error *error);
 HORDE_API const horde_gl_stats *horde_gl_get_stats(const horde_gl *gl);
 
-/* The text of one of Horde's GLSL files, for the host's own shaders, or NULL: "horde_pose.glsl",
- * "horde_sprite.glsl" or "horde_light.glsl". */
+/* The same as horde_shader_source, in horde/render.h: one of Horde's GLSL files, such as "horde_pose.glsl", or NULL. */
 HORDE_API const char *horde_gl_source(const char *name);
 /* Uploads what changed, and gives the bound `program` the tables and constants that "horde_pose.glsl" declares. */
 HORDE_API horde_status horde_gl_bind_pose(horde_gl *gl, const horde_draw_list *list, uint32_t program,
                                           horde_error *error);
 /* Gives the bound `program` the uniforms of "horde_light.glsl", so the host's ground is lit like the crowd on it.
- * The shadow texture is bound to `texture_unit`. */
+ * The shadow texture is bound to `texture_unit`, with no sampler object. */
 HORDE_API void horde_gl_bind_light(const horde_gl_pass *pass, const horde_camera *camera, uint32_t program,
                                    uint32_t texture_unit);
 

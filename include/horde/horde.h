@@ -1,4 +1,4 @@
-/* Horde's runtime: baked characters, crowds of them, and draw lists for any graphics API. Needs libc alone.
+/* Horde's runtime: baked characters, crowds of them, and what each camera sees of them. Needs libc alone.
  *
  * Space is right-handed with Y up, matrices are column-major and quaternions are x, y, z, w. Colours are linear.
  *
@@ -249,7 +249,7 @@ typedef enum horde_mode {
 typedef struct horde_play_desc {
     uint32_t clip;
     horde_mode mode;
-    /* Where to start, as a share of the clip. A one-shot that runs backwards starts at its end when this is 0. */
+    /* Where to start, from 0 to 1. A one-shot that runs backwards starts at its end when this is 0. */
     float phase;
     bool in_step; /* add the outgoing clip's phase to `phase` */
     float fade;   /* seconds */
@@ -285,7 +285,8 @@ typedef enum horde_property {
     HORDE_VELOCITY = 5,  /* 3 */
     HORDE_TINT = 6,      /* 3: 0 to 15, multiplies the colour */
     HORDE_SPEED = 7,     /* 1: 0 pauses, below 0 reverses */
-    HORDE_PHASE = 8      /* 1: the share of the clip that is showing; setting it fires no events */
+    HORDE_PHASE = 8,     /* 1: how far through the clip it is, from 0 to 1; setting it fires no events */
+    HORDE_CUSTOM = 9     /* 4: for the host's shaders; see horde_instance_custom. Takes no memory until it is set. */
 } horde_property;
 
 typedef struct horde_instance {
@@ -458,7 +459,7 @@ typedef struct horde_camera {
 typedef struct horde_batch {
     uint32_t level;        /* or one of the two above */
     uint32_t first, count; /* in horde_draw_list.entries */
-    uint32_t drawn;        /* characters: `count`, save in groups */
+    uint32_t drawn;        /* characters: `count`, except in groups */
     uint32_t mirrored;     /* 1: front faces are clockwise */
     uint32_t reserved[3];
 } horde_batch;
@@ -490,7 +491,10 @@ HORDE_API const horde_draw_list *horde_view_cull(horde_view *view, const horde_c
 /* The instance that an entry of a draw list stands for, unless that is a group; 0 if there is none. */
 HORDE_API horde_id horde_crowd_get_id(const horde_crowd *crowd, uint32_t entry);
 
-/* ---- The shaders' data, for renderers ---- */
+/* ---- The shaders' tables, one by one ---- */
+
+/* For hosts that bind all nine by name. A new renderer needs none of this: see horde/render.h. Side streams, such as
+ * HORDE_CUSTOM, are not among the nine. */
 
 typedef enum horde_table_kind {
     /* These change; see horde_crowd_take_changes. */

@@ -21,6 +21,15 @@
         }                                                                                                              \
     } while (0)
 
+/* Calls another validator, and returns what it found broken. */
+#define HORDE_VALIDATE(call)                                                                                           \
+    do {                                                                                                               \
+        const char *broken = (call);                                                                                   \
+        if (broken) {                                                                                                  \
+            return broken;                                                                                             \
+        }                                                                                                              \
+    } while (0)
+
 /* A zone is a timed stretch of one function, named by an identifier. The header that CMake's HORDE_PROFILER names
  * defines these two macros for the host's profiler. */
 #ifdef HORDE_PROFILER

@@ -2,7 +2,7 @@
 horde_glob(sources . methods report)
 add_library(horde-compare STATIC ${sources})
 file(GLOB embedded CONFIGURE_DEPENDS shaders/* report/*.css)
-horde_embed(horde-compare ${embedded} ../gl/shaders/mesh.glsl)
+horde_embed(horde-compare ${embedded})
 target_compile_definitions(horde-compare PRIVATE _GNU_SOURCE)
 
 find_package(OpenMP REQUIRED COMPONENTS C)

@@ -133,12 +133,7 @@ horde_status horde_baseline_create(horde_baseline *self, const horde_method_inpu
         {horde_clock_shader, horde_octahedron_shader, place_shader, desc->pose[0], desc->pose[1], desc->pose[2]},
         desc->no_welding};
     HORDE_TRY(horde_method_fits(input, desc->bytes, error));
-    self->empty_crowd = horde_crowd_create(input->asset, NULL, error);
-    self->gl = self->empty_crowd ? horde_gl_create(self->empty_crowd, NULL, error) : NULL;
-    if (!self->gl) {
-        return error->status;
-    }
-    HORDE_TRY(horde_mesh_create(&self->mesh, self->gl, &mesh, error));
+    HORDE_TRY(horde_mesh_create(&self->mesh, input->asset, &mesh, error));
     size_t instance_bytes = self->count * sizeof *self->instances;
     self->counters.gpu_bytes = self->mesh.gpu_bytes + instance_bytes + desc->bytes;
     HORDE_TRY(horde_method_fits(input, self->counters.gpu_bytes, error));
@@ -162,8 +157,6 @@ horde_status horde_baseline_create(horde_baseline *self, const horde_method_inpu
 
 void horde_baseline_destroy(horde_baseline *self) {
     horde_mesh_destroy(&self->mesh);
-    horde_gl_destroy(self->gl);
-    horde_crowd_destroy(self->empty_crowd);
     glDeleteBuffers(1, &self->instance_buffer);
     free(self->instances);
 }

@@ -25,8 +25,6 @@ typedef struct horde_frame_pair {
 
 /* The first member of a method's `self`. */
 typedef struct horde_baseline {
-    horde_crowd *empty_crowd; /* a renderer needs one */
-    horde_gl *gl;
     horde_mesh mesh;
     horde_counters counters;
     const horde_asset *asset;

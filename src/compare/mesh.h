@@ -6,7 +6,9 @@
 #include "compare/device.h"
 #include "compare/method.h"
 
-/* Vertex attributes; the first four are those of the renderer's mesh.glsl. */
+#include <horde/render.h>
+
+/* Vertex attributes; the first four are those of horde_draw.glsl. */
 enum {
     HORDE_LIST_LOCATION = 0,
     HORDE_ANIMATED_LOCATION = 1,
@@ -26,7 +28,9 @@ typedef struct horde_mesh_desc {
 } horde_mesh_desc;
 
 typedef struct horde_mesh {
-    const horde_gl *gl;
+    horde_crowd *crowd; /* of one character */
+    horde_gl *gl;
+    horde_draw *draws;                  /* by part: of the colour pass, and then of a depth pass */
     uint32_t *programs;                 /* by variant */
     uint32_t drawn_array, welded_array; /* vertex arrays, for the method to add its attributes to */
     uint32_t part_count, vertex_count;
@@ -41,7 +45,8 @@ typedef struct horde_mesh_part {
 } horde_mesh_part;
 
 /* Destroy it even when this fails. */
-horde_status horde_mesh_create(horde_mesh *mesh, const horde_gl *gl, const horde_mesh_desc *desc, horde_error *error);
+horde_status horde_mesh_create(horde_mesh *mesh, const horde_asset *asset, const horde_mesh_desc *desc,
+                               horde_error *error);
 void horde_mesh_destroy(horde_mesh *mesh);
 /* Sets up everything but the pose. */
 horde_mesh_part horde_mesh_bind_part(const horde_mesh *mesh, uint32_t number, const horde_camera *camera,

@@ -23,6 +23,7 @@ static const property_rule rules[] = {
     [HORDE_TINT] = {"tint", 3, 0, MAX_TINT},
     [HORDE_SPEED] = {"speed", 1, -HORDE_MAX_SPEED, HORDE_MAX_SPEED},
     [HORDE_PHASE] = {"phase", 1, -HORDE_MAX_MAGNITUDE, HORDE_MAX_MAGNITUDE},
+    [HORDE_CUSTOM] = {"custom", 4, -HORDE_MAX_MAGNITUDE, HORDE_MAX_MAGNITUDE},
 };
 
 static horde_status check_value(horde_property property, const float *value, horde_error *error) {
@@ -53,15 +54,15 @@ static const float *or_ones(const float value[3]) {
     return horde_all_within(value, 3, 0, 0) ? ones : value;
 }
 
-static void set_position(const horde_crowd *crowd, horde_record *record, const float position[3]) {
+static void set_position(const horde_tables *tables, horde_record *record, const float position[3]) {
     memcpy(record->position, position, sizeof record->position);
-    record->stamp = horde_ticks(crowd->now);
+    record->timestamp = horde_ticks(tables->now);
 }
 
-static void set_velocity(const horde_crowd *crowd, horde_record *record, const float velocity[3]) {
+static void set_velocity(const horde_tables *tables, horde_record *record, const float velocity[3]) {
     float position[3];
-    horde_record_position(record, horde_ticks(crowd->now), position);
-    set_position(crowd, record, position);
+    horde_record_position(tables, record, position);
+    set_position(tables, record, position);
     memcpy(record->velocity, velocity, sizeof record->velocity);
 }
 
@@ -79,12 +80,10 @@ static void set_rotation(horde_record *record, const float rotation[4], float ya
     }
 }
 
-static void set_scale(horde_crowd *crowd, horde_record *record, const float scale[3]) {
-    bool was_mirrored = horde_record_mirrored(record);
+static void set_scale(horde_record *record, const float scale[3]) {
     record->scale_x = scale[0];
     record->scale_y = scale[1];
     record->scale_z = scale[2];
-    crowd->roster_version += was_mirrored != horde_record_mirrored(record);
 }
 
 static void set_tint(horde_record *record, const float tint[3]) {
@@ -94,36 +93,40 @@ static void set_tint(horde_record *record, const float tint[3]) {
     }
 }
 
-static void set_transform(horde_crowd *crowd, horde_record *record, const horde_transform *transform, float yaw) {
-    set_position(crowd, record, transform->position);
+static void set_transform(const horde_tables *tables, horde_record *record, const horde_transform *transform,
+                          float yaw) {
+    set_position(tables, record, transform->position);
     set_rotation(record, transform->rotation, yaw);
-    set_scale(crowd, record, or_ones(transform->scale));
+    set_scale(record, or_ones(transform->scale));
 }
 
-void horde_place_spawn(horde_crowd *crowd, uint32_t slot, const horde_spawn_desc *desc) {
-    horde_record *record = &crowd->records.items[slot];
-    set_transform(crowd, record, &desc->transform, desc->yaw);
+void horde_write_spawn(horde_tables *tables, uint32_t slot, const horde_spawn_desc *desc) {
+    horde_record *record = &tables->records.items[slot];
+    set_transform(tables, record, &desc->transform, desc->yaw);
     memcpy(record->velocity, desc->velocity, sizeof record->velocity);
     set_tint(record, or_ones(desc->tint));
 }
 
 static void set_property(horde_crowd *crowd, uint32_t slot, horde_property property, const float *value) {
     static const float no_rotation[4] = {0};
-    horde_record *record = &crowd->records.items[slot];
-    horde_slot *state = &crowd->slots.items[slot];
-    /* Starting afresh would round the position, and so slow a walker whose velocity is repeated every frame. */
+    horde_tables *tables = &crowd->tables;
+    horde_playback *playback = &crowd->playback;
+    horde_record *record = &tables->records.items[slot];
+    horde_play_state *state = &playback->states.items[slot];
+    /* A new timestamp rounds the position, which would slow a walker whose velocity is set again every frame. */
     if (property == HORDE_VELOCITY && value[0] == record->velocity[0] && value[1] == record->velocity[1] &&
         value[2] == record->velocity[2]) {
         return;
     }
+    bool was_mirrored = horde_record_mirrored(record);
     horde_transform transform;
     switch (property) {
     case HORDE_TRANSFORM:
         memcpy(&transform, value, sizeof transform);
-        set_transform(crowd, record, &transform, 0);
+        set_transform(tables, record, &transform, 0);
         break;
     case HORDE_POSITION:
-        set_position(crowd, record, value);
+        set_position(tables, record, value);
         break;
     case HORDE_ROTATION:
         set_rotation(record, value, 0);
@@ -132,28 +135,28 @@ static void set_property(horde_crowd *crowd, uint32_t slot, horde_property prope
         set_rotation(record, no_rotation, *value);
         break;
     case HORDE_SCALE:
-        set_scale(crowd, record, value);
+        set_scale(record, value);
         break;
     case HORDE_VELOCITY:
-        set_velocity(crowd, record, value);
+        set_velocity(tables, record, value);
         break;
     case HORDE_TINT:
         set_tint(record, value);
         break;
     case HORDE_SPEED:
         state->speed = *value;
-        horde_set_fade_speed(crowd, slot, horde_fixed_speed(*value));
-        horde_resume(crowd, slot, horde_share_now(crowd, slot));
+        horde_set_fade_speed(playback, slot, horde_fixed_speed(*value));
+        horde_resume_clip(playback, slot, horde_current_phase(playback, slot));
         break;
     case HORDE_PHASE:
-        horde_resume(crowd, slot, horde_share_of_phase(*value, horde_track_once(state->track)));
+        horde_resume_clip(playback, slot, horde_phase_from(*value, horde_track_once(state->track)));
         break;
+    case HORDE_CUSTOM:
+        horde_stream_write(tables, HORDE_STREAM_CUSTOM, slot, value);
+        return;
     }
-    horde_record_changed(crowd, slot);
-    if (property == HORDE_TRANSFORM || property == HORDE_POSITION || property == HORDE_SCALE ||
-        property == HORDE_VELOCITY) {
-        horde_grid_update(crowd, slot);
-    }
+    horde_record_changed(tables, slot);
+    tables->membership_version += was_mirrored != horde_record_mirrored(record);
 }
 
 static float yaw_of(const horde_record *record) {
@@ -162,9 +165,9 @@ static float yaw_of(const horde_record *record) {
 }
 
 static void get_property(const horde_crowd *crowd, uint32_t slot, horde_property property, float *value) {
-    const horde_record *record = &crowd->records.items[slot];
+    const horde_record *record = &crowd->tables.records.items[slot];
     horde_transform transform = {.scale = {record->scale_x, record->scale_y, record->scale_z}};
-    horde_record_position(record, horde_ticks(crowd->now), transform.position);
+    horde_record_position(&crowd->tables, record, transform.position);
     for (int i = 0; i < 4; i++) {
         transform.rotation[i] = (float)record->rotation[i] / HORDE_ROTATION_ONE;
     }
@@ -194,10 +197,13 @@ static void get_property(const horde_crowd *crowd, uint32_t slot, horde_property
         }
         break;
     case HORDE_SPEED:
-        *value = crowd->slots.items[slot].speed;
+        *value = crowd->playback.states.items[slot].speed;
         break;
     case HORDE_PHASE:
-        *value = (float)(horde_share_now(crowd, slot) / HORDE_CLOCK_UNIT);
+        *value = (float)(horde_current_phase(&crowd->playback, slot) / HORDE_CLOCK_UNIT);
+        break;
+    case HORDE_CUSTOM:
+        horde_stream_read(&crowd->tables, HORDE_STREAM_CUSTOM, slot, value);
         break;
     }
 }
@@ -211,19 +217,21 @@ static horde_status check_call(horde_crowd *crowd, const horde_id *ids, size_t c
         return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "the %s is NULL", rules[property].name);
     }
     HORDE_TRY(horde_check_ids(crowd, ids, count, error));
-    return horde_settle(crowd, error);
+    return horde_playback_update(&crowd->playback, error);
 }
 
 /* Paused and held instances have no timer, and may be about to need one. */
 static horde_status prepare_resume(horde_crowd *crowd, const horde_id *ids, size_t count, horde_error *error) {
-    HORDE_TRY(horde_flush_instances(crowd, ids, count, error));
+    horde_playback *playback = &crowd->playback;
+    HORDE_TRY(horde_flush_instances(playback, ids, count, error));
     bool reserved = true;
     for (size_t i = 0; i < count; i++) {
         uint32_t slot = horde_id_slot(ids[i]);
-        reserved &= crowd->timer_places.items[slot] || horde_promise_timer(crowd, crowd->slots.items[slot].track);
+        reserved &=
+            playback->timer_places.items[slot] || horde_reserve_timer(playback, playback->states.items[slot].track);
     }
     for (size_t i = 0; i < count; i++) {
-        horde_forget_promises(crowd, horde_track_clip(crowd->slots.items[horde_id_slot(ids[i])].track));
+        horde_end_reserving(playback, horde_track_clip(playback->states.items[horde_id_slot(ids[i])].track));
     }
     return reserved ? HORDE_OK : HORDE_OUT_OF_MEMORY(error);
 }
@@ -240,11 +248,14 @@ horde_status horde_crowd_set_many(horde_crowd *crowd, const horde_id *ids, size_
     if (property == HORDE_SPEED || property == HORDE_PHASE) {
         HORDE_TRY(prepare_resume(crowd, ids, count, error));
     }
+    if (property == HORDE_CUSTOM && count && !horde_stream_enable(&crowd->tables, HORDE_STREAM_CUSTOM)) {
+        return HORDE_OUT_OF_MEMORY(error);
+    }
     for (size_t i = 0; i < count; i++) {
         memcpy(value, horde_element(values, i, stride), size);
         set_property(crowd, horde_id_slot(ids[i]), property, value);
     }
-    horde_settle_if_possible(crowd);
+    horde_playback_try_update(&crowd->playback);
     return HORDE_OK;
 }
 

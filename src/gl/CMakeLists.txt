@@ -3,6 +3,4 @@ pkg_check_modules(epoxy REQUIRED IMPORTED_TARGET ${HORDE_GL_PACKAGES})
 horde_glob(sources .)
 horde_add_library(horde-gl gl ${sources})
 target_link_libraries(horde-gl PUBLIC horde PRIVATE $<BUILD_INTERFACE:PkgConfig::epoxy>)
-
-horde_embed(horde-gl ${HORDE_PUBLIC_SHADERS}
-    shaders/horde_common.glsl shaders/mesh.glsl shaders/quad.glsl shaders/scatter.glsl)
+horde_embed(horde-gl scatter.glsl)

@@ -1,56 +1,37 @@
 /* Compiling the shaders. */
 #include "gl/renderer.h"
-#include "gl/sources.h"
 
-static const char *const table_samplers[HORDE_TABLE_COUNT] = {
-    "horde_instances", "horde_fades", "horde_clocks",       "horde_groups",        "horde_timeline",
-    "horde_frames",    "horde_skin",  "horde_sprite_tiles", "horde_sprite_texels",
-};
-
-static const char built_in_shading[] =
-    "vec4 horde_shade(horde_surface surface) { return horde_output(horde_light(surface)); }";
-
-typedef struct source {
-    GLenum stage;
-    const char *pieces[24];
-    GLsizei count;
-} source;
-
-static void append(source *text, const char *piece) {
-    text->pieces[text->count++] = piece;
-}
-
-static source begin_source(const horde_gl *gl, GLenum stage) {
-    source text = {.stage = stage};
-    append(&text, gl->desktop ? "#version 330 core\n" : "#version 300 es\n");
-    append(&text, "precision highp float;\nprecision highp int;\n");
-    append(&text, stage == GL_VERTEX_SHADER ? "#define HORDE_VERTEX\n#define VARYING out\n"
-                                            : "#define HORDE_FRAGMENT\n#define VARYING in\n");
-    return text;
-}
-
-static source variant_source(const horde_gl *gl, GLenum stage, uint32_t variant) {
-    source text = begin_source(gl, stage);
-    for (uint32_t bit = 0; bit < HORDE_VARIANT_BITS; bit++) {
-        append(&text, horde_gl_variant_define(variant, bit));
+/* GLSL wants #extension before any code, and a shading source comes after Horde's. So its #extension lines go to
+ * `top`, with the conditionals around them, and are blanked in `rest`. Both start as copies of the source. */
+static void hoist_extensions(char *top, char *rest) {
+    char *end = top;
+    int depth = 0;
+    bool in_comment = false, wanted = false;
+    for (size_t at = 0, length; rest[at]; at += length + (rest[at + length] != 0)) {
+        length = strcspn(&rest[at], "\n");
+        const char *word = &rest[at + strspn(&rest[at], " \t")];
+        word = *word == '#' && !in_comment ? word + 1 + strspn(word + 1, " \t") : "";
+        bool extension = !strncmp(word, "extension", 9), opens = !strncmp(word, "if", 2);
+        bool closes = !strncmp(word, "endif", 5), kept = extension || opens || closes || !strncmp(word, "el", 2);
+        for (size_t i = at; i < at + length && (in_comment || strncmp(&rest[i], "//", 2) != 0); i++) {
+            in_comment ^= !strncmp(&rest[i], in_comment ? "*/" : "/*", 2);
+        }
+        memset(&top[at], ' ', kept ? 0 : length);
+        memset(&rest[at], ' ', extension ? length : 0);
+        depth += opens - closes;
+        wanted |= extension;
+        if (wanted && depth == 0) {
+            end = &top[at + length];
+            wanted = false;
+        }
     }
-    if (stage == GL_VERTEX_SHADER) {
-        append(&text, gl->store == HORDE_STORE_BONES ? "#define HORDE_BONES\n" : "");
-        append(&text, horde_gl_source("horde_pose.glsl"));
-    } else if (!(variant & HORDE_VARIANT_DEPTH)) {
-        append(&text, horde_gl_source("horde_light.glsl"));
-        append(&text, "\n#line 1\n");
-        append(&text, gl->desc.shade_source ? gl->desc.shade_source : built_in_shading);
-        append(&text, "\n");
-    }
-    append(&text, variant & HORDE_VARIANT_SPRITE ? horde_gl_source("horde_sprite.glsl") : "");
-    append(&text, variant & HORDE_VARIANT_SPRITE ? horde_gl_quad_source : horde_gl_mesh_source);
-    return text;
+    *end = 0;
 }
 
-static horde_status attach(GLuint program, const source *text, horde_error *error) {
-    GLuint shader = glCreateShader(text->stage);
-    glShaderSource(shader, text->count, text->pieces, NULL);
+static horde_status compile(GLuint program, GLenum stage, const char *const *pieces, GLsizei count,
+                            horde_error *error) {
+    GLuint shader = glCreateShader(stage);
+    glShaderSource(shader, count, pieces, NULL);
     glCompileShader(shader);
     GLint compiled = GL_FALSE;
     char log[900] = "";
@@ -58,67 +39,98 @@ static horde_status attach(GLuint program, const source *text, horde_error *erro
     glGetShaderInfoLog(shader, sizeof log, NULL, log);
     glAttachShader(program, shader);
     glDeleteShader(shader);
-    if (!compiled) {
-        return HORDE_FAIL(error, HORDE_ERROR_GRAPHICS, "a %s shader did not compile: %s",
-                          text->stage == GL_VERTEX_SHADER ? "vertex" : "fragment", log);
-    }
-    return HORDE_OK;
+    return compiled ? HORDE_OK
+                    : HORDE_FAIL(error, HORDE_ERROR_GRAPHICS, "a %s shader did not compile: %s",
+                                 stage == GL_VERTEX_SHADER ? "vertex" : "fragment", log);
 }
 
-/* Leaves the program in use. One that failed is deleted with the renderer, like the others. */
-static horde_status link_program(GLuint *program, const source *vertex, const source *fragment, horde_error *error) {
-    *program = glCreateProgram();
-    HORDE_TRY(attach(*program, vertex, error));
-    HORDE_TRY(attach(*program, fragment, error));
-    glLinkProgram(*program);
+static horde_status compile_stages(const horde_gl *gl, GLuint program, const char *defines, const char *shade,
+                                   const char *body, horde_error *error) {
+    const char *version = gl->desktop ? "#version 330 core\n" : "#version 300 es\n";
+    const char *precision = "\nprecision highp float;\nprecision highp int;\n";
+    const char *vertex[] = {version, precision, defines, "#define HORDE_VERTEX\n", body};
+    HORDE_TRY(compile(program, GL_VERTEX_SHADER, vertex, 5, error));
+    if (!shade) {
+        vertex[3] = "#define HORDE_FRAGMENT\n";
+        return compile(program, GL_FRAGMENT_SHADER, vertex, 5, error);
+    }
+    size_t size = strlen(shade) + 1;
+    char *top = horde_allocate(&gl->desc.host, 2, size);
+    if (!top) {
+        return HORDE_OUT_OF_MEMORY(error);
+    }
+    hoist_extensions(memcpy(top, shade, size), memcpy(top + size, shade, size));
+    const char *fragment[] = {version,
+                              top,
+                              precision,
+                              defines,
+                              "#define HORDE_FRAGMENT\n#define HORDE_CUSTOM_SHADE\n",
+                              horde_shader_source("horde_light.glsl"),
+                              "#line 1\n",
+                              top + size,
+                              "\n",
+                              body};
+    horde_status status = compile(program, GL_FRAGMENT_SHADER, fragment, 10, error);
+    horde_free(&gl->desc.host, top, 2, size);
+    return status;
+}
+
+horde_status horde_gl_link(const horde_gl *gl, GLuint *program, const char *defines, const char *shade,
+                           const char *body, horde_error *error) {
+    GLuint name = glCreateProgram();
+    horde_status status = compile_stages(gl, name, defines, shade, body, error);
     GLint linked = GL_FALSE;
-    glGetProgramiv(*program, GL_LINK_STATUS, &linked);
-    if (!linked) {
-        char log[900] = "";
-        glGetProgramInfoLog(*program, sizeof log, NULL, log);
-        return HORDE_FAIL(error, HORDE_ERROR_GRAPHICS, "the shaders did not link: %s", log);
+    char log[900] = "";
+    glLinkProgram(name);
+    glGetProgramiv(name, GL_LINK_STATUS, &linked);
+    glGetProgramInfoLog(name, sizeof log, NULL, log);
+    if (status == HORDE_OK && !linked) {
+        status = HORDE_FAIL(error, HORDE_ERROR_GRAPHICS, "the shaders did not link: %s", log);
     }
-    glUseProgram(*program);
+    if (status != HORDE_OK) {
+        glDeleteProgram(name);
+        return status;
+    }
+    glUseProgram(*program = name);
     return HORDE_OK;
 }
 
-static void set_unit(const horde_gl *gl, GLuint program, const char *sampler, uint32_t unit) {
-    glUniform1i(glGetUniformLocation(program, sampler), (GLint)(gl->desc.first_texture_unit + unit));
-}
-
-void horde_gl_set_table_units(const horde_gl *gl, GLuint program) {
-    for (uint32_t kind = 0; kind < HORDE_TABLE_COUNT; kind++) {
-        set_unit(gl, program, table_samplers[kind], kind);
+void horde_gl_set_data_units(const horde_gl *gl, GLuint program) {
+    /* A host's own shader may name the nine tables, in place of the buffers that hold them. */
+    static const char *const samplers[HORDE_DATA_BUFFERS][6] = {
+        {"horde_crowd_data", "horde_instances", "horde_fades", "horde_clocks", "horde_groups"},
+        {"horde_asset_data", "horde_timeline", "horde_skin", "horde_sprite_tiles"},
+        {"horde_frame_data", "horde_frames"},
+        {"horde_sprite_data", "horde_sprite_texels"},
+    };
+    for (uint32_t buffer = 0; buffer < HORDE_DATA_BUFFERS; buffer++) {
+        for (const char *const *name = samplers[buffer]; *name; name++) {
+            glUniform1i(glGetUniformLocation(program, *name), (GLint)(gl->desc.first_texture_unit + buffer));
+        }
     }
 }
 
-horde_status horde_gl_make_program(horde_gl *gl, uint32_t variant, horde_error *error) {
-    horde_gl_program *program = &gl->programs[variant];
-    if (program->name) {
-        return HORDE_OK;
+horde_status horde_gl_make_programs(horde_gl *gl, horde_error *error) {
+    static const char *const samplers[] = {"horde_base_texture", "horde_normal_texture", "horde_emissive_texture",
+                                           "horde_shadow_map"};
+    for (const uint32_t *variant = gl->info->variants; variant < gl->info->variants + gl->info->variant_count;
+         variant++) {
+        if (gl->programs[*variant].name) {
+            continue;
+        }
+        GLuint name = 0;
+        char define[40];
+        snprintf(define, sizeof define, "#define HORDE_VARIANT %u\n", (unsigned)*variant);
+        HORDE_TRY(horde_gl_link(gl, &name, define, *variant & HORDE_VARIANT_DEPTH ? NULL : gl->desc.shade_source,
+                                horde_shader_source("horde_draw.glsl"), error));
+        gl->programs[*variant] = (horde_gl_program){name, glGetUniformLocation(name, "horde_constants"),
+                                                    glGetUniformLocation(name, "horde_lighting"),
+                                                    glGetUniformLocation(name, "horde_material")};
+        horde_gl_set_data_units(gl, name);
+        for (uint32_t unit = HORDE_UNIT_MATERIAL; unit <= HORDE_UNIT_SHADOW; unit++) {
+            glUniform1i(glGetUniformLocation(name, samplers[unit - HORDE_UNIT_MATERIAL]),
+                        (GLint)(gl->desc.first_texture_unit + unit));
+        }
     }
-    source vertex = variant_source(gl, GL_VERTEX_SHADER, variant);
-    source fragment = variant_source(gl, GL_FRAGMENT_SHADER, variant);
-    HORDE_TRY(link_program(&program->name, &vertex, &fragment, error));
-    GLuint name = program->name;
-    program->constants = glGetUniformLocation(name, "horde_constants");
-    program->lighting = glGetUniformLocation(name, "horde_lighting");
-    program->view_projection = glGetUniformLocation(name, "horde_view_projection");
-    program->material = glGetUniformLocation(name, "horde_material");
-    program->normal_scale = glGetUniformLocation(name, "horde_normal_scale");
-    program->grouped = glGetUniformLocation(name, "horde_grouped");
-    horde_gl_set_table_units(gl, name);
-    set_unit(gl, name, "horde_base_texture", HORDE_UNIT_BASE);
-    set_unit(gl, name, "horde_normal_texture", HORDE_UNIT_NORMAL);
-    set_unit(gl, name, "horde_emissive_texture", HORDE_UNIT_EMISSIVE);
-    set_unit(gl, name, "horde_shadow_map", HORDE_UNIT_SHADOW);
     return HORDE_OK;
-}
-
-horde_status horde_gl_make_scatter_program(horde_gl *gl, horde_error *error) {
-    source vertex = begin_source(gl, GL_VERTEX_SHADER), fragment = begin_source(gl, GL_FRAGMENT_SHADER);
-    append(&vertex, horde_gl_common_source);
-    append(&vertex, horde_gl_scatter_source);
-    append(&fragment, horde_gl_scatter_source);
-    return link_program(&gl->scatter.program, &vertex, &fragment, error);
 }

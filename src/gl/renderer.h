@@ -1,160 +1,107 @@
-/* A renderer's GL objects, and what its parts ask of one another. */
+/* The OpenGL back end: the GL objects that carry out a horde_renderer's uploads and draws. */
 #ifndef HORDE_GL_RENDERER_H
 #define HORDE_GL_RENDERER_H
 
 #include <horde/gl.h>
+#include <horde/render.h>
 
 #include "base/error.h"
 #include "base/host.h"
-#include "gl/variants.h"
 
 #include <epoxy/gl.h>
 
-/* Texture units, from the first: the tables in the order of horde_table_kind, and then these. */
 enum {
-    HORDE_UNIT_BASE = HORDE_TABLE_COUNT,
-    HORDE_UNIT_NORMAL,
-    HORDE_UNIT_EMISSIVE,
-    HORDE_UNIT_SHADOW,
-    HORDE_MATERIAL_TEXTURES = 3,
-    HORDE_CROWD_TABLES = HORDE_TABLE_GROUPS + 1
+    /* Texture units, from the host's first: the data buffers, then these. */
+    HORDE_UNIT_MATERIAL = HORDE_DATA_BUFFERS,
+    HORDE_UNIT_SHADOW = HORDE_UNIT_MATERIAL + HORDE_DRAW_TEXTURES,
+    HORDE_GL_VARIANTS = 2 * HORDE_VARIANT_UNLIT,
+    HORDE_GL_POINTS = 16384,
+    HORDE_GL_DRAW_BUFFERS = 16
 };
 
-typedef struct horde_gl_table {
-    GLuint texture;
-    uint32_t rows, layers, texel_words;
-    uint32_t version;
-} horde_gl_table;
-
-typedef struct horde_gl_material {
-    GLuint textures[HORDE_MATERIAL_TEXTURES];
-} horde_gl_material;
-
-/* An asset and its sprites on the GPU, shared by renderers. */
+/* An asset and its sprites on the GPU. Renderers share it. */
 typedef struct horde_gl_asset {
     horde_host host;
-    uint32_t users;
-    const horde_asset *asset;
-    const horde_sprites *sprites;
-    horde_gl_table tables[HORDE_TABLE_COUNT]; /* from HORDE_CROWD_TABLES on */
-    GLuint vertices, indices;
-    GLenum index_type;
-    uint32_t index_size;
-    uint32_t material_count, part_count;
-    horde_gl_material *materials;
-    uint16_t *part_variants; /* of the colour pass */
-    uint64_t bytes;
+    uint32_t users, texture_count;
+    GLuint buffers[HORDE_BUFFER_LISTS]; /* the shareable ones; a data buffer is a texture */
+    GLuint textures[];
 } horde_gl_asset;
 
 typedef struct horde_gl_program {
     GLuint name;
-    GLint constants, view_projection, lighting, material, normal_scale, grouped;
+    GLint constants, lighting, material;
 } horde_gl_program;
-
-/* A view's instances. Views beyond HORDE_GL_LISTS take turns with the buffers. */
-typedef struct horde_gl_list {
-    GLuint buffer;
-    uint32_t view, version, bytes;
-    uint64_t last_use;
-} horde_gl_list;
-
-enum {
-    HORDE_GL_LISTS = 16,
-    HORDE_SCATTER_POINTS = 16384
-};
 
 typedef struct horde_gl_point {
     uint32_t texel[4];
-    uint32_t index;
+    int16_t place[2];
 } horde_gl_point;
-
-typedef struct horde_gl_scatter {
-    GLuint program, framebuffer, vertex_array, buffer;
-    GLint texel_size, clip_distances;
-    bool has_clip_control;
-    uint32_t count;
-    horde_gl_point points[HORDE_SCATTER_POINTS];
-} horde_gl_scatter;
 
 struct horde_gl {
     horde_gl_desc desc; /* with its own copy of the shading source */
     horde_crowd *crowd;
-    bool desktop;
+    horde_renderer *renderer;
+    const horde_renderer_info *info;
     horde_gl_stats stats;
-    horde_gl_asset *asset; /* NULL if a swap failed */
-    uint32_t asset_version;
-    horde_store store; /* all that the programs know of an asset, so they outlast most swaps */
-    horde_gl_program programs[HORDE_VARIANT_COUNT];
-    GLuint surface_array, bare_array; /* vertex arrays with and without drawn vertices */
-    GLuint quad_array, quad_indices;
-    GLuint staging;
-    GLuint no_shadow; /* a sampler must have a texture even where it is not read */
-    horde_gl_table tables[HORDE_CROWD_TABLES];
-    horde_gl_list lists[HORDE_GL_LISTS];
-    uint64_t list_uses;
-    horde_gl_scatter scatter;
+    /* What the context has. */
+    bool desktop, clip_control, viewport_arrays;
+    GLint draw_buffers; /* with a colour mask each, or 0 if there is one mask for all */
+    GLint clip_distances;
+
+    horde_gl_asset *asset;
+    uint32_t asset_version;             /* that `asset` and the programs are ready for, or 0 */
+    GLuint buffers[HORDE_BUFFER_COUNT]; /* those that are not shareable */
+    horde_gl_program programs[HORDE_GL_VARIANTS];
+    GLuint vertex_array, staging, no_shadow;
+
+    GLuint scatter_program, scatter_array, framebuffer;
+    uint32_t crowd_height; /* of a layer of the crowd's texture */
+    uint32_t point_count, point_layer;
+    horde_gl_point points[HORDE_GL_POINTS];
 };
 
 static inline const void *horde_gl_offset(size_t bytes) {
     return (const void *)bytes; /* NOLINT(performance-no-int-to-ptr): GL takes offsets into buffers as pointers */
 }
 
-/* ---- state.c ---- */
+/* ---- state.c: the host's state is saved before it is changed, and restored before a call returns ---- */
 
 typedef struct horde_gl_state {
-    GLint program, vertex_array, array_buffer, active_texture, unpack_buffer, cull_mode, front_face;
-    GLint unpack[6];
-    GLboolean culling;
+    GLint program, vertex_array, array_buffer, active_texture, unpack_buffer, cull_mode, front_face, unpack[7];
+    bool culling, restart;
 } horde_gl_state;
 
-/* Also puts pixel unpacking to its defaults. */
-horde_gl_state horde_gl_save_state(void);
-void horde_gl_restore_state(const horde_gl_state *state);
-void horde_gl_enable(GLenum capability, bool enabled);
+typedef struct horde_gl_masks {
+    GLint of[HORDE_GL_DRAW_BUFFERS][4];
+} horde_gl_masks;
+
+/* Also turns off what would change an upload or a draw: unusual pixel unpacking, and primitive restart. */
+horde_gl_state horde_gl_save_state(const horde_gl *gl);
+void horde_gl_restore_state(const horde_gl *gl, const horde_gl_state *state);
+/* Turns all colour writes on or off, and returns the masks as they were. */
+horde_gl_masks horde_gl_write_colors(const horde_gl *gl, bool write);
+void horde_gl_restore_masks(const horde_gl *gl, const horde_gl_masks *masks);
+/* Returns whether it was enabled before. */
+bool horde_gl_enable(GLenum capability, bool enabled);
 void horde_gl_bind_texture(const horde_gl *gl, uint32_t unit, GLenum target, GLuint texture);
-/* Around calls that allocate on the GPU. */
-void horde_gl_forget_errors(void);
-horde_status horde_gl_check(const char *what, horde_error *error);
 
 /* ---- programs.c ---- */
 
-horde_status horde_gl_make_program(horde_gl *gl, uint32_t variant, horde_error *error);
-horde_status horde_gl_make_scatter_program(horde_gl *gl, horde_error *error);
-void horde_gl_set_table_units(const horde_gl *gl, GLuint program);
+/* Leaves the program in use. */
+horde_status horde_gl_link(const horde_gl *gl, GLuint *program, const char *defines, const char *shade,
+                           const char *body, horde_error *error);
+/* Compiles each of the asset's variants that is missing, so that no frame waits for one. */
+horde_status horde_gl_make_programs(horde_gl *gl, horde_error *error);
+void horde_gl_set_data_units(const horde_gl *gl, GLuint program);
 
-/* ---- tables.c ---- */
+/* ---- uploads.c and scatter.c ---- */
 
-uint64_t horde_gl_table_bytes(const horde_gl_table *table);
-horde_status horde_gl_upload_table(horde_gl *gl, horde_gl_table *table, horde_table_kind kind, horde_error *error);
-/* Brings the crowd's tables up to date, and binds all of them. */
-horde_status horde_gl_sync_tables(horde_gl *gl, bool groups, horde_error *error);
-
-/* ---- scatter.c ---- */
-
+/* Uploads what the GPU lacks for a list or, with NULL, the asset alone. Leaves the data buffers bound. */
+horde_status horde_gl_synchronise(horde_gl *gl, const horde_draw_list *list, horde_error *error);
+void horde_gl_drop_asset(horde_gl *gl, bool has_context);
 horde_status horde_gl_scatter_create(horde_gl *gl, horde_error *error);
-void horde_gl_scatter_destroy(horde_gl *gl);
-bool horde_gl_can_scatter(const horde_gl *gl);
-/* Queues texels, in rising order; flush before the next table. */
-void horde_gl_scatter_add(horde_gl *gl, const horde_gl_table *table, const horde_table *data, horde_range range);
-void horde_gl_scatter_flush(horde_gl *gl, const horde_gl_table *table);
-
-/* ---- assets.c ---- */
-
-horde_status horde_gl_asset_create(horde_gl *gl, horde_error *error);
-void horde_gl_asset_release(horde_gl_asset *asset, bool has_context);
-
-/* ---- renderer.c ---- */
-
-/* Follows a swap of the crowd's asset. */
-horde_status horde_gl_sync_asset(horde_gl *gl, horde_error *error);
-void horde_gl_count_bytes(horde_gl *gl);
-
-/* ---- light.c ---- */
-
-enum {
-    HORDE_LIGHTING_ROWS = 10
-};
-
-void horde_gl_lighting(const horde_gl_pass *pass, const horde_camera *camera, float rows[HORDE_LIGHTING_ROWS][4]);
+/* Queues a write to part of one row of the crowd's texture. */
+void horde_gl_scatter_add(horde_gl *gl, const horde_upload *upload);
+void horde_gl_scatter_flush(horde_gl *gl);
 
 #endif

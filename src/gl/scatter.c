@@ -1,106 +1,90 @@
-/* Scattered changes reach a table as points drawn into it: a driver takes microseconds over each small upload. */
+/* Scattered changes are drawn into the crowd's texture as points: a driver takes microseconds for each small upload. */
 #include "gl/renderer.h"
 
-enum {
-    LAYER_TEXELS = HORDE_TABLE_SIDE * HORDE_TABLE_SIDE
+static const char scatter_source[] = {
+#include "scatter.glsl.inc"
 };
 
 horde_status horde_gl_scatter_create(horde_gl *gl, horde_error *error) {
-    horde_gl_scatter *scatter = &gl->scatter;
-    HORDE_TRY(horde_gl_make_scatter_program(gl, error));
-    scatter->texel_size = glGetUniformLocation(scatter->program, "texel_size");
-    scatter->has_clip_control = (gl->desktop && epoxy_gl_version() >= 45) ||
-                                epoxy_has_gl_extension(gl->desktop ? "GL_ARB_clip_control" : "GL_EXT_clip_control");
-    if (gl->desktop || epoxy_has_gl_extension("GL_EXT_clip_cull_distance")) {
-        glGetIntegerv(GL_MAX_CLIP_DISTANCES, &scatter->clip_distances);
-    }
-    glGenFramebuffers(1, &scatter->framebuffer);
-    glGenBuffers(1, &scatter->buffer);
-    glGenVertexArrays(1, &scatter->vertex_array);
-    glBindVertexArray(scatter->vertex_array);
-    glBindBuffer(GL_ARRAY_BUFFER, scatter->buffer);
+    glGenFramebuffers(1, &gl->framebuffer);
+    glGenVertexArrays(1, &gl->scatter_array);
+    glBindVertexArray(gl->scatter_array);
+    glBindBuffer(GL_ARRAY_BUFFER, gl->staging);
     glEnableVertexAttribArray(0);
     glVertexAttribIPointer(0, 4, GL_UNSIGNED_INT, sizeof(horde_gl_point), NULL);
     glEnableVertexAttribArray(1);
-    glVertexAttribIPointer(1, 1, GL_UNSIGNED_INT, sizeof(horde_gl_point),
-                           horde_gl_offset(offsetof(horde_gl_point, index)));
-    return HORDE_OK;
+    glVertexAttribPointer(1, 2, GL_SHORT, GL_FALSE, sizeof(horde_gl_point),
+                          horde_gl_offset(offsetof(horde_gl_point, place)));
+    return horde_gl_link(gl, &gl->scatter_program, "", NULL, scatter_source, error);
 }
 
-void horde_gl_scatter_destroy(horde_gl *gl) {
-    glDeleteProgram(gl->scatter.program);
-    glDeleteFramebuffers(1, &gl->scatter.framebuffer);
-    glDeleteBuffers(1, &gl->scatter.buffer);
-    glDeleteVertexArrays(1, &gl->scatter.vertex_array);
-}
-
-/* Some of the host's state would drop, mangle or misplace the points, and the table would then stay wrong. */
-bool horde_gl_can_scatter(const horde_gl *gl) {
-    GLint origin = GL_LOWER_LEFT;
-    if (gl->scatter.has_clip_control) {
-        glGetIntegerv(GL_CLIP_ORIGIN, &origin);
+void horde_gl_scatter_add(horde_gl *gl, const horde_upload *upload) {
+    if (gl->point_count + upload->width > HORDE_GL_POINTS || gl->point_layer != upload->layer) {
+        horde_gl_scatter_flush(gl);
     }
-    bool hindered = origin != GL_LOWER_LEFT || (gl->desktop && glIsEnabled(GL_COLOR_LOGIC_OP));
-    for (GLint plane = 0; plane < gl->scatter.clip_distances; plane++) {
-        hindered |= glIsEnabled(GL_CLIP_DISTANCE0 + (GLenum)plane);
-    }
-    return !hindered;
-}
-
-void horde_gl_scatter_add(horde_gl *gl, const horde_gl_table *table, const horde_table *data, horde_range range) {
-    horde_gl_scatter *scatter = &gl->scatter;
-    for (uint32_t index = range.first; index < range.first + range.count; index++) {
-        if (scatter->count == HORDE_SCATTER_POINTS || scatter->points[0].index / LAYER_TEXELS != index / LAYER_TEXELS) {
-            horde_gl_scatter_flush(gl, table);
-        }
-        horde_gl_point *point = &scatter->points[scatter->count++];
-        memcpy(point->texel, (const uint32_t *)data->texels + (size_t)index * 4, sizeof point->texel);
-        point->index = index;
+    gl->point_layer = upload->layer;
+    for (uint32_t i = 0; i < upload->width; i++) {
+        horde_gl_point *point = &gl->points[gl->point_count++];
+        memcpy(point->texel, (const uint32_t *)upload->data + 4 * (size_t)i, sizeof point->texel);
+        point->place[0] = (int16_t)(2 * (upload->x + i) + 1 - HORDE_TABLE_SIDE);
+        point->place[1] = (int16_t)(2 * upload->y + 1 - gl->crowd_height);
     }
 }
 
-static void draw_points(horde_gl *gl, const horde_gl_table *table) {
-    horde_gl_scatter *scatter = &gl->scatter;
-    size_t bytes = scatter->count * sizeof *scatter->points;
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, scatter->framebuffer);
-    glFramebufferTextureLayer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, table->texture, 0,
-                              (GLint)(scatter->points[0].index / LAYER_TEXELS));
-    glViewport(0, 0, HORDE_TABLE_SIDE, (GLsizei)table->rows);
-    glUseProgram(scatter->program);
-    glUniform2f(scatter->texel_size, 1.0F / HORDE_TABLE_SIDE, 1.0F / (float)table->rows);
-    glBindVertexArray(scatter->vertex_array);
-    glBindBuffer(GL_ARRAY_BUFFER, scatter->buffer);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)bytes, scatter->points, GL_STREAM_DRAW);
-    glDrawArrays(GL_POINTS, 0, (GLsizei)scatter->count);
-    glFramebufferTextureLayer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, 0, 0, 0);
-    gl->stats.upload_bytes += bytes;
-    gl->stats.draw_calls++;
+/* Where there are several viewports, the plain calls would set all of them. */
+static void set_viewport(const horde_gl *gl, const GLfloat box[4], bool scissor) {
+    if (gl->viewport_arrays) {
+        glViewportIndexedfv(0, box);
+        (scissor ? glEnablei : glDisablei)(GL_SCISSOR_TEST, 0);
+    } else {
+        glViewport((GLint)box[0], (GLint)box[1], (GLsizei)box[2], (GLsizei)box[3]);
+        horde_gl_enable(GL_SCISSOR_TEST, scissor);
+    }
 }
 
-void horde_gl_scatter_flush(horde_gl *gl, const horde_gl_table *table) {
-    static const GLenum switches[] = {GL_SCISSOR_TEST, GL_RASTERIZER_DISCARD, GL_PROGRAM_POINT_SIZE};
-    if (!gl->scatter.count) {
+void horde_gl_scatter_flush(horde_gl *gl) {
+    if (!gl->point_count) {
         return;
     }
-    GLint framebuffer = 0, viewport[4];
-    GLboolean mask[4], enabled[3] = {0};
-    int switch_count = gl->desktop ? 3 : 2;
-    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &framebuffer);
-    glGetIntegerv(GL_VIEWPORT, viewport);
-    glGetBooleanv(GL_COLOR_WRITEMASK, mask);
-    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
-    for (int i = 0; i < switch_count; i++) {
-        enabled[i] = glIsEnabled(switches[i]);
-        horde_gl_enable(switches[i], switches[i] == GL_PROGRAM_POINT_SIZE);
+    /* Any of this state of the host's would drop, change or misplace the points. */
+    GLenum switches[32] = {GL_RASTERIZER_DISCARD, GL_PROGRAM_POINT_SIZE, GL_COLOR_LOGIC_OP};
+    bool enabled[32], scissor = glIsEnabled(GL_SCISSOR_TEST);
+    int count = gl->desktop ? 3 : 1;
+    for (GLint plane = 0; plane < gl->clip_distances && count < 32; plane++) {
+        switches[count++] = GL_CLIP_DISTANCE0 + (GLenum)plane;
     }
+    for (int i = 0; i < count; i++) {
+        enabled[i] = horde_gl_enable(switches[i], switches[i] == GL_PROGRAM_POINT_SIZE);
+    }
+    GLint framebuffer = 0, origin = GL_LOWER_LEFT;
+    GLfloat viewport[4], height = (float)gl->crowd_height;
+    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &framebuffer);
+    glGetFloatv(GL_VIEWPORT, viewport);
+    if (gl->clip_control) {
+        glGetIntegerv(GL_CLIP_ORIGIN, &origin);
+    }
+    horde_gl_masks masks = horde_gl_write_colors(gl, true);
 
-    draw_points(gl, table);
-    gl->scatter.count = 0;
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, gl->framebuffer);
+    glFramebufferTextureLayer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, gl->buffers[HORDE_BUFFER_CROWD], 0,
+                              (GLint)gl->point_layer);
+    set_viewport(gl, (GLfloat[]){0, 0, HORDE_TABLE_SIDE, height}, false);
+    glUseProgram(gl->scatter_program);
+    glUniform2f(glGetUniformLocation(gl->scatter_program, "to_clip_space"), 1.0F / HORDE_TABLE_SIDE,
+                (origin == GL_LOWER_LEFT ? 1.0F : -1.0F) / height);
+    glBindVertexArray(gl->scatter_array);
+    glBindBuffer(GL_ARRAY_BUFFER, gl->staging);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(gl->point_count * sizeof *gl->points), gl->points, GL_STREAM_DRAW);
+    glDrawArrays(GL_POINTS, 0, (GLsizei)gl->point_count);
+    glFramebufferTextureLayer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, 0, 0, 0);
+    gl->stats.upload_bytes += gl->point_count * sizeof *gl->points;
+    gl->stats.draw_calls++;
+    gl->point_count = 0;
 
-    for (int i = 0; i < switch_count; i++) {
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)framebuffer);
+    set_viewport(gl, viewport, scissor);
+    horde_gl_restore_masks(gl, &masks);
+    for (int i = 0; i < count; i++) {
         horde_gl_enable(switches[i], enabled[i]);
     }
-    glColorMask(mask[0], mask[1], mask[2], mask[3]);
-    glViewport(viewport[0], viewport[1], viewport[2], viewport[3]);
-    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)framebuffer);
 }

@@ -1,16 +1,12 @@
-/* Borrowing the host's GL state, and giving it back. */
 #include "gl/renderer.h"
 
-static const struct {
-    GLenum name;
-    GLint plain;
-} unpacking[] = {
-    {GL_UNPACK_ALIGNMENT, 4},   {GL_UNPACK_ROW_LENGTH, 0}, {GL_UNPACK_IMAGE_HEIGHT, 0},
-    {GL_UNPACK_SKIP_PIXELS, 0}, {GL_UNPACK_SKIP_ROWS, 0},  {GL_UNPACK_SKIP_IMAGES, 0},
-};
+static const GLenum unpacking[] = {GL_UNPACK_ALIGNMENT,   GL_UNPACK_ROW_LENGTH, GL_UNPACK_IMAGE_HEIGHT,
+                                   GL_UNPACK_SKIP_PIXELS, GL_UNPACK_SKIP_ROWS,  GL_UNPACK_SKIP_IMAGES,
+                                   GL_UNPACK_SWAP_BYTES /* not in ES */};
 
-horde_gl_state horde_gl_save_state(void) {
-    horde_gl_state state = {.culling = glIsEnabled(GL_CULL_FACE)};
+horde_gl_state horde_gl_save_state(const horde_gl *gl) {
+    horde_gl_state state = {.culling = glIsEnabled(GL_CULL_FACE),
+                            .restart = gl->desktop && horde_gl_enable(GL_PRIMITIVE_RESTART, false)};
     glGetIntegerv(GL_CURRENT_PROGRAM, &state.program);
     glGetIntegerv(GL_VERTEX_ARRAY_BINDING, &state.vertex_array);
     glGetIntegerv(GL_ARRAY_BUFFER_BINDING, &state.array_buffer);
@@ -18,16 +14,16 @@ horde_gl_state horde_gl_save_state(void) {
     glGetIntegerv(GL_PIXEL_UNPACK_BUFFER_BINDING, &state.unpack_buffer);
     glGetIntegerv(GL_CULL_FACE_MODE, &state.cull_mode);
     glGetIntegerv(GL_FRONT_FACE, &state.front_face);
-    for (size_t i = 0; i < sizeof unpacking / sizeof *unpacking; i++) {
-        glGetIntegerv(unpacking[i].name, &state.unpack[i]);
-        glPixelStorei(unpacking[i].name, unpacking[i].plain);
+    for (int i = 0; i < 6 + gl->desktop; i++) {
+        glGetIntegerv(unpacking[i], &state.unpack[i]);
+        glPixelStorei(unpacking[i], unpacking[i] == GL_UNPACK_ALIGNMENT ? 4 : 0);
     }
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
     return state;
 }
 
-void horde_gl_restore_state(const horde_gl_state *state) {
-    /* A program that the host deleted while in use went as soon as another was used. */
+void horde_gl_restore_state(const horde_gl *gl, const horde_gl_state *state) {
+    /* A program that the host deleted while it was in use was freed as soon as another was used. */
     glUseProgram(glIsProgram((GLuint)state->program) ? (GLuint)state->program : 0);
     glBindVertexArray((GLuint)state->vertex_array);
     glBindBuffer(GL_ARRAY_BUFFER, (GLuint)state->array_buffer);
@@ -36,38 +32,41 @@ void horde_gl_restore_state(const horde_gl_state *state) {
     glCullFace((GLenum)state->cull_mode);
     glFrontFace((GLenum)state->front_face);
     horde_gl_enable(GL_CULL_FACE, state->culling);
-    for (size_t i = 0; i < sizeof unpacking / sizeof *unpacking; i++) {
-        glPixelStorei(unpacking[i].name, state->unpack[i]);
+    if (state->restart) {
+        glEnable(GL_PRIMITIVE_RESTART);
+    }
+    for (int i = 0; i < 6 + gl->desktop; i++) {
+        glPixelStorei(unpacking[i], state->unpack[i]);
     }
 }
 
-void horde_gl_enable(GLenum capability, bool enabled) {
-    if (enabled) {
-        glEnable(capability);
-    } else {
-        glDisable(capability);
+horde_gl_masks horde_gl_write_colors(const horde_gl *gl, bool write) {
+    horde_gl_masks masks;
+    glGetIntegerv(GL_COLOR_WRITEMASK, masks.of[0]);
+    for (GLint buffer = 1; buffer < gl->draw_buffers; buffer++) {
+        glGetIntegeri_v(GL_COLOR_WRITEMASK, (GLuint)buffer, masks.of[buffer]);
     }
+    glColorMask(write, write, write, write);
+    return masks;
+}
+
+void horde_gl_restore_masks(const horde_gl *gl, const horde_gl_masks *masks) {
+    const GLint *mask = masks->of[0];
+    glColorMask(mask[0] != 0, mask[1] != 0, mask[2] != 0, mask[3] != 0);
+    for (GLint buffer = 1; buffer < gl->draw_buffers; buffer++) {
+        mask = masks->of[buffer];
+        glColorMaski((GLuint)buffer, mask[0] != 0, mask[1] != 0, mask[2] != 0, mask[3] != 0);
+    }
+}
+
+bool horde_gl_enable(GLenum capability, bool enabled) {
+    bool before = glIsEnabled(capability);
+    (enabled ? glEnable : glDisable)(capability);
+    return before;
 }
 
 void horde_gl_bind_texture(const horde_gl *gl, uint32_t unit, GLenum target, GLuint texture) {
     glActiveTexture(GL_TEXTURE0 + gl->desc.first_texture_unit + unit);
     glBindTexture(target, texture);
     glBindSampler(gl->desc.first_texture_unit + unit, 0);
-}
-
-void horde_gl_forget_errors(void) {
-    /* Bounded, because a lost context reports an error for ever. */
-    for (int i = 0; i < 8 && glGetError() != GL_NO_ERROR; i++) {
-    }
-}
-
-horde_status horde_gl_check(const char *what, horde_error *error) {
-    GLenum code = glGetError();
-    if (code == GL_OUT_OF_MEMORY) {
-        return HORDE_FAIL(error, HORDE_ERROR_MEMORY, "the GPU has no memory for %s", what);
-    }
-    if (code != GL_NO_ERROR) {
-        return HORDE_FAIL(error, HORDE_ERROR_GRAPHICS, "the GPU refused %s (GL error 0x%X)", what, code);
-    }
-    return HORDE_OK;
 }

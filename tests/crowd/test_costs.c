@@ -83,6 +83,7 @@ static void a_crowd_that_fits_no_grid_is_not_indexed_over_and_over(void **state)
     scatter(crowd, COUNT / 120, 1e6F);
     look(crowd);
     assert_ok(horde_crowd_remove_many(crowd, ids + COUNT * 3 / 4, COUNT / 8, &error));
+    look(crowd);
     assert_ok(horde_crowd_spawn_many(crowd, NULL, COUNT / 8 + 1, 0, NULL, &error));
     look(crowd);
     assert_true(crowd->grid.changes > COUNT / 4);
@@ -106,14 +107,14 @@ static void a_clock_that_is_set_forwards_touches_only_those_that_skip_a_marker(v
     spawn_rows(crowd, SIDE, 1, 1);
     assert_string_equal(event_names(crowd), "left right ");
     /* Sets a trap: a timer that is worked out again comes back to its true time. */
-    horde_timers *timers = horde_track_timers(crowd, horde_track(PUPPET_WALK, false));
+    horde_timers *timers = horde_track_timers(&crowd->playback, horde_track(PUPPET_WALK, false));
     uint32_t last = 0;
     for (uint32_t index = 0; index < timers->count; index++) {
         last = timers->items[index].due > timers->items[last].due ? index : last;
     }
     horde_timer trap = {++timers->items[last].due, timers->items[last].item};
     assert_ok(horde_crowd_set_clip_time(crowd, PUPPET_WALK, 0.001, &error));
-    assert_int_equal(timers->items[crowd->timer_places.items[trap.item] - 1].due, trap.due);
+    assert_int_equal(timers->items[crowd->playback.timer_places.items[trap.item] - 1].due, trap.due);
     assert_string_equal(event_names(crowd), "");
 }
 

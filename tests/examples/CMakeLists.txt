@@ -2,23 +2,38 @@ if(NOT TARGET example-gl OR NOT TARGET zombie)
     return()
 endif()
 
-# add_example_test(NAME SOURCE...): runs example-NAME, and looks at its picture.
-function(add_example_test name)
-    add_executable(test_examples_${name} test_${name}.c ${ARGN})
+# add_example_test(NAME PROGRAM SOURCE...): runs an example, and looks at its picture.
+function(add_example_test name program)
+    add_executable(test_examples_${name} ${ARGN})
     target_link_libraries(test_examples_${name} PRIVATE test-support horde-stage)
     target_compile_definitions(test_examples_${name} PRIVATE _GNU_SOURCE
-        EXAMPLE="$<TARGET_FILE:example-${name}>" ZOMBIE="${PROJECT_BINARY_DIR}/zombie.horde")
-    add_dependencies(test_examples_${name} example-${name} zombie)
+        EXAMPLE="${program}" ZOMBIE="${PROJECT_BINARY_DIR}/zombie.horde")
+    add_dependencies(test_examples_${name} zombie)
     add_test(NAME examples_${name} COMMAND test_examples_${name})
-    set_tests_properties(examples_${name} PROPERTIES SKIP_RETURN_CODE 77)
+    set_tests_properties(examples_${name} PROPERTIES SKIP_RETURN_CODE 77 FIXTURES_REQUIRED ${name})
 endfunction()
 
-add_example_test(gl)
+# Release 1.0's examples are built as their users would: unchanged, against an install of today's Horde.
+set(released ${PROJECT_SOURCE_DIR}/tests/releases/1.0-programs)
+set(rebuilt ${CMAKE_CURRENT_BINARY_DIR}/1.0)
+if(HORDE_INSTALL)
+    add_test(NAME release_1.0_examples_build COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/build_released.sh
+        ${PROJECT_BINARY_DIR} ${released} ${rebuilt} "${HORDE_SANITIZE}")
+    set_tests_properties(release_1.0_examples_build PROPERTIES FIXTURES_SETUP "gl_1.0;vulkan_1.0")
+    add_example_test(gl_1.0 ${rebuilt}/examples/example-gl test_gl.c)
+endif()
+add_example_test(gl $<TARGET_FILE:example-gl> test_gl.c)
+
 if(TARGET example-vulkan)
     set(example ${PROJECT_SOURCE_DIR}/examples/vulkan)
-    add_example_test(vulkan ${example}/scene.c)
+    add_example_test(vulkan $<TARGET_FILE:example-vulkan> test_vulkan.c vulkan_scene.c ${example}/scene.c)
     target_include_directories(test_examples_vulkan PRIVATE ${example})
-    horde_embed(test_examples_vulkan ${example}/shaders/light.glsl)
+    if(HORDE_INSTALL)
+        set(example ${released}/examples/vulkan)
+        add_example_test(vulkan_1.0 ${rebuilt}/examples/example-vulkan test_vulkan.c vulkan_scene_1.0.c ${example}/scene.c)
+        target_include_directories(test_examples_vulkan_1.0 PRIVATE ${example})
+        horde_embed(test_examples_vulkan_1.0 ${example}/shaders/light.glsl)
+    endif()
 endif()
 
 add_executable(test_examples_page test_page.c)

@@ -1,18 +1,9 @@
-/* The Vulkan example on lavapipe, under the validation layer, against the same scene drawn by horde-gl. */
+/* A Vulkan example on lavapipe, under the validation layer, against the same scene drawn by horde-gl. */
 #include "examples/example.h"
-#include "scene.h"
+#include "examples/vulkan_scene.h"
 #include "stage/context.h"
-#include "stage/target.h"
-#include "support/play.h"
 
-#include <horde/gl.h>
-
-#include <epoxy/gl.h>
 #include <glob.h>
-
-static const char light_source[] = {
-#include "light.glsl.inc"
-};
 
 static void assert_covers_everything(const horde_draw_list *list) {
     uint32_t levels = 0, mirrored = 0, sprites = 0, grouped = 0;
@@ -28,33 +19,19 @@ static void assert_covers_everything(const horde_draw_list *list) {
 }
 
 static horde_picture gl_picture(const char *path) {
-    char shade[sizeof light_source + 100];
-    snprintf(shade, sizeof shade,
-             "%s\nvec4 horde_shade(horde_surface s) { return light(s.color, s.normal, s.emissive); }", light_source);
     scene game;
     scene_create(&game, path);
     horde_headless *context;
     horde_target target;
-    horde_gl *gl;
     assert_made(context = horde_headless_create(HORDE_CONTEXT_ANY, &error));
     assert_ok(horde_target_create(&target, SCENE_WIDTH, SCENE_HEIGHT, &error));
-    assert_made(gl = horde_gl_create(game.crowd, &(horde_gl_desc){.shade_source = shade}, &error));
-
-    /* Only the last frame, so these tables are uploaded whole. */
-    for (int step = 1; step < SCENE_STEPS; step++) {
-        scene_step(&game);
-    }
-    const horde_draw_list *list = scene_step(&game);
-    assert_covers_everything(list);
-    horde_target_bind(&target);
     glEnable(GL_DEPTH_TEST);
     glClearColor(0, 0, 0, 1);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
-    assert_ok(horde_gl_draw(gl, list, NULL, &error));
+    assert_covers_everything(draw_scene_with_gl(&game, &target));
     horde_picture picture;
     assert_ok(horde_target_read(&target, &picture, &error));
 
-    horde_gl_destroy(gl);
     horde_target_destroy(&target);
     horde_headless_destroy(context);
     scene_destroy(&game);
@@ -97,6 +74,9 @@ static void assert_matches_gl(const char *path) {
 
 static void assert_puppet_matches_gl(horde_store store) {
     puppet *model = puppet_create(&(puppet_desc){.store = store});
+    if (example_has_normal_maps) {
+        model->materials[0].normal_texture = model->materials[0].base_texture;
+    }
     size_t size = 0;
     void *bytes = contents_bytes(&model->contents, &size);
     scratch_write("puppet.horde", bytes, size);
@@ -110,7 +90,7 @@ static void the_zombie_matches(void **state) {
     assert_matches_gl(ZOMBIE);
 }
 
-static void textures_and_masks_match(void **state) {
+static void textures_normal_maps_and_masks_match(void **state) {
     (void)state;
     assert_puppet_matches_gl(HORDE_STORE_VERTICES);
 }
@@ -135,7 +115,7 @@ int main(void) {
     setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
     const struct CMUnitTest tests[] = {
         scratch_test(the_zombie_matches),
-        scratch_test(textures_and_masks_match),
+        scratch_test(textures_normal_maps_and_masks_match),
         scratch_test(bones_match),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -8,11 +8,11 @@ check() {
     needs "$1-gcc"
     quietly cmake -S "$checkout" -B "$1" -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_C_COMPILER="$1-gcc" -DCMAKE_C_FLAGS=-g \
         -DHORDE_{BAKE,GL,PROGRAMS,TESTS}=OFF
-    local object=src/CMakeFiles/horde.dir/crowd/sight.c.o
+    local object=src/CMakeFiles/horde.dir/visibility/frustum.c.o
     quietly cmake --build "$1" --target $object
     "$1-objdump" --disassemble --line-numbers --no-show-raw-insn "$1/$object" >code
     echo "$1"
-    awk -v vector="$2" -v scalar="$3" -f "$checkout/tests/routes/lib/lane_loops.awk" "$checkout/src/crowd/sight.c" code ||
+    awk -v vector="$2" -v scalar="$3" -f "$checkout/tests/routes/lib/lane_loops.awk" "$checkout/src/visibility/frustum.c" code ||
         fail "a loop is not vectorised on $1"
 }
 

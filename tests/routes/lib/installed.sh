@@ -34,7 +34,7 @@ check_symbols() {
 
 check_headers() {
     local header strict=(-fsyntax-only -Wall -Wextra -Wpedantic -Werror -I "$prefix/include")
-    for header in horde bake gl; do
+    for header in horde render bake gl; do
         cc -std=c99 "${strict[@]}" -xc - <<<"#include <horde/$header.h>"
         c++ -std=c++11 "${strict[@]}" -Wold-style-cast -xc++ - <<<"#include <horde/$header.h>"
     done

@@ -1,4 +1,4 @@
-# Reads sight.c and then its disassembly, and counts the `vector` and `scalar` instructions that came from each loop
+# Reads frustum.c and then its disassembly, and counts the `vector` and `scalar` instructions that came from each loop
 # over lanes in cull_lanes and choose_lanes. Fails unless every loop has some of the first and none of the second.
 NR == FNR {
     if (/^[a-z].*\(/) {
@@ -17,7 +17,7 @@ NR == FNR {
 }
 
 /\.[ch]:[0-9]+/ {
-    loop = match($0, /sight\.c:[0-9]+/) ? loop_of[substr($0, RSTART + 8, RLENGTH - 8) + 0] : 0
+    loop = match($0, /frustum\.c:[0-9]+/) ? loop_of[substr($0, RSTART + 10, RLENGTH - 10) + 0] : 0
 }
 loop && $0 ~ vector { vectors[loop]++ }
 loop && $0 ~ scalar { scalars[loop]++ }

@@ -58,7 +58,9 @@ build_runtime() {
 
 # declared_in HEADER: the functions of a public header, sorted.
 declared_in() {
-    sed -nE 's/^HORDE_API [^(]*\b(horde_[a-z_0-9]+)\(.*/\1/p' "$checkout/include/horde/$1.h" | sort
+    local headers=("$checkout/include/horde/$1.h")
+    [[ $1 != horde ]] || headers+=("$checkout/include/horde/render.h")
+    sed -nE 's/^HORDE_API [^(]*\b(horde_[a-z_0-9]+)\(.*/\1/p' "${headers[@]}" | sort
 }
 
 cp -r "$checkout/tests/routes/host" "$checkout/assets/zombie.glb" .

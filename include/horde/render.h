@@ -1,0 +1,200 @@
+/* The render layer: what any graphics API must upload and draw for a crowd, and the shaders to draw it with.
+ * It is part of the runtime, and makes no graphics calls. A back end does this each frame:
+ *
+ *   1. Cull every view.
+ *   2. For each list, call horde_renderer_upload, and carry out horde_renderer_next_upload until it gives NULL.
+ *   3. For each pass, call horde_renderer_pass, and issue its draws.
+ *
+ * What the buffers and uniforms hold is private, and matches the GLSL of the same release: copy the bytes as they are.
+ * Using a renderer counts as using its crowd, which belongs to one thread at a time. */
+#ifndef HORDE_RENDER_H
+#define HORDE_RENDER_H
+
+#include <horde/horde.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Keeps track of one GPU's copy of a crowd. A crowd may have any number, and each is sent only what it lacks. */
+typedef struct horde_renderer horde_renderer;
+
+typedef struct horde_renderer_desc {
+    horde_host host;
+    /* The data buffers will be 2D array textures of unsigned integers, so every upload to them is one box. */
+    bool textures;
+    /* The back end can carry out HORDE_UPLOAD_MOVE. Without that, a crowd is uploaded again whenever it grows. */
+    bool moves;
+    /* Changes up to this many bytes apart are joined into one upload, for an API whose calls are slow. */
+    uint32_t merge_gap;
+    uint64_t reserved[4];
+} horde_renderer_desc;
+
+/* ---- What the asset needs ---- */
+
+/* A variant is a shader program: the value of HORDE_VARIANT in "horde_draw.glsl". */
+enum {
+    /* These three choose the program's inputs and outputs. The others can be specialization constants. */
+    HORDE_VARIANT_DEPTH = 1 << 0,
+    HORDE_VARIANT_BONES = 1 << 1,
+    HORDE_VARIANT_SPRITE = 1 << 2,
+    HORDE_VARIANT_INTERFACE = 7,
+    HORDE_VARIANT_POSITIONS = 1 << 3, /* reads no vertex attributes: the indices name animated vertices */
+    HORDE_VARIANT_BASE_TEXTURE = 1 << 4,
+    HORDE_VARIANT_NORMAL_TEXTURE = 1 << 5,
+    HORDE_VARIANT_EMISSIVE_TEXTURE = 1 << 6,
+    HORDE_VARIANT_VERTEX_COLORS = 1 << 7,
+    HORDE_VARIANT_MASKED = 1 << 8,
+    HORDE_VARIANT_DOUBLE_SIDED = 1 << 9,
+    HORDE_VARIANT_UNLIT = 1 << 10
+};
+
+/* An image, and how to sample it. The back end makes its mipmaps. */
+typedef struct horde_render_texture {
+    horde_image image;
+    horde_texture sampling;
+    bool srgb;
+    uint64_t reserved[4];
+} horde_render_texture;
+
+typedef struct horde_renderer_info {
+    /* When this changes, so has all that follows. It is the crowd's, as of the last horde_renderer_upload. */
+    uint32_t asset_version;
+    const horde_asset *asset;
+    const horde_sprites *sprites;
+    const horde_render_texture *textures; /* the first is one white pixel, for materials that lack a texture */
+    uint32_t texture_count;
+    const uint32_t *variants; /* all that a pass can ask for, so that they can be compiled ahead */
+    uint32_t variant_count;
+    const uint32_t *material_variants; /* for each of the asset's materials, the bits that any of its parts has */
+    const void *indices;               /* what HORDE_BUFFER_INDICES holds */
+    uint32_t index_count, index_size;  /* 2 or 4 bytes; 65535 is never a 2-byte index */
+    uint64_t gpu_bytes;                /* of all the buffers and textures; this changes with any upload */
+} horde_renderer_info;
+
+HORDE_API horde_renderer *horde_renderer_create(horde_crowd *crowd, const horde_renderer_desc *desc,
+                                                horde_error *error);
+HORDE_API void horde_renderer_destroy(horde_renderer *renderer);
+/* The pointer is good for the renderer's life. */
+HORDE_API const horde_renderer_info *horde_renderer_get_info(const horde_renderer *renderer);
+
+/* ---- Uploads ---- */
+
+enum {
+    /* The data buffers, which shaders read as arrays of texels. */
+    HORDE_BUFFER_CROWD = 0,
+    HORDE_BUFFER_ASSET = 1,
+    HORDE_BUFFER_FRAMES = 2,
+    HORDE_BUFFER_SPRITES = 3,
+    HORDE_DATA_BUFFERS = 4,
+    HORDE_BUFFER_VERTICES = 4, /* of horde_vertex */
+    HORDE_BUFFER_INDICES = 5,
+    /* From here on, one for each view: a uint32 vertex attribute that steps once for each instance. A renderer keeps
+     * the lists of the 32 views that it was given last. */
+    HORDE_BUFFER_LISTS = 6,
+    HORDE_BUFFER_COUNT = HORDE_BUFFER_LISTS + 32
+};
+
+typedef enum horde_upload_kind {
+    /* Replace the buffer with one of `size` bytes, never 0. `data` is all of its contents, or NULL for a data buffer.
+     */
+    HORDE_UPLOAD_CREATE = 1,
+    /* Copy `size` bytes from `data` to `offset`. */
+    HORDE_UPLOAD_WRITE = 2,
+    /* Copy `size` bytes from `source` in the buffer that the last CREATE replaced, to `offset` in the new one. */
+    HORDE_UPLOAD_MOVE = 3
+} horde_upload_kind;
+
+typedef struct horde_upload {
+    horde_upload_kind kind;
+    uint32_t buffer;
+    const void *data;
+    size_t offset, size, source;
+    /* The buffer holds only the asset and sprites. Renderers of the same two can share it, and skip such uploads. */
+    bool shareable;
+    uint32_t texel_words; /* 1, 2 or 4 in a data buffer, and otherwise 0 */
+    /* With `textures`, the same in texels: where the box starts, its size (a CREATE's is the texture's), and where a
+     * MOVE takes it from. Only a CREATE has more than one layer. */
+    uint32_t x, y, layer, width, height, layers, source_y, source_layer;
+} horde_upload;
+
+/* Begins the uploads that bring the GPU up to date for a list. With NULL, it begins those of the asset alone.
+ * Take all of them before the crowd changes or this is called again. */
+HORDE_API horde_status horde_renderer_upload(horde_renderer *renderer, const horde_draw_list *list, horde_error *error);
+/* Returns NULL after the last. The struct is good until the next call, and its `data` until the crowd or view changes.
+ */
+HORDE_API const horde_upload *horde_renderer_next_upload(horde_renderer *renderer);
+/* Forgets what the GPU has, after it was lost or an upload failed. The next uploads make every buffer again. */
+HORDE_API void horde_renderer_reset(horde_renderer *renderer);
+
+/* ---- Passes ---- */
+
+/* The built-in shading's light. */
+typedef struct horde_light {
+    float direction[3]; /* towards the sun. If all zero, daylight: this and the three colours get defaults. */
+    float sun[3], sky[3], ground[3];
+    float fog[3];
+    float fog_density; /* for each unit of distance; 0: no fog */
+    /* The orthographic camera that the shadow map was drawn with, or NULL for no shadows. Row 0 of the map is at -1. */
+    const horde_camera *shadow_camera;
+    bool depth_from_zero; /* that camera's depth runs from 0 to 1, not from -1 */
+    uint64_t reserved[4];
+} horde_light;
+
+typedef struct horde_pass_desc {
+    bool depth_only;    /* a shadow map or a depth pre-pass; gives the same depths as a colour pass */
+    bool linear_output; /* the target converts to sRGB itself, or is not for display */
+    bool flip_winding;  /* the picture is mirrored on its way to the target */
+    horde_light light;
+    uint64_t reserved[4];
+} horde_pass_desc;
+
+enum {
+    HORDE_DRAW_TEXTURES = 3, /* base, normal and emissive */
+    HORDE_MATERIAL_ROWS = 8,
+    HORDE_LIGHTING_ROWS = 10
+};
+
+/* One indexed, instanced draw of triangles. */
+typedef struct horde_draw {
+    /* These five are laid out as the arguments of an indirect draw. `base_vertex` is 0. */
+    uint32_t index_count, instance_count, first_index, base_vertex, first_instance;
+    uint32_t variant;
+    uint32_t program;  /* the variant's index in horde_renderer_info.variants */
+    uint32_t material; /* the asset's, or HORDE_NONE for sprites */
+    bool cull_back;
+    bool clockwise;                              /* front faces are */
+    uint32_t textures[HORDE_DRAW_TEXTURES];      /* in horde_renderer_info.textures */
+    float material_rows[HORDE_MATERIAL_ROWS][4]; /* the shaders' `vec4 horde_material[]` */
+    uint64_t reserved[4];
+} horde_draw;
+
+typedef struct horde_pass {
+    const horde_draw *draws; /* meshes, from the finest level, and then sprites */
+    uint32_t draw_count;
+    uint32_t list_buffer;
+    /* The uniform block: `constant_rows` rows of `uvec4 horde_constants[]`, and then `vec4 horde_lighting[]`. */
+    const void *uniforms;
+    uint32_t uniform_bytes, constant_rows;
+    uint32_t sprites; /* how many of the list's characters are drawn as sprites */
+    uint64_t triangles;
+} horde_pass;
+
+/* Needs the list to have been uploaded. Returns NULL on failure; the result is good until the next call. */
+HORDE_API const horde_pass *horde_renderer_pass(horde_renderer *renderer, const horde_draw_list *list,
+                                                const horde_pass_desc *desc, horde_error *error);
+
+/* ---- Shaders ---- */
+
+/* The text of one of the installed GLSL files, or NULL: "horde_draw.glsl", "horde_pose.glsl", "horde_sprite.glsl",
+ * "horde_light.glsl" or "horde_cull.glsl". */
+HORDE_API const char *horde_shader_source(const char *name);
+/* Writes `horde_lighting[]` for a shader of the host's own that includes "horde_light.glsl". */
+HORDE_API void horde_lighting_rows(const horde_pass_desc *desc, const horde_camera *camera,
+                                   float rows[HORDE_LIGHTING_ROWS][4]);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

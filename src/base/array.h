@@ -1,0 +1,38 @@
+/* Growing arrays, with a count of the bytes that they hold. */
+#ifndef HORDE_BASE_ARRAY_H
+#define HORDE_BASE_ARRAY_H
+
+#include "base/host.h"
+
+typedef struct horde_memory {
+    horde_host host;
+    uint64_t bytes;
+} horde_memory;
+
+#define HORDE_ARRAY(type)                                                                                              \
+    struct {                                                                                                           \
+        type *items;                                                                                                   \
+        uint32_t count, capacity;                                                                                      \
+    }
+
+typedef HORDE_ARRAY(uint32_t) horde_words;
+
+/* Makes room for `wanted` items in all; new room is zeroed. False if there is no memory. */
+#define HORDE_RESERVE(memory, array, wanted)                                                                           \
+    ((wanted) <= (array).capacity ||                                                                                   \
+     horde_array_grow(memory, &(array).items, &(array).capacity, sizeof *(array).items, wanted))
+
+#define HORDE_RELEASE(memory, array)                                                                                   \
+    ((array).count = 0, horde_array_release(memory, &(array).items, &(array).capacity, sizeof *(array).items))
+
+/* The macros' helpers. `items_field` is the address of an array's `items`. Resizing takes an exact `count` above 0. */
+bool horde_array_resize(horde_memory *memory, void *items_field, uint32_t *capacity, size_t size, uint64_t count);
+bool horde_array_grow(horde_memory *memory, void *items_field, uint32_t *capacity, size_t size, uint64_t wanted);
+void horde_array_release(horde_memory *memory, void *items_field, uint32_t *capacity, size_t size);
+
+/* Item `index` of a caller's array whose items are `stride` bytes apart. */
+static inline const void *horde_element(const void *base, size_t index, size_t stride) {
+    return (const char *)base + index * stride;
+}
+
+#endif

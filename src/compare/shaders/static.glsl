@@ -1,0 +1,5 @@
+// Follows horde_pose.glsl, and replaces its pose with the asset's first frame.
+horde_pose static_pose(uint instance, uint vertex) {
+    return horde_place_sample(horde_read_instance(instance), horde_read_between(uvec2(0u), 0.0, vertex), vertex);
+}
+#define horde_pose_vertex static_pose

@@ -1,0 +1,34 @@
+/* Searches of the spatial index. The grid must be up to date, and the arguments checked. A filter may be NULL. */
+#ifndef HORDE_INDEX_QUERIES_H
+#define HORDE_INDEX_QUERIES_H
+
+#include "index/grid.h"
+#include "playback/playback.h"
+
+typedef struct horde_query {
+    const horde_grid *grid;
+    const horde_playback *playback;
+    const horde_filter *filter;
+    const float *point;
+    float distance;
+} horde_query;
+
+/* Writes up to `capacity` ids, and returns how many were found. */
+size_t horde_find_within(const horde_query *query, horde_id *ids, size_t capacity);
+horde_hit horde_find_nearest(const horde_query *query);
+/* `posed` is scratch: three floats for each animated vertex. */
+horde_hit horde_cast_ray(const horde_query *query, const float direction[3], float *posed);
+
+static inline bool horde_query_accepts(const horde_query *query, uint32_t slot) {
+    const horde_filter *filter = query->filter;
+    return !filter || !filter->accept ||
+           filter->accept(filter->context, horde_slot_id(query->playback, slot), query->playback->users.items[slot]);
+}
+
+/* A search for the nearest widens step by step, until it is as cheap to look at every cell. */
+static inline float horde_next_reach(const horde_grid *grid, float reach) {
+    float cells = reach / grid->cell_size;
+    return cells * cells > (float)grid->cells.count ? INFINITY : reach * 3;
+}
+
+#endif

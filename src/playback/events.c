@@ -1,0 +1,274 @@
+/* Events. Each instance has one timer, for the next marker or end ahead of it, so time passing costs only the events
+ * that it brings. A marker fires when the instance arrives on it or passes it, and never when it leaves. */
+#include "playback/playback.h"
+
+enum {
+    UNPOLLED_ADVANCES = 16, /* after this many, the caller is taken not to want events, and fewer are kept */
+    UNPOLLED_EVENTS = 1 << 16,
+    MAX_EVENTS = 1 << 24,
+    LARGE_QUEUE = 4096
+};
+
+#define CLIP_LENGTH (UINT64_C(1) << 32)
+
+/* An instance this near a marker or an end is on it: a millionth of the clip. Durations and steps are rounded floats,
+ * and without it, steps that add up to a clip's length would end it a frame late about half of the time. */
+#define TOLERANCE 4096
+
+/* Timers always count up, so a clock that runs backwards is negated. This converts in either direction. */
+static uint64_t timer_time(const horde_playback *playback, uint32_t track, uint64_t clock) {
+    return horde_track_direction(playback, track) > 0 ? clock : 0 - clock;
+}
+
+/* Where an instance is in its clip, and what lies ahead of it. Distances are in units of phase. */
+typedef struct playhead {
+    const horde_clip_marker *markers;
+    uint32_t marker_count;
+    uint32_t next_marker; /* counted in the order that they are met, from the clip's start or end */
+    horde_phase phase;    /* what distances are measured from */
+    uint32_t reached;     /* a marker within this distance counts as reached already */
+    bool forwards, once;
+    uint64_t to_end; /* more than the clip's length if it never ends */
+} playhead;
+
+static const horde_clip_marker *marker_at(const playhead *head, uint32_t position) {
+    position %= head->marker_count;
+    return &head->markers[head->forwards ? position : head->marker_count - 1 - position];
+}
+
+/* Negative for a marker that is behind. */
+static int64_t marker_distance(const playhead *head, uint32_t position) {
+    int64_t ahead = (int64_t)marker_at(head, position)->phase - head->phase;
+    return (head->forwards ? ahead : -ahead) +
+           (position < head->marker_count ? 0 : (int64_t)CLIP_LENGTH * (head->once ? 3 : 1));
+}
+
+/* Starts just past the markers that the instance is on or, if `inclusive`, just before them. */
+static void set_start(playhead *head, horde_phase phase, bool inclusive) {
+    int64_t start = (int64_t)phase + (head->forwards != inclusive ? TOLERANCE : -TOLERANCE);
+    if (head->once || inclusive) {
+        start = start < 0 ? 0 : start > HORDE_PHASE_END ? HORDE_PHASE_END : start;
+    }
+    head->phase = (horde_phase)start;
+    head->reached = inclusive ? TOLERANCE + (uint32_t)llabs(start - phase) : 0;
+}
+
+/* `inclusive` counts the markers just where the instance is as still to come. */
+static playhead playhead_at(const horde_playback *playback, uint32_t slot, uint64_t clock, bool inclusive) {
+    uint32_t track = playback->states.items[slot].track;
+    const horde_clip_state *clip = horde_track_state(playback, track);
+    int32_t speed = horde_slot_record(playback, slot)->speed;
+    playhead head = {
+        .markers = clip->marker_count ? &playback->markers.items[clip->first_marker] : NULL,
+        .marker_count = clip->marker_count,
+        .forwards = (speed >= 0) == (horde_track_direction(playback, track) > 0),
+        .once = horde_track_once(track),
+        .to_end = 2 * CLIP_LENGTH,
+    };
+    bool still = horde_track_info(playback, track)->duration == 0;
+    set_start(&head, still ? 0 : horde_phase_at_clock(playback, slot, clock), inclusive);
+    if (head.once && speed != 0) {
+        head.to_end = still ? head.reached : head.forwards ? HORDE_PHASE_END - head.phase : head.phase;
+    }
+    for (uint32_t end = head.marker_count; head.next_marker < end;) {
+        uint32_t middle = head.next_marker + (end - head.next_marker) / 2;
+        if (marker_distance(&head, middle) < !inclusive) {
+            head.next_marker = middle + 1;
+        } else {
+            end = middle;
+        }
+    }
+    return head;
+}
+
+/* The least that the clock must move for the instance to move `distance`. */
+static uint64_t clock_needed(int32_t speed, uint64_t clock, bool forwards, uint64_t distance) {
+    uint64_t fraction = (uint64_t)(int64_t)speed * clock & 0xFFFF;
+    uint64_t rate = (uint64_t)(speed < 0 ? -(int64_t)speed : speed);
+    return forwards ? ((distance << 16) - fraction + rate - 1) / rate : (((distance - 1) << 16) + fraction) / rate + 1;
+}
+
+void horde_schedule(horde_playback *playback, uint32_t slot, uint64_t clock) {
+    horde_play_state *state = &playback->states.items[slot];
+    horde_timers *timers = horde_track_timers(playback, state->track);
+    int32_t speed = horde_slot_record(playback, slot)->speed;
+    playhead head = playhead_at(playback, slot, clock, state->start_markers);
+    uint64_t distance = head.marker_count ? (uint64_t)marker_distance(&head, head.next_marker) : 2 * CLIP_LENGTH;
+    distance = head.to_end < distance ? head.to_end : distance;
+    distance = distance > head.reached ? distance - head.reached : 0;
+    state->already_due = distance == 0;
+    state->start_markers = state->start_markers && distance == 0;
+    if (state->ended || distance > CLIP_LENGTH || (speed == 0 && distance > 0)) {
+        horde_timers_cancel(timers, playback->timer_places.items, slot);
+        return;
+    }
+    uint64_t wait = distance ? clock_needed(speed, clock, head.forwards, distance) : 0;
+    horde_timers_set(timers, playback->timer_places.items, slot, timer_time(playback, state->track, clock) + wait);
+    playback->needs_update |= head.once && distance == 0;
+}
+
+void horde_reschedule_track(horde_playback *playback, uint32_t track) {
+    /* The heap is rebuilt in place: a timer goes in no further up than where the next is read from. */
+    horde_timers *timers = horde_track_timers(playback, track);
+    uint32_t count = timers->count;
+    timers->count = 0;
+    for (uint32_t index = 0; index < count; index++) {
+        uint32_t slot = timers->items[index].item;
+        playback->timer_places.items[slot] = 0;
+        horde_schedule(playback, slot, horde_track_clock(playback, track));
+    }
+}
+
+static bool queue_full(const horde_playback *playback) {
+    uint32_t limit = playback->advances_unpolled > UNPOLLED_ADVANCES ? UNPOLLED_EVENTS : MAX_EVENTS;
+    return playback->events.count - playback->events_taken >= limit;
+}
+
+static void queue_event(horde_playback *playback, uint32_t slot, const char *marker) {
+    if (queue_full(playback)) {
+        playback->lost_events++;
+        return;
+    }
+    playback->events.items[playback->events.count++] = (horde_event){
+        .id = horde_slot_id(playback, slot),
+        .user = playback->users.items[slot],
+        .marker = marker,
+        .clip = horde_track_clip(playback->states.items[slot].track),
+        .kind = marker ? HORDE_EVENT_MARKER : HORDE_EVENT_ENDED,
+    };
+}
+
+/* Seconds of the crowd's age since a one-shot got to `end`, which it was near when its clock read `clock`. */
+static double seconds_since_end(const horde_playback *playback, uint32_t slot, uint64_t clock, horde_phase end) {
+    uint32_t track = playback->states.items[slot].track;
+    double left = ((double)end - horde_phase_at_clock(playback, slot, clock)) * HORDE_SPEED_ONE /
+                  horde_slot_record(playback, slot)->speed;
+    double units = (double)timer_time(playback, track, horde_track_clock(playback, track) - clock) - fabs(left);
+    double lengths = fmax(units, 0) / HORDE_CLOCK_UNIT;
+    float speed = fabsf(horde_track_state(playback, track)->speed);
+    double seconds = speed > 0 ? lengths * horde_track_info(playback, track)->duration / speed : 0;
+    return seconds < playback->backlog ? seconds : playback->backlog;
+}
+
+static horde_status fire(horde_playback *playback, uint32_t slot, horde_error *error) {
+    horde_play_state *state = &playback->states.items[slot];
+    uint32_t track = state->track;
+    uint64_t room = (uint64_t)playback->events.count + horde_track_state(playback, track)->marker_count + 1;
+    if (!HORDE_RESERVE(playback->memory, playback->events, room) || !horde_reserve_next_clip(playback, slot)) {
+        return HORDE_OUT_OF_MEMORY(error);
+    }
+    /* Everything that the instance passed in the clock's last unit fires together. */
+    uint64_t due = horde_track_timers(playback, track)->items[playback->timer_places.items[slot] - 1].due;
+    uint64_t clock = timer_time(playback, track, due), before = timer_time(playback, track, due - !state->already_due);
+    playhead head = playhead_at(playback, slot, before, state->start_markers);
+    horde_phase passed = horde_phase_at_clock(playback, slot, clock) - horde_phase_at_clock(playback, slot, before);
+    uint64_t moved = head.reached + (head.forwards ? passed : 0 - passed);
+    moved = head.to_end < moved ? head.to_end : moved;
+    for (uint32_t position = head.next_marker;
+         position < head.next_marker + head.marker_count && marker_distance(&head, position) <= (int64_t)moved;
+         position++) {
+        queue_event(playback, slot, marker_at(&head, position)->name);
+    }
+    state->start_markers = false;
+    if (moved == head.to_end) {
+        queue_event(playback, slot, NULL);
+        horde_phase end = head.forwards ? HORDE_PHASE_END : 0;
+        horde_finish_clip(playback, slot, end, seconds_since_end(playback, slot, clock, end));
+    } else {
+        horde_schedule(playback, slot, clock);
+    }
+    return HORDE_OK;
+}
+
+static uint64_t track_now(const horde_playback *playback, uint32_t track) {
+    return timer_time(playback, track, horde_track_clock(playback, track));
+}
+
+bool horde_track_due(const horde_playback *playback, uint32_t track) {
+    return horde_timers_due(horde_track_timers(playback, track), track_now(playback, track));
+}
+
+horde_status horde_fire_track(horde_playback *playback, uint32_t track, horde_error *error) {
+    return fire(playback, horde_track_timers(playback, track)->items[0].item, error);
+}
+
+void horde_skip_due_markers(horde_playback *playback, uint32_t track) {
+    while (horde_track_due(playback, track)) {
+        horde_schedule(playback, horde_track_timers(playback, track)->items[0].item,
+                       horde_track_clock(playback, track));
+    }
+}
+
+static horde_status flush(horde_playback *playback, uint32_t slot, horde_error *error) {
+    uint32_t track = playback->states.items[slot].track;
+    const uint32_t *place = &playback->timer_places.items[slot];
+    const horde_timers *timers = horde_track_timers(playback, track);
+    while (*place && horde_reached(track_now(playback, track), timers->items[*place - 1].due)) {
+        if (queue_full(playback)) {
+            playback->lost_events++;
+            playback->states.items[slot].start_markers = false;
+            horde_schedule(playback, slot, horde_track_clock(playback, track));
+        } else {
+            HORDE_TRY(fire(playback, slot, error));
+        }
+    }
+    return HORDE_OK;
+}
+
+horde_status horde_flush_instances(horde_playback *playback, const horde_id *ids, size_t count, horde_error *error) {
+    HORDE_TRY(horde_playback_update(playback, error));
+    for (size_t i = 0; i < count; i++) {
+        HORDE_TRY(flush(playback, horde_id_slot(ids[i]), error));
+    }
+    return HORDE_OK;
+}
+
+horde_status horde_flush_clip(horde_playback *playback, uint32_t clip, horde_error *error) {
+    HORDE_TRY(horde_playback_update(playback, error));
+    uint32_t track = horde_track(clip, false);
+    while (horde_track_due(playback, track)) {
+        HORDE_TRY(flush(playback, horde_track_timers(playback, track)->items[0].item, error));
+    }
+    return HORDE_OK;
+}
+
+static size_t take_events(horde_playback *playback, horde_event *events, size_t capacity) {
+    uint32_t waiting = playback->events.count - playback->events_taken;
+    uint32_t taken = waiting < capacity ? waiting : (uint32_t)capacity;
+    if (!taken) {
+        return 0;
+    }
+    memcpy(events, &playback->events.items[playback->events_taken], taken * sizeof *events);
+    playback->events_taken += taken;
+    waiting -= taken;
+    if (waiting <= playback->events_taken) {
+        memmove(playback->events.items, &playback->events.items[playback->events_taken], waiting * sizeof *events);
+        playback->events.count = waiting;
+        playback->events_taken = 0;
+    }
+    return taken;
+}
+
+horde_status horde_poll_events(horde_playback *playback, horde_event *events, size_t capacity, size_t *count,
+                               horde_error *error) {
+    playback->advances_unpolled = 0;
+    HORDE_TRY(horde_playback_update(playback, error));
+    /* Room for all that one timer can bring, so that nothing fails once events have been taken. */
+    if (!HORDE_RESERVE(playback->memory, playback->events, playback->markers.count + 1)) {
+        return HORDE_OUT_OF_MEMORY(error);
+    }
+    *count = take_events(playback, events, capacity);
+    /* Loops' markers are made only as they are asked for, so a step of any length needs no memory for them. */
+    for (uint32_t clip = 0; clip < playback->clips.count; clip++) {
+        while (*count < capacity && horde_track_due(playback, horde_track(clip, false))) {
+            HORDE_TRY(horde_fire_track(playback, horde_track(clip, false), error));
+            *count += take_events(playback, events + *count, capacity - *count);
+        }
+    }
+    /* Gives back the memory of a burst, such as a whole crowd dying at once. */
+    if (!playback->events.count &&
+        playback->events.capacity > LARGE_QUEUE + playback->markers.count + playback->tables->records.count / 8) {
+        HORDE_RELEASE(playback->memory, playback->events);
+    }
+    return HORDE_OK;
+}

@@ -1,0 +1,269 @@
+/* Playback: which instances exist, what each plays, the clocks, fades and events. It writes the GPU's tables.
+ * Nothing here checks a caller's arguments, and a function that returns nothing needs its memory reserved first. */
+#ifndef HORDE_PLAYBACK_PLAYBACK_H
+#define HORDE_PLAYBACK_PLAYBACK_H
+
+#include "base/debug.h"
+#include "base/error.h"
+#include "playback/timers.h"
+#include "tables/tables.h"
+
+/* An id is a generation above a slot. */
+enum {
+    HORDE_SLOT_BITS = 28,
+    HORDE_GENERATION_BITS = 25,
+    HORDE_TRACK_MASK = (1 << 28) - 1 /* of horde_play_state.track */
+};
+
+/* Clocks are compared by their difference, so they must not move much further than this, in seconds or clip lengths,
+ * between two updates. */
+#define HORDE_MAX_BACKLOG 536870912.0
+
+typedef struct horde_identity {
+    unsigned generation : HORDE_GENERATION_BITS;
+    unsigned alive : 1;
+    unsigned listed : 1; /* scratch, for finding an id that a call lists twice */
+} horde_identity;
+
+typedef struct horde_play_state {
+    unsigned track : 28;
+    unsigned chained : 1;       /* goes on to `next_clip` at its end */
+    unsigned ended : 1;         /* a one-shot that holds its last pose; its record's speed is 0 */
+    unsigned already_due : 1;   /* its timer was due when it was set, so no time passes before it fires */
+    unsigned start_markers : 1; /* markers at the very phase where it started have yet to fire */
+    float speed;
+    uint32_t next_clip;
+    float next_fade;
+} horde_play_state;
+
+typedef struct horde_clip_marker {
+    uint32_t clip;
+    horde_phase phase;
+    uint32_t order; /* among markers at the same phase */
+    bool baked;
+    const char *name;
+} horde_clip_marker;
+
+typedef struct horde_clip_state {
+    uint64_t clock;       /* the one-shots' track */
+    uint64_t loop_offset; /* the loops' track is `clock` plus this */
+    double remainder;     /* of `clock`, lost in rounding */
+    float last_step;
+    float speed;
+    int sign; /* of the last speed that was not 0 */
+    uint32_t first_marker, marker_count;
+    /* For loops and for one-shots: when each instance reaches its next marker or its end. */
+    horde_timers timers[2];
+    uint32_t reserved[2]; /* timers that the call under way is about to set */
+} horde_clip_state;
+
+typedef HORDE_ARRAY(horde_clip_state) horde_clip_states;
+typedef HORDE_ARRAY(horde_clip_marker) horde_clip_markers;
+typedef HORDE_ARRAY(char) horde_text;
+
+typedef struct horde_playback {
+    horde_memory *memory;
+    horde_tables *tables;
+
+    double seconds;   /* the crowd's clock, as callers see it */
+    double remainder; /* of the tables' `now` and `age`, lost in rounding */
+    float speed;
+    int sign;                          /* of the last speed that was not 0 */
+    bool needs_update;                 /* a timer may be due */
+    bool clocks_stale;                 /* the table of clocks is behind `clips` */
+    double backlog;                    /* seconds or clip lengths since the last update, whichever is more */
+    uint64_t updated_now, updated_age; /* the tables' times at the last update */
+    double next_to_rebase;             /* a slot, and a fraction of one */
+
+    /* By slot. */
+    HORDE_ARRAY(horde_identity) identities;
+    HORDE_ARRAY(uint64_t) users; /* the caller's value; in a free slot, the next free slot */
+    HORDE_ARRAY(horde_play_state) states;
+    horde_words timer_places;
+    uint32_t free_slot, free_slot_count;
+
+    /* By fade. */
+    horde_words fade_owners; /* a slot; in a free fade, the next free fade */
+    horde_words fade_timer_places;
+    horde_timers fade_timers;
+    uint32_t free_fade;
+
+    horde_clip_states clips;
+    horde_clip_markers markers; /* sorted by clip, then phase */
+    HORDE_ARRAY(horde_text) marker_names;
+    HORDE_ARRAY(horde_event) events;
+    uint32_t events_taken, advances_unpolled;
+    uint64_t lost_events;
+} horde_playback;
+
+static inline uint32_t horde_id_slot(horde_id id) {
+    return (uint32_t)id & ((1U << HORDE_SLOT_BITS) - 1);
+}
+
+static inline horde_id horde_slot_id(const horde_playback *playback, uint32_t slot) {
+    return (horde_id)playback->identities.items[slot].generation << HORDE_SLOT_BITS | slot;
+}
+
+static inline bool horde_slot_alive(const horde_playback *playback, uint32_t slot) {
+    return slot < playback->tables->records.count && playback->identities.items[slot].alive;
+}
+
+static inline horde_record *horde_slot_record(const horde_playback *playback, uint32_t slot) {
+    return &playback->tables->records.items[slot];
+}
+
+static inline const horde_clip *horde_track_info(const horde_playback *playback, uint32_t track) {
+    return &playback->tables->asset->clips[horde_track_clip(track)];
+}
+
+static inline horde_clip_state *horde_track_state(const horde_playback *playback, uint32_t track) {
+    return &playback->clips.items[horde_track_clip(track)];
+}
+
+static inline horde_timers *horde_track_timers(const horde_playback *playback, uint32_t track) {
+    return &horde_track_state(playback, track)->timers[horde_track_once(track)];
+}
+
+static inline uint64_t horde_track_clock(const horde_playback *playback, uint32_t track) {
+    const horde_clip_state *clip = horde_track_state(playback, track);
+    return horde_track_once(track) ? clip->clock : clip->clock + clip->loop_offset;
+}
+
+/* 1 or -1: the way that the track's clock runs, or ran before it was paused. */
+static inline int horde_track_direction(const horde_playback *playback, uint32_t track) {
+    return playback->sign * horde_track_state(playback, track)->sign;
+}
+
+/* The phase that an instance shows when its track's clock reads `clock`. */
+static inline horde_phase horde_phase_at_clock(const horde_playback *playback, uint32_t slot, uint64_t clock) {
+    const horde_record *record = horde_slot_record(playback, slot);
+    return record->phase_offset + horde_scaled_clock(record->speed, clock);
+}
+
+static inline horde_phase horde_current_phase(const horde_playback *playback, uint32_t slot) {
+    return horde_phase_at_clock(playback, slot, horde_track_clock(playback, playback->states.items[slot].track));
+}
+
+/* From a fraction of the clip. A loop wraps it, and a one-shot clamps it. */
+static inline horde_phase horde_phase_from(double fraction, bool once) {
+    return horde_phase_at(once ? fraction : fraction - floor(fraction), 1);
+}
+
+static inline int32_t horde_fixed_speed(float speed) {
+    return (int32_t)lrint((double)speed * HORDE_SPEED_ONE);
+}
+
+/* ---- instances.c ---- */
+
+bool horde_reserve_slots(horde_playback *playback, uint64_t slots);
+/* Returns the slot of a new instance with a zeroed record. horde_start_clip must follow. */
+uint32_t horde_add_instance(horde_playback *playback, uint64_t user);
+void horde_remove_instance(horde_playback *playback, uint32_t slot);
+void horde_playback_release(horde_playback *playback);
+
+/* ---- clocks.c ---- */
+
+/* `step` is in seconds, already multiplied by the crowd's speed. It moves the clocks and nothing else. */
+void horde_advance_clocks(horde_playback *playback, double step);
+/* How many of its lengths a clip's clock moves in `seconds`, less whole cycles that would change no pose. */
+double horde_clip_lengths_in(const horde_playback *playback, uint32_t clip, double seconds);
+/* Sets the speed of one clip's clock or, with HORDE_NONE, of the crowd's. */
+horde_status horde_set_clock_speed(horde_playback *playback, uint32_t clip, float speed, horde_error *error);
+horde_status horde_set_loop_time(horde_playback *playback, uint32_t clip, double seconds, horde_error *error);
+void horde_write_clocks(horde_playback *playback);
+
+/* ---- update.c ---- */
+
+horde_status horde_run_due_work(horde_playback *playback, horde_error *error);
+
+/* Does the work that time has made due. Whatever reads or changes an instance calls this first. */
+static inline horde_status horde_playback_update(horde_playback *playback, horde_error *error) {
+    return playback->needs_update ? horde_run_due_work(playback, error) : HORDE_OK;
+}
+
+/* Call after a change that may have put a one-shot at its end, which must finish before time moves on. Without memory
+ * the change still stands, and the next update tries again. */
+static inline void horde_playback_try_update(horde_playback *playback) {
+    (void)horde_playback_update(playback, NULL);
+}
+
+/* ---- clips.c ---- */
+
+uint32_t horde_track_for(const horde_playback *playback, uint32_t clip, horde_mode mode);
+/* Starts a clip as if `late` seconds ago. If it is to fade in, start the fade first. */
+void horde_start_clip(horde_playback *playback, uint32_t slot, const horde_play_desc *desc, double late);
+/* Goes on with the current clip from `phase`, at the instance's speed. */
+void horde_resume_clip(horde_playback *playback, uint32_t slot, horde_phase phase);
+/* Points the record, or its fade, at the instance's track, and marks it as changed. */
+void horde_write_track(horde_playback *playback, uint32_t slot);
+/* Reserves what horde_finish_clip needs to start the instance's next clip. */
+bool horde_reserve_next_clip(horde_playback *playback, uint32_t slot);
+/* For a one-shot that reached `end`, `late` seconds ago: holds it there, or starts its next clip. */
+void horde_finish_clip(horde_playback *playback, uint32_t slot, horde_phase end, double late);
+
+/* ---- fades.c ---- */
+
+bool horde_reserve_fades(horde_playback *playback, size_t more);
+/* Makes all that the instance shows the outgoing side of a fade that began `late` seconds ago. */
+void horde_start_fade(horde_playback *playback, uint32_t slot, float seconds, double late);
+void horde_stop_fade(horde_playback *playback, uint32_t slot);
+void horde_stop_finished_fades(horde_playback *playback);
+void horde_set_fade_speed(horde_playback *playback, uint32_t slot, int32_t speed);
+/* The weight of the incoming clip at the crowd's `age`: 1 without a fade. */
+float horde_fade_weight(const horde_playback *playback, uint32_t slot, uint64_t age);
+
+/* ---- timer_memory.c ---- */
+
+/* Reserves one more timer on a track, so that the change that follows cannot fail for lack of memory. */
+bool horde_reserve_timer(horde_playback *playback, uint32_t track);
+/* Call for each clip once all of a change's timers are reserved. The memory stays. */
+void horde_end_reserving(horde_playback *playback, uint32_t clip);
+/* Shrinks the queues that instances have left, or each clip would keep room for the whole crowd. */
+void horde_trim_timers(horde_playback *playback);
+
+/* ---- events.c ---- */
+
+/* Sets the instance's timer for its first marker or end after `clock`. */
+void horde_schedule(horde_playback *playback, uint32_t slot, uint64_t clock);
+/* Sets every timer of a track again, after its clock was reversed or set back. */
+void horde_reschedule_track(horde_playback *playback, uint32_t track);
+/* After a clock was set forwards: moves the timers that it passed on to their next markers, and fires none. */
+void horde_skip_due_markers(horde_playback *playback, uint32_t track);
+bool horde_track_due(const horde_playback *playback, uint32_t track);
+/* Fires the soonest timer of a track. */
+horde_status horde_fire_track(horde_playback *playback, uint32_t track, horde_error *error);
+/* A loop's markers are not queued until a poll. These two update, and then queue them at once, because a change that
+ * is about to be made would lose them. */
+horde_status horde_flush_instances(horde_playback *playback, const horde_id *ids, size_t count, horde_error *error);
+horde_status horde_flush_clip(horde_playback *playback, uint32_t clip, horde_error *error);
+horde_status horde_poll_events(horde_playback *playback, horde_event *events, size_t capacity, size_t *count,
+                               horde_error *error);
+
+/* ---- markers.c ---- */
+
+/* Appends a marker, with a copy of its name. If `markers` is the playback's own, horde_sort_markers must follow. */
+bool horde_append_marker(horde_playback *playback, horde_clip_markers *markers, horde_clip_marker marker);
+void horde_sort_markers(horde_playback *playback);
+horde_status horde_add_marker(horde_playback *playback, uint32_t clip, horde_phase phase, const char *name,
+                              horde_error *error);
+
+/* ---- swap.c ---- */
+
+/* Moves every instance to the clip of the same name in another asset. Also sets a new playback's first asset. */
+horde_status horde_swap_asset(horde_playback *playback, const horde_asset *asset, horde_error *error);
+void horde_release_clips(horde_memory *memory, horde_clip_states *clips);
+
+/* ---- pose.c ---- */
+
+/* The frames that an instance shows, weighted as the shaders weight them. */
+horde_blend horde_instance_blend(const horde_playback *playback, uint32_t slot);
+/* From the asset's space to the world. */
+horde_affine horde_instance_matrix(const horde_playback *playback, uint32_t slot);
+/* Writes the position of each animated vertex, transformed by `matrix`. */
+void horde_instance_vertices(const horde_playback *playback, uint32_t slot, const horde_affine *matrix, float *points);
+
+/* ---- validate.c ---- */
+
+const char *horde_playback_validate(const horde_playback *playback);
+
+#endif

@@ -1,0 +1,50 @@
+/* An instance's pose in the world, blended as the shaders blend it. */
+#include "playback/playback.h"
+
+horde_blend horde_instance_blend(const horde_playback *playback, uint32_t slot) {
+    const horde_asset *asset = playback->tables->asset;
+    const horde_fade *fade = horde_record_fade(playback->tables, horde_slot_record(playback, slot));
+    float weight = horde_fade_weight(playback, slot, playback->tables->age);
+    horde_blend blend = {0};
+    horde_blend_add(&blend, asset, horde_track_clip(playback->states.items[slot].track),
+                    horde_current_phase(playback, slot), weight);
+    for (int index = 0; fade && index < 2; index++) {
+        const horde_outgoing *clip = &fade->outgoing[index];
+        horde_blend_add(&blend, asset, horde_track_clip(clip->track),
+                        horde_outgoing_phase(clip, horde_track_clock(playback, clip->track)),
+                        (1 - weight) * (index ? 1 - fade->first_weight : fade->first_weight));
+    }
+    return blend;
+}
+
+horde_affine horde_instance_matrix(const horde_playback *playback, uint32_t slot) {
+    const horde_record *record = horde_slot_record(playback, slot);
+    const float unit = 1.0F / HORDE_ROTATION_ONE;
+    float x = unit * record->rotation[0], y = unit * record->rotation[1];
+    float z = unit * record->rotation[2], w = unit * record->rotation[3];
+    float position[3];
+    horde_record_position(playback->tables, record, position);
+    horde_affine matrix = {{
+        {1 - 2 * (y * y + z * z), 2 * (x * y - z * w), 2 * (x * z + y * w), position[0]},
+        {2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w), position[1]},
+        {2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y), position[2]},
+    }};
+    for (int row = 0; row < 3; row++) {
+        matrix.rows[row][0] *= record->scale_x;
+        matrix.rows[row][1] *= record->scale_y;
+        matrix.rows[row][2] *= record->scale_z;
+    }
+    return matrix;
+}
+
+void horde_instance_vertices(const horde_playback *playback, uint32_t slot, const horde_affine *matrix, float *points) {
+    const horde_asset *asset = playback->tables->asset;
+    horde_blend blend = horde_instance_blend(playback, slot);
+    horde_blend_vertices(&blend, asset, points, NULL);
+    for (float *point = points; point < points + 3 * (size_t)asset->info.animated_vertex_count; point += 3) {
+        float local[3] = {point[0], point[1], point[2]};
+        for (int row = 0; row < 3; row++) {
+            point[row] = horde_dot(matrix->rows[row], local) + matrix->rows[row][3];
+        }
+    }
+}

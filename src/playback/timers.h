@@ -1,0 +1,30 @@
+/* A priority queue of numbered items, soonest first. Times wrap, so they are compared by their difference. */
+#ifndef HORDE_PLAYBACK_TIMERS_H
+#define HORDE_PLAYBACK_TIMERS_H
+
+#include "base/array.h"
+
+/* Packed, since a crowd may hold two for each instance. */
+#pragma pack(push, 4)
+typedef struct horde_timer {
+    uint64_t due;
+    uint32_t item;
+} horde_timer;
+#pragma pack(pop)
+
+typedef HORDE_ARRAY(horde_timer) horde_timers;
+
+static inline bool horde_reached(uint64_t now, uint64_t due) {
+    return now - due < UINT64_C(1) << 63;
+}
+
+static inline bool horde_timers_due(const horde_timers *timers, uint64_t now) {
+    return timers->count > 0 && horde_reached(now, timers->items[0].due);
+}
+
+/* `places[item]` is the item's place in the heap plus one, or 0 without a timer. The caller reserves the room. */
+void horde_timers_set(horde_timers *timers, uint32_t *places, uint32_t item, uint64_t due);
+void horde_timers_cancel(horde_timers *timers, uint32_t *places, uint32_t item);
+const char *horde_timers_validate(const horde_timers *timers, const uint32_t *places);
+
+#endif

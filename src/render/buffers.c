@@ -1,0 +1,182 @@
+/* Laying the tables out in buffers, and queueing the uploads that create those. uploads.c hands them out. */
+#include "render/renderer.h"
+
+enum {
+    SIDE = HORDE_TABLE_SIDE,
+    MAX_LAYER_SHIFT = 2
+};
+
+static uint64_t whole_rows(uint64_t texels) {
+    return (texels + SIDE - 1) / SIDE * SIDE;
+}
+
+static horde_upload *queue(horde_renderer *renderer, horde_upload_kind kind, uint32_t buffer, const void *data,
+                           size_t offset, size_t size) {
+    HORDE_ASSERT(renderer->queue_count < sizeof renderer->queue / sizeof *renderer->queue);
+    horde_upload *upload = &renderer->queue[renderer->queue_count];
+    *upload = (horde_upload){.kind = kind,
+                             .buffer = buffer,
+                             .data = data,
+                             .offset = offset,
+                             .size = size,
+                             .shareable = buffer > HORDE_BUFFER_CROWD && buffer < HORDE_BUFFER_LISTS,
+                             .texel_words = renderer->buffers[buffer].texel_words};
+    renderer->queue_count += size > 0;
+    if (kind == HORDE_UPLOAD_CREATE && size > 0) {
+        renderer->buffers[buffer].size = size;
+    }
+    return upload;
+}
+
+static void create_data_buffer(horde_renderer *renderer, uint32_t buffer, uint32_t texel_words, uint64_t texels) {
+    uint32_t rows = texels ? (uint32_t)(whole_rows(texels) / SIDE) : 1, shift = 0;
+    /* A texture is whole layers, so a large crowd gets shorter ones: the last may be nearly empty. */
+    while (buffer == HORDE_BUFFER_CROWD && renderer->desc.textures && rows > SIDE && shift < MAX_LAYER_SHIFT &&
+           rows < 4U * SIDE >> shift) {
+        shift++;
+    }
+    uint32_t height = rows < SIDE || !renderer->desc.textures ? rows : (uint32_t)SIDE >> shift;
+    uint32_t layers = (rows + height - 1) / height;
+    renderer->buffers[buffer] = (horde_gpu_buffer){.texel_words = texel_words, .layer_shift = shift};
+    horde_upload *upload =
+        queue(renderer, HORDE_UPLOAD_CREATE, buffer, NULL, 0, sizeof(uint32_t) * texel_words * SIDE * height * layers);
+    upload->width = SIDE;
+    upload->height = height;
+    upload->layers = layers;
+}
+
+/* Puts tables one after another in a new buffer, and gives where each starts. */
+static void pack_tables(horde_renderer *renderer, uint32_t buffer, const horde_table_kind *kinds, uint32_t count,
+                        uint32_t *firsts) {
+    uint32_t words = horde_crowd_get_table(renderer->crowd, kinds[0]).texel_words, end = 0;
+    for (uint32_t index = 0; index < count; index++) {
+        firsts[index] = end;
+        end += horde_crowd_get_table(renderer->crowd, kinds[index]).count;
+    }
+    create_data_buffer(renderer, buffer, words, end);
+    for (uint32_t index = 0; index < count; index++) {
+        horde_table table = horde_crowd_get_table(renderer->crowd, kinds[index]);
+        queue(renderer, HORDE_UPLOAD_WRITE, buffer, table.texels, sizeof(uint32_t) * words * firsts[index],
+              sizeof(uint32_t) * words * table.count);
+    }
+}
+
+static void queue_asset(horde_renderer *renderer) {
+    static const horde_table_kind small[] = {HORDE_TABLE_TIMELINE, HORDE_TABLE_SKIN, HORDE_TABLE_SPRITE_TILES};
+    const horde_asset_info *info = &renderer->info.asset->info;
+    uint32_t firsts[3];
+    pack_tables(renderer, HORDE_BUFFER_FRAMES, &(horde_table_kind){HORDE_TABLE_FRAMES}, 1, firsts);
+    pack_tables(renderer, HORDE_BUFFER_SPRITES, &(horde_table_kind){HORDE_TABLE_SPRITE_TEXELS}, 1, firsts);
+    pack_tables(renderer, HORDE_BUFFER_ASSET, small, 3, firsts);
+    renderer->skin_first = firsts[1];
+    renderer->tiles_first = firsts[2];
+    queue(renderer, HORDE_UPLOAD_CREATE, HORDE_BUFFER_VERTICES, info->vertices, 0,
+          info->vertex_count * sizeof *info->vertices);
+    queue(renderer, HORDE_UPLOAD_CREATE, HORDE_BUFFER_INDICES, renderer->info.indices, 0,
+          renderer->model.indices.count);
+}
+
+/* Only sprites are drawn in groups. */
+static bool is_needed(const horde_renderer *renderer, uint32_t table) {
+    return table != HORDE_TABLE_GROUPS || renderer->info.sprites;
+}
+
+/* Gives each table of the crowd's buffer room for its capacity, and queues the moves that keep what the GPU has. */
+static void lay_out_crowd(horde_renderer *renderer) {
+    horde_region old[HORDE_CHANGING_TABLES];
+    memcpy(old, renderer->regions, sizeof old);
+    uint32_t end = 0;
+    for (uint32_t index = 0; index < HORDE_CHANGING_TABLES; index++) {
+        horde_rows_view table = horde_changing_table(renderer->crowd, index);
+        uint64_t texels = is_needed(renderer, index) ? (uint64_t)table.capacity * table.row_texels : 0;
+        /* Growing a small table moves the large ones too, so the small ones get room to spare. */
+        texels += index == HORDE_TABLE_FADES ? texels + SIDE : index == HORDE_TABLE_GROUPS ? texels / 4 : 0;
+        renderer->regions[index] = (horde_region){end, (uint32_t)whole_rows(texels)};
+        end += renderer->regions[index].size;
+    }
+    renderer->old_layer_shift = renderer->buffers[HORDE_BUFFER_CROWD].layer_shift;
+    create_data_buffer(renderer, HORDE_BUFFER_CROWD, 4, end);
+    for (uint32_t index = 0; index < HORDE_CHANGING_TABLES; index++) {
+        horde_cursor *cursor = &renderer->cursors[index];
+        cursor->seen = renderer->desc.moves && is_needed(renderer, index) ? cursor->seen : 0;
+        uint64_t kept = whole_rows((uint64_t)cursor->seen * horde_changing_table(renderer->crowd, index).row_texels);
+        queue(renderer, HORDE_UPLOAD_MOVE, HORDE_BUFFER_CROWD, NULL,
+              renderer->regions[index].first * sizeof(horde_texel), (size_t)kept * sizeof(horde_texel))
+            ->source = old[index].first * sizeof(horde_texel);
+    }
+}
+
+static bool reserve_cursors(horde_renderer *renderer) {
+    for (uint32_t index = 0; index < HORDE_CHANGING_TABLES; index++) {
+        horde_rows_view table = horde_changing_table(renderer->crowd, index);
+        horde_cursor_attach(&renderer->cursors[index], table.changes);
+        if (is_needed(renderer, index) &&
+            !horde_cursor_reserve(&renderer->cursors[index], &renderer->memory, table.capacity)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void queue_crowd(horde_renderer *renderer, const horde_draw_list *list) {
+    bool outgrown = false;
+    for (uint32_t index = 0; index < HORDE_CHANGING_TABLES; index++) {
+        horde_rows_view table = horde_changing_table(renderer->crowd, index);
+        outgrown |= is_needed(renderer, index) && table.count * table.row_texels > renderer->regions[index].size;
+        bool sent = is_needed(renderer, index) && (index != HORDE_TABLE_GROUPS || !list->camera.full_detail);
+        renderer->tables_to_send |= (uint32_t)sent << index;
+    }
+    if (outgrown) {
+        lay_out_crowd(renderer);
+    }
+}
+
+/* Each view has a buffer of its own. When they run out, the one that was used longest ago is taken. */
+static void queue_list(horde_renderer *renderer, const horde_draw_list *list) {
+    horde_gpu_buffer *lists = &renderer->buffers[HORDE_BUFFER_LISTS], *own = lists;
+    for (horde_gpu_buffer *each = lists; each < lists + HORDE_LIST_BUFFERS && own->view != list->view; each++) {
+        own = each->view == list->view || each->last_use < own->last_use ? each : own;
+    }
+    own->last_use = ++renderer->list_uses;
+    if (own->view != list->view || own->version != list->version) {
+        own->view = list->view;
+        own->version = list->version;
+        queue(renderer, HORDE_UPLOAD_CREATE, (uint32_t)(own - renderer->buffers), list->entries, 0,
+              list->entry_count * sizeof *list->entries);
+    }
+}
+
+void horde_renderer_reset(horde_renderer *renderer) {
+    memset(renderer->buffers, 0, sizeof renderer->buffers);
+    memset(renderer->regions, 0, sizeof renderer->regions);
+    for (uint32_t table = 0; table < HORDE_CHANGING_TABLES; table++) {
+        renderer->cursors[table].seen = 0;
+    }
+    renderer->queue_count = renderer->queue_next = renderer->tables_to_send = renderer->next_rows.count = 0;
+    renderer->rest.size = 0;
+}
+
+horde_status horde_renderer_upload(horde_renderer *renderer, const horde_draw_list *list, horde_error *error) {
+    HORDE_REQUIRE(renderer, "the renderer", error);
+    HORDE_TRY(list ? horde_renderer_check_list(renderer, list, error) : HORDE_OK);
+    if (horde_renderer_is_uploading(renderer)) {
+        horde_renderer_reset(renderer); /* the caller stopped part way, so what the GPU has is unknown */
+    }
+    if (list && !reserve_cursors(renderer)) {
+        return HORDE_OUT_OF_MEMORY(error);
+    }
+    HORDE_TRY(horde_renderer_follow_asset(renderer, error));
+    renderer->queue_count = renderer->queue_next = 0;
+    if (!renderer->buffers[HORDE_BUFFER_ASSET].size) {
+        queue_asset(renderer);
+    }
+    if (list) {
+        queue_list(renderer, list);
+        queue_crowd(renderer, list);
+    }
+    renderer->info.gpu_bytes = renderer->model.texture_bytes;
+    for (uint32_t buffer = 0; buffer < HORDE_BUFFER_COUNT; buffer++) {
+        renderer->info.gpu_bytes += renderer->buffers[buffer].size;
+    }
+    return HORDE_OK;
+}

@@ -1,0 +1,127 @@
+/* From an asset to the variants, textures, material uniforms and index buffer that draw it. */
+#include "render/renderer.h"
+
+uint32_t horde_depth_variant(uint32_t variant) {
+    uint32_t kept = HORDE_VARIANT_BONES | HORDE_VARIANT_SPRITE;
+    if (variant & HORDE_VARIANT_MASKED) {
+        kept |= HORDE_VARIANT_MASKED | HORDE_VARIANT_BASE_TEXTURE | HORDE_VARIANT_VERTEX_COLORS;
+    }
+    bool needs_surface = variant & (HORDE_VARIANT_MASKED | HORDE_VARIANT_SPRITE);
+    return (variant & kept) | HORDE_VARIANT_DEPTH | (needs_surface ? 0 : HORDE_VARIANT_POSITIONS);
+}
+
+static void add_variant(horde_model *model, uint32_t variant) {
+    uint32_t index = 0;
+    while (index < model->variants.count && model->variants.items[index] != variant) {
+        index++;
+    }
+    model->variants.items[index] = variant;
+    model->variants.count += index == model->variants.count;
+}
+
+/* Materials that sample an image in the same way share a texture. */
+static uint32_t add_texture(horde_model *model, const horde_asset_info *info, horde_texture sampling, bool srgb) {
+    if (sampling.image == HORDE_NONE) {
+        return 0;
+    }
+    for (uint32_t index = 1; index < model->textures.count; index++) {
+        const horde_render_texture *known = &model->textures.items[index];
+        if (known->srgb == srgb && memcmp(&known->sampling, &sampling, sizeof sampling) == 0) {
+            return index;
+        }
+    }
+    const horde_image *image = &info->images[sampling.image];
+    model->textures.items[model->textures.count] = (horde_render_texture){*image, sampling, srgb, {0}};
+    model->texture_bytes += (uint64_t)image->width * image->height * 4 * 4 / 3; /* with its mipmaps */
+    return model->textures.count++;
+}
+
+/* horde_draw.glsl names the rows. */
+static horde_draw describe_material(horde_model *model, const horde_asset_info *info, uint32_t index) {
+    const horde_material *material = &info->materials[index];
+    horde_draw draw = {.material = index, .cull_back = !(material->flags & HORDE_MATERIAL_DOUBLE_SIDED)};
+    draw.textures[0] = add_texture(model, info, material->base_texture, true);
+    draw.textures[1] = add_texture(model, info, material->normal_texture, false);
+    draw.textures[2] = add_texture(model, info, material->emissive_texture, true);
+    draw.variant = (info->store == HORDE_STORE_BONES ? HORDE_VARIANT_BONES : 0) |
+                   (draw.textures[0] ? HORDE_VARIANT_BASE_TEXTURE : 0) |
+                   (draw.textures[1] ? HORDE_VARIANT_NORMAL_TEXTURE : 0) |
+                   (draw.textures[2] ? HORDE_VARIANT_EMISSIVE_TEXTURE : 0) |
+                   (material->flags & HORDE_MATERIAL_MASKED ? HORDE_VARIANT_MASKED : 0) |
+                   (material->flags & HORDE_MATERIAL_DOUBLE_SIDED ? HORDE_VARIANT_DOUBLE_SIDED : 0) |
+                   (material->flags & HORDE_MATERIAL_UNLIT ? HORDE_VARIANT_UNLIT : 0);
+    float rows[HORDE_MATERIAL_ROWS * 4] = {[7] = material->alpha_cutoff, [20] = material->normal_scale};
+    memcpy(&rows[0], material->base_color, sizeof material->base_color);
+    memcpy(&rows[4], material->emissive, sizeof material->emissive);
+    memcpy(&rows[8], material->normal_transform, sizeof material->normal_transform);
+    memcpy(&rows[14], material->emissive_transform, sizeof material->emissive_transform);
+    memcpy(draw.material_rows, rows, sizeof rows);
+    return draw;
+}
+
+static bool has_vertex_colors(const horde_asset_info *info, const horde_part *part) {
+    for (uint32_t index = 0; index < part->index_count; index++) {
+        const uint16_t *color = info->vertices[info->indices[part->first_index + index]].color;
+        if ((color[0] & color[1] & color[2] & color[3]) != UINT16_MAX) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void write_indices(horde_model *model, const horde_asset_info *info) {
+    static const uint32_t corners[6] = {0, 1, 2, 2, 1, 3};
+    for (size_t at = 0; at < (size_t)info->index_count + HORDE_QUAD_INDICES; at++) {
+        uint32_t past = (uint32_t)at - info->index_count;
+        uint32_t index = at < info->index_count ? info->indices[at] : past / 6 * 4 + corners[past % 6];
+        uint16_t narrow = (uint16_t)index;
+        memcpy(&model->indices.items[at * model->index_size], model->index_size == 2 ? (void *)&narrow : &index,
+               model->index_size);
+        model->indices.count += model->index_size;
+    }
+}
+
+bool horde_model_build(horde_model *model, horde_memory *memory, const horde_asset *asset, bool sprites) {
+    static const uint8_t white[4] = {255, 255, 255, 255};
+    const horde_asset_info *info = &asset->info;
+    /* As an index, 65535 itself would restart the primitive. */
+    model->index_size = info->vertex_count <= UINT16_MAX && info->animated_vertex_count <= UINT16_MAX ? 2 : 4;
+    if (!HORDE_RESERVE(memory, model->textures, 1 + HORDE_DRAW_TEXTURES * (uint64_t)info->material_count) ||
+        !HORDE_RESERVE(memory, model->materials, info->material_count) ||
+        !HORDE_RESERVE(memory, model->material_variants, info->material_count) ||
+        !HORDE_RESERVE(memory, model->part_variants, info->part_count) ||
+        !HORDE_RESERVE(memory, model->variants, 2 * (uint64_t)info->part_count + 2) ||
+        !HORDE_RESERVE(memory, model->indices,
+                       ((uint64_t)info->index_count + HORDE_QUAD_INDICES) * model->index_size)) {
+        return false;
+    }
+    model->textures.items[model->textures.count++] = (horde_render_texture){.image = {1, 1, white}};
+    for (uint32_t material = 0; material < info->material_count; material++) {
+        model->materials.items[material] = describe_material(model, info, material);
+        model->material_variants.items[material] = model->materials.items[material].variant;
+    }
+    for (uint32_t index = 0; index < info->part_count; index++) {
+        const horde_part *part = &info->parts[index];
+        uint32_t variant = model->materials.items[part->material].variant |
+                           (has_vertex_colors(info, part) ? HORDE_VARIANT_VERTEX_COLORS : 0);
+        model->part_variants.items[index] = variant;
+        model->material_variants.items[part->material] |= variant;
+        add_variant(model, variant);
+        add_variant(model, horde_depth_variant(variant));
+    }
+    if (sprites) {
+        add_variant(model, HORDE_VARIANT_SPRITE);
+        add_variant(model, horde_depth_variant(HORDE_VARIANT_SPRITE));
+    }
+    write_indices(model, info);
+    return true;
+}
+
+void horde_model_release(horde_model *model, horde_memory *memory) {
+    HORDE_RELEASE(memory, model->textures);
+    HORDE_RELEASE(memory, model->materials);
+    HORDE_RELEASE(memory, model->variants);
+    HORDE_RELEASE(memory, model->material_variants);
+    HORDE_RELEASE(memory, model->part_variants);
+    HORDE_RELEASE(memory, model->indices);
+}

@@ -1,0 +1,102 @@
+/* Making and destroying a renderer, and following the crowd's asset. */
+#include "render/renderer.h"
+
+horde_status horde_renderer_follow_asset(horde_renderer *renderer, horde_error *error) {
+    const horde_crowd_info *crowd = &renderer->crowd->info;
+    if (renderer->info.asset_version == crowd->asset_version) {
+        return HORDE_OK;
+    }
+    /* A pass draws each part plain and mirrored, and sprites singly and in groups. */
+    horde_model model = {0};
+    if (!HORDE_RESERVE(&renderer->memory, renderer->draws, 2 * (uint64_t)crowd->asset->info.part_count + 2) ||
+        !horde_model_build(&model, &renderer->memory, crowd->asset, crowd->sprites)) {
+        horde_model_release(&model, &renderer->memory);
+        return HORDE_OUT_OF_MEMORY(error);
+    }
+    horde_model_release(&renderer->model, &renderer->memory);
+    renderer->model = model;
+    renderer->info = (horde_renderer_info){
+        .asset_version = crowd->asset_version,
+        .asset = crowd->asset,
+        .sprites = crowd->sprites,
+        .textures = model.textures.items,
+        .texture_count = model.textures.count,
+        .variants = model.variants.items,
+        .variant_count = model.variants.count,
+        .material_variants = model.material_variants.items,
+        .indices = model.indices.items,
+        .index_count = model.indices.count / model.index_size,
+        .index_size = model.index_size,
+    };
+    renderer->buffers[HORDE_BUFFER_ASSET].size = 0;
+    return HORDE_OK;
+}
+
+horde_status horde_renderer_check_list(const horde_renderer *renderer, const horde_draw_list *list,
+                                       horde_error *error) {
+    if (!list || list->crowd != renderer->crowd) {
+        return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT,
+                          "the draw list is NULL, or of another crowd than the renderer's");
+    }
+    if (list->asset_version != renderer->crowd->info.asset_version) {
+        return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "the crowd's asset was swapped after this list was culled");
+    }
+    return HORDE_OK;
+}
+
+horde_renderer *horde_renderer_create(horde_crowd *crowd, const horde_renderer_desc *desc, horde_error *error) {
+    static const horde_renderer_desc defaults = {0};
+    desc = desc ? desc : &defaults;
+    if (!crowd) {
+        horde_set_error(error, HORDE_ERROR_ARGUMENT, "the crowd is NULL");
+        return NULL;
+    }
+    if (HORDE_CHECK_RESERVED(desc, "horde_renderer_desc", error) != HORDE_OK) {
+        return NULL;
+    }
+    horde_renderer *renderer = horde_allocate(&desc->host, 1, sizeof *renderer);
+    if (!renderer) {
+        (void)HORDE_OUT_OF_MEMORY(error);
+        return NULL;
+    }
+    renderer->desc = *desc;
+    renderer->memory.host = desc->host;
+    renderer->crowd = crowd;
+    if (horde_renderer_follow_asset(renderer, error) != HORDE_OK) {
+        horde_renderer_destroy(renderer);
+        return NULL;
+    }
+    return renderer;
+}
+
+void horde_renderer_destroy(horde_renderer *renderer) {
+    if (!renderer) {
+        return;
+    }
+    for (uint32_t table = 0; table < HORDE_CHANGING_TABLES; table++) {
+        horde_cursor_release(&renderer->cursors[table], &renderer->memory);
+    }
+    horde_model_release(&renderer->model, &renderer->memory);
+    HORDE_RELEASE(&renderer->memory, renderer->draws);
+    HORDE_ASSERT(renderer->memory.bytes == 0);
+    horde_host host = renderer->memory.host;
+    horde_free(&host, renderer, 1, sizeof *renderer);
+}
+
+const horde_renderer_info *horde_renderer_get_info(const horde_renderer *renderer) {
+    return &renderer->info;
+}
+
+const char *horde_renderer_validate(const horde_renderer *renderer) {
+    uint32_t end = 0;
+    for (uint32_t table = 0; table < HORDE_CHANGING_TABLES; table++) {
+        const horde_region *region = &renderer->regions[table];
+        HORDE_INVARIANT(region->first == end && region->size % HORDE_TABLE_SIDE == 0);
+        HORDE_INVARIANT(renderer->cursors[table].seen * horde_changing_table(renderer->crowd, table).row_texels <=
+                        region->size);
+        end += region->size;
+    }
+    HORDE_INVARIANT(end * sizeof(horde_texel) <= renderer->buffers[HORDE_BUFFER_CROWD].size);
+    HORDE_INVARIANT(!horde_renderer_is_uploading(renderer));
+    return NULL;
+}

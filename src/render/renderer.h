@@ -1,0 +1,86 @@
+/* The render layer's state: what one GPU has of a crowd, and what it is being sent. */
+#ifndef HORDE_RENDER_RENDERER_H
+#define HORDE_RENDER_RENDERER_H
+
+#include <horde/render.h>
+
+#include "crowd/crowd.h"
+#include "tables/constants.h"
+
+enum {
+    HORDE_LIST_BUFFERS = HORDE_BUFFER_COUNT - HORDE_BUFFER_LISTS,
+    /* After the mesh's indices come those of a group of sprites, and then those of a single one. */
+    HORDE_QUAD_INDICES = 6 * (HORDE_GROUP_SIZE + 1)
+};
+
+/* What the renderer works out from an asset and its sprites. */
+typedef struct horde_model {
+    HORDE_ARRAY(horde_render_texture) textures;
+    HORDE_ARRAY(horde_draw) materials; /* each one's part of a draw: textures, uniforms and face culling */
+    horde_words variants, material_variants, part_variants;
+    HORDE_ARRAY(uint8_t) indices;
+    uint32_t index_size;
+    uint64_t texture_bytes;
+} horde_model;
+
+/* Where a table lies in the crowd's buffer, in texels. Both are whole rows of a texture. */
+typedef struct horde_region {
+    uint32_t first, size;
+} horde_region;
+
+typedef struct horde_gpu_buffer {
+    size_t size; /* 0: the GPU has no such buffer */
+    uint32_t texel_words;
+    uint32_t layer_shift; /* as a texture, it has layers of HORDE_TABLE_SIDE >> this many rows */
+    /* Of a list: which one it holds, and when that was last asked for. */
+    uint32_t view, version;
+    uint64_t last_use;
+} horde_gpu_buffer;
+
+struct horde_renderer {
+    horde_renderer_desc desc;
+    horde_memory memory;
+    horde_crowd *crowd;
+    horde_renderer_info info;
+    horde_model model;
+
+    horde_gpu_buffer buffers[HORDE_BUFFER_COUNT];
+    uint64_t list_uses;
+    horde_region regions[HORDE_CHANGING_TABLES];
+    horde_cursor cursors[HORDE_CHANGING_TABLES];
+    uint32_t skin_first, tiles_first; /* texels into the asset's buffer */
+
+    /* The uploads under way: first the queue, and then the changes of each table that is left in `tables_to_send`. */
+    horde_upload queue[HORDE_BUFFER_LISTS + HORDE_TABLE_COUNT + HORDE_CHANGING_TABLES];
+    uint32_t queue_count, queue_next;
+    uint32_t tables_to_send;  /* a bit for each */
+    horde_range next_rows;    /* taken from a cursor, but too far from the last to be joined to them */
+    horde_upload rest;        /* of an upload that is being handed out box by box */
+    uint32_t old_layer_shift; /* of the buffer that moves read */
+    horde_upload upload;
+
+    horde_pass pass;
+    HORDE_ARRAY(horde_draw) draws;
+    struct {
+        horde_constants constants;
+        float lighting[HORDE_LIGHTING_ROWS][4];
+    } uniforms;
+};
+
+static inline bool horde_renderer_is_uploading(const horde_renderer *renderer) {
+    return renderer->queue_next < renderer->queue_count || renderer->rest.size || renderer->tables_to_send;
+}
+
+/* Fills in a zeroed model. Release it even if this fails for lack of memory. */
+bool horde_model_build(horde_model *model, horde_memory *memory, const horde_asset *asset, bool sprites);
+void horde_model_release(horde_model *model, horde_memory *memory);
+/* The variant of a depth pass, from that of the colour pass. */
+uint32_t horde_depth_variant(uint32_t variant);
+
+/* Rebuilds the model if the crowd's asset or sprites were swapped. */
+horde_status horde_renderer_follow_asset(horde_renderer *renderer, horde_error *error);
+horde_status horde_renderer_check_list(const horde_renderer *renderer, const horde_draw_list *list, horde_error *error);
+/* Holds between uploads. Returns NULL, or the first invariant that is broken. */
+const char *horde_renderer_validate(const horde_renderer *renderer);
+
+#endif

@@ -1,0 +1,118 @@
+#ifndef HORDE_COMMON
+#define HORDE_COMMON
+// What Horde's shaders share: the bindings, the constants, and the one way to read a table.
+//
+// Define HORDE_RENDERER to draw with a horde_renderer. Its four data buffers are array textures on OpenGL, and
+// storage buffers on Vulkan, where each one's binding is its number and the uniform block's is 4.
+// Without it, the nine tables of horde_crowd_get_table are bound by name. They too are array textures, unless the host
+// defines HORDE_CUSTOM_BINDINGS and declares them, `horde_constants[8]`, HORDE_FETCH and HORDE_FETCH_AT its own way.
+
+#if defined(VULKAN) && !defined(GL_ES)
+precision highp float; // the default already, but glslang warns unless it is stated
+precision highp int;
+#endif
+
+#if defined(HORDE_RENDERER) && defined(VULKAN)
+#ifndef HORDE_SET
+#define HORDE_SET 0
+#endif
+#define HORDE_BINDING(number) layout(set = HORDE_SET, binding = number)
+HORDE_BINDING(0) readonly buffer HordeCrowd { uvec4 horde_crowd_data[]; };
+HORDE_BINDING(1) readonly buffer HordeAsset { uvec4 horde_asset_data[]; };
+#ifdef HORDE_BONES
+HORDE_BINDING(2) readonly buffer HordeFrames { uvec4 horde_frame_data[]; };
+#else
+HORDE_BINDING(2) readonly buffer HordeFrames { uvec2 horde_frame_data[]; };
+#endif
+HORDE_BINDING(3) readonly buffer HordeSprites { uint horde_sprite_data[]; };
+HORDE_BINDING(4) uniform HordePass {
+    uvec4 horde_constants[27];
+    vec4 horde_lighting[10];
+};
+uvec4 horde_widen(uint texel) { return uvec4(texel); }
+uvec4 horde_widen(uvec2 texel) { return texel.xyxy; }
+uvec4 horde_widen(uvec4 texel) { return texel; }
+#define HORDE_FETCH(table, index) horde_widen(table[index])
+#define HORDE_FETCH_AT(table, place) HORDE_FETCH(table, ((place).z * 2048 + (place).y) * 2048 + (place).x)
+#define HORDE_FETCH_CROWD HORDE_FETCH
+
+#elif defined(HORDE_CUSTOM_BINDINGS)
+#define HORDE_FETCH_CROWD HORDE_FETCH
+
+#else
+#define HORDE_BINDING(number)
+uniform uvec4 horde_constants[27];
+#ifdef HORDE_RENDERER
+uniform highp usampler2DArray horde_crowd_data, horde_asset_data, horde_frame_data, horde_sprite_data;
+#else
+uniform highp usampler2DArray horde_instances, horde_fades, horde_clocks, horde_groups, horde_timeline, horde_frames;
+uniform highp usampler2DArray horde_skin, horde_sprite_tiles, horde_sprite_texels;
+#endif
+// A texture has rows of 2048 texels, and layers of 2048 >> `layer_shift` rows.
+ivec3 horde_wrap(uint index, uint layer_shift) {
+    return ivec3(index & 2047u, (index >> 11) & (2047u >> layer_shift), index >> (22u - layer_shift));
+}
+#define HORDE_FETCH_AT(table, place) texelFetch(table, place, 0)
+#define HORDE_FETCH(table, index) HORDE_FETCH_AT(table, horde_wrap(index, 0u))
+#define HORDE_FETCH_CROWD(table, index) HORDE_FETCH_AT(table, horde_wrap(index, horde_constants[8].w))
+#endif
+
+#ifdef HORDE_RENDERER
+#define horde_instances horde_crowd_data
+#define horde_fades horde_crowd_data
+#define horde_clocks horde_crowd_data
+#define horde_groups horde_crowd_data
+#define horde_timeline horde_asset_data
+#define horde_skin horde_asset_data
+#define horde_sprite_tiles horde_asset_data
+#define horde_frames horde_frame_data
+#define horde_sprite_texels horde_sprite_data
+#endif
+
+// The constants, as the C struct of the same name has them. Only a horde_renderer fills in the rows from 8 on.
+#ifdef HORDE_CUSTOM_BINDINGS
+#define HORDE_RENDERER_ROW(row) uvec4(0u)
+#else
+#define HORDE_RENDERER_ROW(row) horde_constants[row]
+#endif
+#define HORDE_FLOAT_ROW(row) uintBitsToFloat(horde_constants[row])
+#define HORDE_ORIGIN HORDE_FLOAT_ROW(0).xyz
+#define HORDE_NOW horde_constants[0].w // in ticks of 1/65536 s, which wrap
+#define HORDE_POSITION_MIN HORDE_FLOAT_ROW(1).xyz
+#define HORDE_FRAME_STRIDE horde_constants[1].w
+#define HORDE_POSITION_STEP HORDE_FLOAT_ROW(2).xyz
+#define HORDE_AGE horde_constants[2].w // ticks that never run backwards
+#define HORDE_VIEWPOINT HORDE_FLOAT_ROW(3) // the eye and 1, or the direction towards an orthographic one and 0
+#define HORDE_LAST_STEP HORDE_FLOAT_ROW(4).x // seconds
+#define HORDE_ASSET_SIZE HORDE_FLOAT_ROW(4).y
+#define HORDE_INFLUENCE_GROUPS horde_constants[4].z
+#define HORDE_CUSTOM_STREAM HORDE_RENDERER_ROW(9).z // where a side stream starts; 0 if it is not in use
+#define HORDE_VIEW_PROJECTION mat4(HORDE_FLOAT_ROW(11), HORDE_FLOAT_ROW(12), HORDE_FLOAT_ROW(13), HORDE_FLOAT_ROW(14))
+
+// Texel `index` of each table.
+#define HORDE_LOAD_INSTANCE(index) HORDE_FETCH_CROWD(horde_instances, (index))
+#define HORDE_LOAD_FADE(index) HORDE_FETCH_CROWD(horde_fades, (HORDE_RENDERER_ROW(8).x + (index)))
+#define HORDE_LOAD_CLOCK(index) HORDE_FETCH_CROWD(horde_clocks, (HORDE_RENDERER_ROW(8).y + (index)))
+#define HORDE_LOAD_GROUP(index) HORDE_FETCH_CROWD(horde_groups, (HORDE_RENDERER_ROW(8).z + (index)))
+#define HORDE_LOAD_TIMELINE(index) HORDE_FETCH(horde_timeline, (index))
+#define HORDE_LOAD_SKIN(index) HORDE_FETCH(horde_skin, (HORDE_RENDERER_ROW(9).x + (index)))
+#define HORDE_LOAD_TILE(index) HORDE_FETCH(horde_sprite_tiles, (HORDE_RENDERER_ROW(9).y + (index)))
+#define HORDE_LOAD_FRAME(index) HORDE_FETCH(horde_frames, (index))
+
+vec4 horde_unpack_rotation(uvec2 stored) {
+    return vec4(ivec4(stored.x << 16, stored.x, stored.y << 16, stored.y) >> 16) * (1.0 / 32767.0);
+}
+
+vec3 horde_unpack_10_bits(uint stored) {
+    return vec3(uvec3(stored, stored >> 10, stored >> 20) & 1023u);
+}
+
+vec3 horde_unpack_tint(uint stored) {
+    vec3 root = horde_unpack_10_bits(stored) * (1.0 / 256.0);
+    return root * root;
+}
+
+vec3 horde_rotate(vec4 rotation, vec3 v) {
+    return v + 2.0 * cross(rotation.xyz, cross(rotation.xyz, v) + rotation.w * v);
+}
+#endif

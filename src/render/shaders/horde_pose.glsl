@@ -1,0 +1,289 @@
+#ifndef HORDE_POSE
+#define HORDE_POSE
+// Turns an instance and an animated vertex into a pose, for every pass and every host.
+// Define HORDE_BONES first for an asset that stores bones. Positions are the world's, less the camera's origin.
+// Hosts call these, and the rest may change with a release:
+//   horde_pose horde_pose_vertex(uint instance, uint vertex)
+//   vec3 horde_previous_position(uint instance, uint vertex)
+//   vec4 horde_instance_custom(uint instance)
+#include "horde_common.glsl"
+
+struct horde_pose {
+    vec3 position;
+    vec3 normal; // not of unit length
+    vec3 tint;
+};
+
+struct horde_instance {
+    vec3 position, velocity, scale, tint;
+    vec4 rotation;
+    uvec3 stored; // the rotation and the tint, still packed
+    uint phase_offset;
+    int speed;
+    uint source; // its fade if it has one, or else its track: twice its clip, plus 1 for a one-shot
+    bool fading, alive;
+};
+
+const int HORDE_SPEED_ONE = 65536;
+const float HORDE_PHASE_RANGE = 4294967296.0;
+
+// An instance is four texels. Its flags say whether the last two hold anything but defaults.
+horde_instance horde_read_instance(uint index) {
+    uvec4 place = HORDE_LOAD_INSTANCE(index * 4u);
+    uvec4 play = HORDE_LOAD_INSTANCE(index * 4u + 1u);
+    horde_instance instance;
+    instance.position = uintBitsToFloat(place.xyz) - HORDE_ORIGIN;
+    instance.velocity = vec3(0.0);
+    instance.scale = vec3(uintBitsToFloat(place.w));
+    instance.tint = vec3(1.0);
+    instance.rotation = horde_unpack_rotation(play.xy);
+    instance.stored = uvec3(play.xy, 0x10040100u);
+    instance.phase_offset = play.z;
+    instance.speed = HORDE_SPEED_ONE;
+    instance.source = play.w >> 4;
+    instance.fading = (play.w & 4u) != 0u;
+    instance.alive = (play.w & 8u) != 0u;
+    if ((play.w & 1u) != 0u) {
+        uvec4 motion = HORDE_LOAD_INSTANCE(index * 4u + 2u);
+        instance.velocity = uintBitsToFloat(motion.xyz);
+        instance.position += instance.velocity * (float(int(HORDE_NOW - motion.w)) * (1.0 / 65536.0));
+    }
+    if ((play.w & 2u) != 0u) {
+        uvec4 style = HORDE_LOAD_INSTANCE(index * 4u + 3u);
+        instance.stored.z = style.x;
+        instance.tint = horde_unpack_tint(style.x);
+        instance.speed = int(style.y);
+        instance.scale.yz = uintBitsToFloat(style.zw);
+    }
+    return instance;
+}
+
+vec3 horde_to_world(horde_instance instance, vec3 position) {
+    return instance.position + horde_rotate(instance.rotation, position * instance.scale);
+}
+
+// ---- Time. A phase is a place in a clip, from 0 to 2^32, so a loop wraps by itself. ----
+
+uvec4 horde_read_clock(uint track) {
+    return HORDE_LOAD_CLOCK(track * 2u);
+}
+
+uint horde_clock_ticks(uvec4 clock) {
+    return (clock.y & 0xFFFF0000u) | (clock.x >> 16);
+}
+
+// Bits 16 to 47 of speed * clock, added to the offset.
+uint horde_phase(uint offset, int speed, uvec4 clock) {
+    if (speed == HORDE_SPEED_ONE) {
+        return offset + clock.x;
+    }
+    uint low = clock.x & 0xFFFFu;
+    return offset + uint(speed) * horde_clock_ticks(clock) + uint(speed >> 16) * low +
+           (((uint(speed) & 0xFFFFu) * low) >> 16);
+}
+
+// The phase of a clip that is fading out. A one-shot is clamped here, since nothing else stops it at its ends.
+uint horde_outgoing_phase(uvec4 outgoing, uvec4 clock) {
+    if ((outgoing.y & 1u) == 0u) {
+        return horde_phase(outgoing.x, int(outgoing.z), clock);
+    }
+    uint ticks = horde_clock_ticks(clock) - outgoing.w;
+    float rough = float(outgoing.x) + float(int(ticks)) * float(int(outgoing.z));
+    return rough < 2048.0 ? 0u : rough > HORDE_PHASE_RANGE - 2048.0 ? 0xFFFFFFFFu : outgoing.x + ticks * outgoing.z;
+}
+
+uint horde_previous_phase(uint phase, uint track, int speed) {
+    float moved = uintBitsToFloat(HORDE_LOAD_CLOCK(track * 2u + 1u).x) * float(speed) * (1.0 / 65536.0);
+    float before = float(phase) / HORDE_PHASE_RANGE - moved;
+    before = (track & 1u) == 0u ? fract(before) : clamp(before, 0.0, 1.0);
+    return moved == 0.0 ? phase : uint(before * (HORDE_PHASE_RANGE - 512.0));
+}
+
+float horde_fade_weight(uvec4 fade, float seconds_ago) {
+    float ticks = float(int(HORDE_AGE - fade.y)) - seconds_ago * 65536.0;
+    return clamp(ticks * uintBitsToFloat(fade.z), 0.0, 1.0);
+}
+
+// Looks up the two frames around a phase in the clip's timeline, and returns the weight of the second.
+float horde_find_frames(uvec4 clock, uint phase, out uvec2 frames) {
+    uint bits = clock.y & 0xFFFFu;
+    uvec4 entry = HORDE_LOAD_TIMELINE(clock.z + (phase >> (32u - bits)));
+    for (uint rest = phase; (entry.w & 1u) != 0u;) {
+        rest <<= bits;
+        bits = entry.y;
+        entry = HORDE_LOAD_TIMELINE(entry.x + (rest >> (32u - bits)));
+    }
+    bool second = phase >= entry.y;
+    uvec2 span = second ? entry.yz : entry.xy;
+    frames.x = uint(int(entry.w) >> 4) + (second ? 1u + ((entry.w >> 1) & 1u) : 0u);
+    frames.y = (entry.w & (second ? 8u : 4u)) != 0u ? clock.w : frames.x + 1u;
+    return float(phase - span.x) / float(max(span.y - span.x, 1u));
+}
+
+// ---- The two stores: each gives a frame as a horde_sample, and turns a weighted sum of them into a vertex ----
+
+vec3 horde_unpack_normal(vec2 folded) {
+    float z = 1.0 - abs(folded.x) - abs(folded.y);
+    float fold = max(-z, 0.0);
+    return normalize(vec3(folded + mix(vec2(fold), vec2(-fold), greaterThanEqual(folded, vec2(0.0))), z));
+}
+
+#ifdef HORDE_BONES
+#define horde_sample highp mat3x4
+
+uint horde_skin_start(uint vertex) {
+    return vertex * (HORDE_INFLUENCE_GROUPS + 1u);
+}
+
+horde_sample horde_read_joint(uint first) {
+    return mat3x4(uintBitsToFloat(HORDE_LOAD_FRAME(first)),
+                  uintBitsToFloat(HORDE_LOAD_FRAME(first + 1u)),
+                  uintBitsToFloat(HORDE_LOAD_FRAME(first + 2u)));
+}
+
+horde_sample horde_read_between(uvec2 frames, float blend, uint vertex) {
+    horde_sample sum = mat3x4(0.0);
+    uvec2 starts = frames * HORDE_FRAME_STRIDE;
+    for (uint group = 1u; group <= HORDE_INFLUENCE_GROUPS; group++) {
+        uvec4 influences = HORDE_LOAD_SKIN(horde_skin_start(vertex) + group);
+        // They are sorted by weight, so the first that has none is the end.
+        for (; influences.x > 0xFFFFu; influences = uvec4(influences.yzw, 0u)) {
+            uint joint = (influences.x & 0xFFFFu) * 3u;
+            float weight = float(influences.x >> 16) * (1.0 / 65535.0);
+            sum += horde_read_joint(starts.x + joint) * (weight - weight * blend) +
+                   horde_read_joint(starts.y + joint) * (weight * blend);
+        }
+    }
+    return sum;
+}
+
+void horde_resolve(horde_sample rows, uint vertex, out vec3 position, out vec3 normal) {
+    uvec4 rest = HORDE_LOAD_SKIN(horde_skin_start(vertex));
+    position = vec4(uintBitsToFloat(rest.xyz), 1.0) * rows;
+    mat3 cofactors =
+        mat3(cross(rows[1].xyz, rows[2].xyz), cross(rows[2].xyz, rows[0].xyz), cross(rows[0].xyz, rows[1].xyz));
+    normal = horde_unpack_normal(vec2(ivec2(rest.w << 16, rest.w) >> 16) * (1.0 / 32767.0)) * cofactors;
+    normal *= (dot(rows[0].xyz, cofactors[0]) < 0.0 ? -1.0 : 1.0) * inversesqrt(max(dot(normal, normal), 1e-36));
+}
+#else
+#define horde_sample highp mat2x3
+
+horde_sample horde_read_frame(uint frame, uint vertex) {
+    uvec2 stored = HORDE_LOAD_FRAME(frame * HORDE_FRAME_STRIDE + vertex).xy;
+    return mat2x3(vec3(stored.x & 0xFFFFu, stored.x >> 16, stored.y & 0xFFFFu),
+                  horde_unpack_normal(vec2(ivec2(stored.y << 8, stored.y) >> 24) * (1.0 / 127.0)));
+}
+
+horde_sample horde_read_between(uvec2 frames, float blend, uint vertex) {
+    horde_sample first = horde_read_frame(frames.x, vertex);
+    return first + (horde_read_frame(frames.y, vertex) - first) * blend;
+}
+
+void horde_resolve(horde_sample sum, uint vertex, out vec3 position, out vec3 normal) {
+    position = HORDE_POSITION_MIN + HORDE_POSITION_STEP * sum[0];
+    normal = sum[1];
+}
+#endif
+
+// ---- Poses ----
+
+horde_sample horde_read_track(uvec4 clock, uint phase, uint vertex) {
+    uvec2 frames;
+    float blend = horde_find_frames(clock, phase, frames);
+    return horde_read_between(frames, blend, vertex);
+}
+
+horde_sample horde_read_outgoing(uint texel, uint vertex, bool previous) {
+    uvec4 outgoing = HORDE_LOAD_FADE(texel);
+    uvec4 clock = horde_read_clock(outgoing.y);
+    uint phase = horde_outgoing_phase(outgoing, clock);
+    return horde_read_track(clock, previous ? horde_previous_phase(phase, outgoing.y, int(outgoing.z)) : phase, vertex);
+}
+
+horde_sample horde_animate(horde_instance instance, uint vertex, bool previous) {
+    uvec4 fade = uvec4(instance.source);
+    if (instance.fading) {
+        fade = HORDE_LOAD_FADE(instance.source * 3u);
+    }
+    uvec4 clock = horde_read_clock(fade.x);
+    uint phase = horde_phase(instance.phase_offset, instance.speed, clock);
+    horde_sample sum =
+        horde_read_track(clock, previous ? horde_previous_phase(phase, fade.x, instance.speed) : phase, vertex);
+    if (instance.fading) {
+        float weight = horde_fade_weight(fade, previous ? abs(HORDE_LAST_STEP) : 0.0);
+        sum *= weight;
+        float fraction = uintBitsToFloat(fade.w);
+        for (uint outgoing = 1u; outgoing <= 2u && fraction > 0.0; outgoing++) {
+            sum += horde_read_outgoing(instance.source * 3u + outgoing, vertex, previous) * ((1.0 - weight) * fraction);
+            fraction = 1.0 - fraction;
+        }
+    }
+    return sum;
+}
+
+horde_pose horde_place_sample(horde_instance placed, horde_sample sum, uint vertex) {
+    vec3 position, normal;
+    horde_resolve(sum, vertex, position, normal);
+    // Dividing by the scale keeps a normal square to a stretched or mirrored surface.
+    vec3 scale = placed.scale;
+    if (scale.y != scale.x || scale.z != scale.x || scale.x < 0.0) {
+        normal *= scale.yzx * scale.zxy * (sign(scale.x * scale.y * scale.z) / dot(scale, scale));
+    }
+    return horde_pose(horde_to_world(placed, position), horde_rotate(placed.rotation, normal), placed.tint);
+}
+
+// `instance` comes from the draw list. `vertex` is a drawn vertex's `animated`, or an index from a depth list.
+horde_pose horde_pose_vertex(uint instance, uint vertex) {
+    horde_instance placed = horde_read_instance(instance);
+    return horde_place_sample(placed, horde_animate(placed, vertex, false), vertex);
+}
+
+// Where the vertex was before the last advance, for motion vectors. It follows clips, fades and velocity, and knows
+// nothing of a transform that the game set in between.
+vec3 horde_previous_position(uint instance, uint vertex) {
+    horde_instance placed = horde_read_instance(instance);
+    vec3 position, normal;
+    horde_resolve(horde_animate(placed, vertex, true), vertex, position, normal);
+    return horde_to_world(placed, position) - placed.velocity * HORDE_LAST_STEP;
+}
+
+// The four floats of the property HORDE_CUSTOM. Zeros, unless the crowd is drawn through a horde_renderer or horde-gl.
+vec4 horde_instance_custom(uint instance) {
+    return HORDE_CUSTOM_STREAM == 0u ? vec4(0.0) : uintBitsToFloat(HORDE_LOAD_INSTANCE(HORDE_CUSTOM_STREAM + instance));
+}
+
+// The instance of one of a group's 32 quads. False for a quad that is not in use: give its corners one position.
+bool horde_group_instance(uint entry, uint quad, out uint instance) {
+    uint place = min((entry & ~31u) + quad, entry);
+    uvec4 four = HORDE_LOAD_GROUP(place >> 2);
+    uvec2 two = (place & 2u) == 0u ? four.xy : four.zw;
+    instance = (place & 1u) == 0u ? two.x : two.y;
+    return quad <= (entry & 31u);
+}
+
+// What a sprite shows: the heaviest outgoing clip until the middle of a fade, and the incoming one after.
+void horde_sprite_time(horde_instance instance, out uint clip, out uint phase) {
+    uint track = instance.source;
+    if (instance.fading) {
+        uvec4 fade = HORDE_LOAD_FADE(instance.source * 3u);
+        if (horde_fade_weight(fade, 0.0) < 0.5) {
+            uvec4 outgoing = HORDE_LOAD_FADE(instance.source * 3u + 1u);
+            clip = outgoing.y >> 1;
+            phase = horde_outgoing_phase(outgoing, horde_read_clock(outgoing.y));
+            return;
+        }
+        track = fade.x;
+    }
+    clip = track >> 1;
+    phase = horde_phase(instance.phase_offset, instance.speed, horde_read_clock(track));
+}
+
+// The direction from an instance to the eye, in the asset's space.
+vec3 horde_to_eye(horde_instance instance) {
+    vec4 eye = HORDE_VIEWPOINT;
+    vec3 middle = instance.position;
+    middle.y += 0.5 * HORDE_ASSET_SIZE * abs(instance.scale.y);
+    vec4 undo = vec4(-instance.rotation.xyz, instance.rotation.w);
+    return normalize(horde_rotate(undo, eye.xyz - middle * eye.w) / instance.scale);
+}
+#endif

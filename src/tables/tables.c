@@ -1,0 +1,103 @@
+#include "tables/tables.h"
+
+#include "base/debug.h"
+
+bool horde_tables_reserve(horde_tables *tables, uint64_t slots) {
+    bool reserved = HORDE_RESERVE(tables->memory, tables->records, slots);
+    for (int kind = 0; kind < HORDE_STREAM_COUNT && reserved; kind++) {
+        reserved = !tables->streams[kind].rows.capacity || horde_stream_enable(tables, (horde_stream_kind)kind);
+    }
+    return reserved;
+}
+
+void horde_tables_release(horde_tables *tables) {
+    horde_changes_close(&tables->record_changes);
+    horde_changes_close(&tables->fade_changes);
+    horde_changes_close(&tables->clock_changes);
+    HORDE_RELEASE(tables->memory, tables->records);
+    HORDE_RELEASE(tables->memory, tables->fades);
+    HORDE_RELEASE(tables->memory, tables->clocks);
+    for (horde_stream *stream = tables->streams; stream < tables->streams + HORDE_STREAM_COUNT; stream++) {
+        horde_changes_close(&stream->changes);
+        HORDE_RELEASE(tables->memory, stream->rows);
+    }
+}
+
+void horde_tables_add(horde_tables *tables, uint32_t slot) {
+    HORDE_ASSERT(slot <= tables->records.count && slot < tables->records.capacity);
+    tables->records.count += slot == tables->records.count;
+    tables->records.items[slot] = (horde_record){.source_and_flags = HORDE_RECORD_ALIVE};
+    for (int kind = 0; kind < HORDE_STREAM_COUNT; kind++) {
+        if (tables->streams[kind].rows.capacity) {
+            tables->streams[kind].rows.count = tables->records.count;
+            horde_stream_write(tables, (horde_stream_kind)kind, slot, &(horde_texel){{0}});
+        }
+    }
+    tables->alive_count++;
+    tables->membership_version++;
+}
+
+void horde_tables_remove(horde_tables *tables, uint32_t slot) {
+    HORDE_ASSERT(!horde_record_fade(tables, &tables->records.items[slot]));
+    tables->records.items[slot].source_and_flags = 0;
+    horde_changes_mark(&tables->record_changes, slot);
+    tables->alive_count--;
+    tables->membership_version++;
+}
+
+static uint32_t derived_flags(const horde_record *record) {
+    bool styled = record->tint != HORDE_TINT_WHITE || record->speed != HORDE_SPEED_ONE ||
+                  record->scale_y != record->scale_x || record->scale_z != record->scale_x;
+    return (horde_all_within(record->velocity, 3, 0, 0) ? 0 : HORDE_RECORD_MOVING) | (styled ? HORDE_RECORD_STYLED : 0);
+}
+
+void horde_record_changed(horde_tables *tables, uint32_t slot) {
+    horde_record *record = &tables->records.items[slot];
+    record->source_and_flags &= ~(uint32_t)(HORDE_RECORD_MOVING | HORDE_RECORD_STYLED);
+    record->source_and_flags |= derived_flags(record);
+    horde_changes_mark(&tables->record_changes, slot);
+}
+
+bool horde_stream_enable(horde_tables *tables, horde_stream_kind kind) {
+    horde_stream *stream = &tables->streams[kind];
+    if (!HORDE_RESERVE(tables->memory, stream->rows, tables->records.capacity)) {
+        return false;
+    }
+    stream->rows.count = tables->records.count;
+    return true;
+}
+
+void horde_stream_write(horde_tables *tables, horde_stream_kind kind, uint32_t slot, const void *value) {
+    horde_stream *stream = &tables->streams[kind];
+    HORDE_ASSERT(slot < stream->rows.count);
+    if (memcmp(&stream->rows.items[slot], value, sizeof(horde_texel)) != 0) {
+        memcpy(&stream->rows.items[slot], value, sizeof(horde_texel));
+        horde_changes_mark(&stream->changes, slot);
+    }
+}
+
+void horde_stream_read(const horde_tables *tables, horde_stream_kind kind, uint32_t slot, void *value) {
+    const horde_stream *stream = &tables->streams[kind];
+    memcpy(value, slot < stream->rows.count ? &stream->rows.items[slot] : &(horde_texel){{0}}, sizeof(horde_texel));
+}
+
+const char *horde_tables_validate(const horde_tables *tables) {
+    uint32_t alive = 0;
+    for (uint32_t slot = 0; slot < tables->records.count; slot++) {
+        const horde_record *record = &tables->records.items[slot];
+        uint32_t flags = record->source_and_flags;
+        alive += horde_record_alive(record);
+        HORDE_INVARIANT(horde_record_alive(record) || flags == 0);
+        HORDE_INVARIANT(!flags || (flags & (HORDE_RECORD_MOVING | HORDE_RECORD_STYLED)) == derived_flags(record));
+        HORDE_INVARIANT(horde_record_source(record) <
+                        (flags & HORDE_RECORD_FADING ? tables->fades.count : tables->clocks.count));
+    }
+    HORDE_INVARIANT(alive == tables->alive_count);
+    HORDE_INVARIANT(tables->clocks.count == 2 * tables->asset->info.clip_count);
+    for (const horde_stream *stream = tables->streams; stream < tables->streams + HORDE_STREAM_COUNT; stream++) {
+        HORDE_INVARIANT(!stream->rows.capacity || stream->rows.count == tables->records.count);
+        HORDE_VALIDATE(horde_changes_validate(&stream->changes));
+    }
+    HORDE_VALIDATE(horde_changes_validate(&tables->fade_changes));
+    return horde_changes_validate(&tables->record_changes);
+}

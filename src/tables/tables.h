@@ -1,0 +1,86 @@
+/* A crowd's GPU data: the tables that the shaders read, and the time that they are read at.
+ * Playback writes them. The spatial index and the renderers follow their changes. A slot is an instance's row. */
+#ifndef HORDE_TABLES_TABLES_H
+#define HORDE_TABLES_TABLES_H
+
+#include "asset/asset.h"
+#include "tables/changes.h"
+#include "tables/records.h"
+
+/* A side stream is one more texel for each instance. It takes no memory until it is enabled, and starts as zeros. */
+typedef enum horde_stream_kind {
+    HORDE_STREAM_CUSTOM,
+    HORDE_STREAM_COUNT
+} horde_stream_kind;
+
+typedef struct horde_texel {
+    uint32_t words[4];
+} horde_texel;
+
+typedef struct horde_stream {
+    HORDE_ARRAY(horde_texel) rows; /* as many as there are records, or no capacity at all */
+    horde_changes changes;
+} horde_stream;
+
+typedef struct horde_tables {
+    horde_memory *memory;
+    const horde_asset *asset;
+    uint64_t now;    /* the crowd's clock, which velocities follow; it runs backwards at a negative speed */
+    uint64_t age;    /* the same time without its sign, which fades follow */
+    float last_step; /* seconds */
+
+    HORDE_ARRAY(horde_record) records; /* its count is that of the slots ever used, dead ones included */
+    HORDE_ARRAY(horde_fade) fades;
+    HORDE_ARRAY(horde_clock) clocks; /* by track */
+    horde_changes record_changes, fade_changes, clock_changes;
+    horde_stream streams[HORDE_STREAM_COUNT];
+
+    uint32_t alive_count;
+    uint32_t membership_version; /* changes when an instance comes, goes, or starts or stops being mirrored */
+} horde_tables;
+
+/* Makes room for `slots` records in all, and as many rows in each enabled stream. */
+bool horde_tables_reserve(horde_tables *tables, uint64_t slots);
+void horde_tables_release(horde_tables *tables);
+const char *horde_tables_validate(const horde_tables *tables);
+
+/* Brings a dead slot, or the one after the last, to life with a zeroed record and zeros in each stream. */
+void horde_tables_add(horde_tables *tables, uint32_t slot);
+void horde_tables_remove(horde_tables *tables, uint32_t slot);
+/* Call after writing to a record: works out its MOVING and STYLED flags, and marks it as changed. */
+void horde_record_changed(horde_tables *tables, uint32_t slot);
+
+bool horde_stream_enable(horde_tables *tables, horde_stream_kind kind);
+/* `value` is 16 bytes. Writing needs the stream to be enabled; reading gives zeros if it is not. */
+void horde_stream_write(horde_tables *tables, horde_stream_kind kind, uint32_t slot, const void *value);
+void horde_stream_read(const horde_tables *tables, horde_stream_kind kind, uint32_t slot, void *value);
+
+/* NULL unless the instance is fading. */
+static inline horde_fade *horde_record_fade(const horde_tables *tables, const horde_record *record) {
+    return record->source_and_flags & HORDE_RECORD_FADING ? &tables->fades.items[horde_record_source(record)] : NULL;
+}
+
+static inline float horde_record_seconds(const horde_tables *tables, const horde_record *record) {
+    return (float)horde_ticks_since(horde_ticks(tables->now), record->timestamp) * HORDE_TICK_SECONDS;
+}
+
+/* Where the instance is now. */
+static inline void horde_record_position(const horde_tables *tables, const horde_record *record, float position[3]) {
+    float seconds = horde_record_seconds(tables, record);
+    for (int axis = 0; axis < 3; axis++) {
+        position[axis] = record->position[axis] + record->velocity[axis] * seconds;
+    }
+}
+
+/* Of the sphere about the instance's position that holds every clip it is showing. */
+static inline float horde_record_radius(const horde_tables *tables, const horde_record *record) {
+    const horde_clip *clips = tables->asset->clips;
+    const horde_fade *fade = horde_record_fade(tables, record);
+    float radius = clips[horde_track_clip(fade ? fade->track : horde_record_source(record))].radius;
+    for (int index = 0; fade && index < 2; index++) {
+        radius = horde_max(radius, clips[horde_track_clip(fade->outgoing[index].track)].radius);
+    }
+    return horde_record_scale(record) * radius;
+}
+
+#endif

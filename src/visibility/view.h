@@ -1,0 +1,49 @@
+/* What one camera sees of a crowd: its instances, listed by the level to draw them at. */
+#ifndef HORDE_VISIBILITY_VIEW_H
+#define HORDE_VISIBILITY_VIEW_H
+
+#include "visibility/frustum.h"
+
+enum {
+    HORDE_MAX_CULL_TASKS = 32
+};
+
+/* Repeats enough of a cell that the passes after the sort need not read the cell itself, and miss the cache. */
+typedef struct horde_visible_cell {
+    uint32_t index, count;
+    horde_chain chain;
+    uint8_t bin, band;
+} horde_visible_cell;
+
+typedef struct horde_cull_task {
+    uint32_t first, end;            /* of the visible cells */
+    uint32_t bins[HORDE_BIN_MIXED]; /* first how many entries each bin gets, and then where its next one goes */
+} horde_cull_task;
+
+struct horde_view {
+    horde_draw_list list;
+    const horde_grid *grid;
+    horde_frustum frustum;
+    horde_batch batches[HORDE_BIN_CULLED];
+    horde_words entries;
+    uint32_t grouped; /* instances that are listed in groups */
+    HORDE_ARRAY(horde_visible_cell) unsorted, visible;
+    HORDE_ARRAY(uint8_t) levels; /* by slot */
+    HORDE_ARRAY(uint8_t) bins;   /* by entry of the grid */
+    horde_cull_task tasks[HORDE_MAX_CULL_TASKS];
+    uint32_t task_count;
+    bool lists_all; /* as of the tables' `membership_version` */
+    uint32_t membership_version;
+};
+
+/* These two fill in the list's entries and batches, and return false without memory. */
+/* Lists what `view->frustum` sees. The grid must be up to date. */
+bool horde_view_list_visible(horde_view *view);
+/* Lists every instance at level 0. The list stays until one comes or goes, so a renderer need not upload it again. */
+bool horde_view_list_all(horde_view *view);
+
+void horde_view_release(horde_view *view);
+/* Holds after a listing, until the crowd changes. */
+const char *horde_view_validate(const horde_view *view);
+
+#endif
