@@ -1,5 +1,6 @@
 #include "stage/crowd_renderer.h"
 
+#include "base/error.h"
 #include "stage/timing.h"
 
 horde_status horde_crowd_renderer_create(horde_crowd_renderer *renderer, horde_crowd *crowd, const horde_gl_desc *desc,
@@ -27,7 +28,9 @@ static horde_status cull(void *self, const horde_camera *eye, const horde_camera
     renderer->eye_list = horde_view_cull(renderer->eye_view, eye, error);
     renderer->sun_list = sun && renderer->eye_list ? horde_view_cull(renderer->sun_view, sun, error) : NULL;
     renderer->cull_seconds += horde_seconds() - start;
-    return renderer->eye_list && (renderer->sun_list || !sun) ? HORDE_OK : error->status;
+    HORDE_TRY(renderer->eye_list && (renderer->sun_list || !sun) ? HORDE_OK : error->status);
+    HORDE_TRY(sun ? horde_gl_upload(renderer->gl, renderer->sun_list, error) : HORDE_OK);
+    return horde_gl_upload(renderer->gl, renderer->eye_list, error);
 }
 
 const horde_draw_list *horde_crowd_renderer_list(const horde_crowd_renderer *renderer, const horde_camera *camera) {
