@@ -81,6 +81,19 @@ static bool is_needed(const horde_renderer *renderer, uint32_t table) {
     return table != HORDE_TABLE_GROUPS || renderer->info.sprites;
 }
 
+/* When a small table outgrows its region, the instances have to move too, which takes a second for ten million. So the
+ * fades start with room for one instance in sixteen, and reach room for all of them in two steps. */
+static uint64_t rows_to_hold(const horde_renderer *renderer, uint32_t index, const horde_rows_view *table) {
+    uint64_t rows = table->capacity, instances = renderer->crowd->tables.records.capacity;
+    if (index == HORDE_TABLE_FADES) {
+        rows = instances / 16 + 1;
+        while (rows < table->count) {
+            rows *= 4;
+        }
+    }
+    return index == HORDE_TABLE_GROUPS ? rows + rows / 4 : rows;
+}
+
 /* Gives each table of the crowd's buffer room for its capacity, and queues the moves that keep what the GPU has. */
 static void lay_out_crowd(horde_renderer *renderer) {
     horde_region old[HORDE_CHANGING_TABLES];
@@ -88,9 +101,7 @@ static void lay_out_crowd(horde_renderer *renderer) {
     uint32_t end = 0;
     for (uint32_t index = 0; index < HORDE_CHANGING_TABLES; index++) {
         horde_rows_view table = horde_changing_table(renderer->crowd, index);
-        uint64_t texels = is_needed(renderer, index) ? (uint64_t)table.capacity * table.row_texels : 0;
-        /* Growing a small table moves the large ones too, so the small ones get room to spare. */
-        texels += index == HORDE_TABLE_FADES ? texels + SIDE : index == HORDE_TABLE_GROUPS ? texels / 4 : 0;
+        uint64_t texels = is_needed(renderer, index) ? rows_to_hold(renderer, index, &table) * table.row_texels : 0;
         renderer->regions[index] = (horde_region){end, (uint32_t)whole_rows(texels)};
         end += renderer->regions[index].size;
     }
