@@ -1,33 +1,6 @@
 /* Compiling the shaders. */
 #include "gl/renderer.h"
 
-/* GLSL wants #extension before any code, and a shading source comes after Horde's. So its #extension lines go to
- * `top`, with the conditionals around them, and are blanked in `rest`. Both start as copies of the source. */
-static void hoist_extensions(char *top, char *rest) {
-    char *end = top;
-    int depth = 0;
-    bool in_comment = false, wanted = false;
-    for (size_t at = 0, length; rest[at]; at += length + (rest[at + length] != 0)) {
-        length = strcspn(&rest[at], "\n");
-        const char *word = &rest[at + strspn(&rest[at], " \t")];
-        word = *word == '#' && !in_comment ? word + 1 + strspn(word + 1, " \t") : "";
-        bool extension = !strncmp(word, "extension", 9), opens = !strncmp(word, "if", 2);
-        bool closes = !strncmp(word, "endif", 5), kept = extension || opens || closes || !strncmp(word, "el", 2);
-        for (size_t i = at; i < at + length && (in_comment || strncmp(&rest[i], "//", 2) != 0); i++) {
-            in_comment ^= !strncmp(&rest[i], in_comment ? "*/" : "/*", 2);
-        }
-        memset(&top[at], ' ', kept ? 0 : length);
-        memset(&rest[at], ' ', extension ? length : 0);
-        depth += opens - closes;
-        wanted |= extension;
-        if (wanted && depth == 0) {
-            end = &top[at + length];
-            wanted = false;
-        }
-    }
-    *end = 0;
-}
-
 static horde_status compile(GLuint program, GLenum stage, const char *const *pieces, GLsizei count,
                             horde_error *error) {
     GLuint shader = glCreateShader(stage);
@@ -55,23 +28,27 @@ static horde_status compile_stages(const horde_gl *gl, GLuint program, const cha
         return compile(program, GL_FRAGMENT_SHADER, vertex, 5, error);
     }
     size_t size = strlen(shade) + 1;
-    char *top = horde_allocate(&gl->desc.host, 2, size);
+    char *top = horde_allocate(&gl->desc.host, 3, size);
     if (!top) {
         return HORDE_OUT_OF_MEMORY(error);
     }
-    hoist_extensions(memcpy(top, shade, size), memcpy(top + size, shade, size));
+    char *undo = top + size, *rest = undo + size;
+    horde_gl_hoist_extensions(memcpy(top, shade, size), undo, memcpy(rest, shade, size));
+    /* Each #line makes the compiler's messages count lines as the host's source does. */
     const char *fragment[] = {version,
-                              top,
-                              precision,
                               defines,
-                              "#define HORDE_FRAGMENT\n#define HORDE_CUSTOM_SHADE\n",
+                              "#define HORDE_FRAGMENT\n#define HORDE_CUSTOM_SHADE\n#line 1\n",
+                              top,
+                              "\n",
+                              undo,
+                              precision,
                               horde_shader_source("horde_light.glsl"),
                               "#line 1\n",
-                              top + size,
+                              rest,
                               "\n",
                               body};
-    horde_status status = compile(program, GL_FRAGMENT_SHADER, fragment, 10, error);
-    horde_free(&gl->desc.host, top, 2, size);
+    horde_status status = compile(program, GL_FRAGMENT_SHADER, fragment, sizeof fragment / sizeof *fragment, error);
+    horde_free(&gl->desc.host, top, 3, size);
     return status;
 }
 

@@ -85,6 +85,13 @@ void horde_gl_restore_masks(const horde_gl *gl, const horde_gl_masks *masks);
 bool horde_gl_enable(GLenum capability, bool enabled);
 void horde_gl_bind_texture(const horde_gl *gl, uint32_t unit, GLenum target, GLuint texture);
 
+/* ---- extensions.c ---- */
+
+/* `top` and `rest` start as copies of a shading source, and `undo` is as large. `top` is left with the #extension lines
+ * and the macros and conditionals that they may depend on, `undo` undefines those macros again, and `rest` loses the
+ * #extension lines. Every line keeps its number. */
+void horde_gl_hoist_extensions(char *top, char *undo, char *rest);
+
 /* ---- programs.c ---- */
 
 /* Leaves the program in use. */
