@@ -37,12 +37,12 @@ struct horde_surface {
 // shaders also put it here, and a host's own may do the same.
 vec3 horde_exact_position = vec3(0.0);
 
-// The surface's position, with the bits restored if it is the exact one rounded to 16 bits.
+// The surface's position, with the bits restored in each component that is the exact one rounded to 16 bits.
 vec3 horde_surface_position(horde_surface surface) {
     vec3 given = surface.position;
-    bool is_half = all(equal(floatBitsToUint(given) & 0x1FFFu, uvec3(0u)));
-    bool is_near = all(lessThanEqual(abs(given - horde_exact_position), abs(horde_exact_position) / 1024.0 + 1e-4));
-    return is_half && is_near ? horde_exact_position : given;
+    bvec3 is_half = equal(floatBitsToUint(given) & 0x1FFFu, uvec3(0u));
+    bvec3 is_near = lessThanEqual(abs(given - horde_exact_position), abs(horde_exact_position) / 1024.0 + 1e-4);
+    return mix(given, mix(given, horde_exact_position, is_near), is_half);
 }
 
 // How much of the sun reaches the surface, from 0 to 1.
