@@ -17,14 +17,13 @@ typedef struct horde_timeline_entry {
 } horde_timeline_entry;
 
 /* With second = phase >= split, the frames are a = frame + (second ? 1 + JUMP : 0) and b = a + 1, or the clip's
- * first frame where that span WRAPS. The weight of b is (phase - start) / max(end - start, 1), in floats. Both are
- * always frames of the clip: a span that starts on the clip's last frame WRAPS. */
+ * first frame where the second span WRAPS, as one that starts on the clip's last frame does. The weight of b is
+ * (phase - start) / max(end - start, 1), in floats. Both are always frames of the clip. */
 enum {
     HORDE_TIMELINE_LINK = 1,
     HORDE_TIMELINE_JUMP = 2,
-    HORDE_TIMELINE_FIRST_WRAPS = 4,
-    HORDE_TIMELINE_SECOND_WRAPS = 8,
-    HORDE_TIMELINE_FLAG_BITS = 4
+    HORDE_TIMELINE_SECOND_WRAPS = 4,
+    HORDE_TIMELINE_FLAG_BITS = 3
 };
 
 typedef struct horde_timeline_root {

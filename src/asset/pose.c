@@ -25,7 +25,7 @@ void horde_blend_add(horde_blend *blend, const horde_asset *asset, uint32_t clip
     uint32_t step = !second ? 0 : flags & HORDE_TIMELINE_JUMP ? 2 : 1;
     /* Adding before the shift carries a frame of -1 over to 0. */
     uint32_t frame = (flags + (step << HORDE_TIMELINE_FLAG_BITS)) >> HORDE_TIMELINE_FLAG_BITS;
-    bool wraps = flags & (second ? HORDE_TIMELINE_SECOND_WRAPS : HORDE_TIMELINE_FIRST_WRAPS);
+    bool wraps = second && flags & HORDE_TIMELINE_SECOND_WRAPS;
     float along = (float)(phase - start) / (float)(end > start ? end - start : 1);
     blend->frames[blend->count] = frame;
     blend->weights[blend->count++] = weight * (1 - along);

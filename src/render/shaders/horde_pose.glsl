@@ -115,8 +115,8 @@ float horde_find_frames(uvec4 clock, uint phase, out uvec2 frames) {
     }
     bool second = phase >= entry.y;
     uvec2 span = second ? entry.yz : entry.xy;
-    frames.x = uint(int(entry.w) >> 4) + (second ? 1u + ((entry.w >> 1) & 1u) : 0u);
-    frames.y = (entry.w & (second ? 8u : 4u)) != 0u ? clock.w : frames.x + 1u;
+    frames.x = uint(int(entry.w) >> 3) + (second ? 1u + ((entry.w >> 1) & 1u) : 0u);
+    frames.y = second && (entry.w & 4u) != 0u ? clock.w : frames.x + 1u;
     return float(phase - span.x) / float(max(span.y - span.x, 1u));
 }
 
