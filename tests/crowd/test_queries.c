@@ -1,28 +1,28 @@
 /* Radius, nearest and ray queries, against a look at every instance. */
-#include "crowd/throng.h"
+#include "crowd/churn.h"
 
-static throng everyone;
+static churn everyone;
 
 static bool accept_even(void *context, horde_id id, uint64_t user) {
-    assert_int_equal(((const throng *)context)->ids[user], id);
+    assert_int_equal(((const churn *)context)->ids[user], id);
     return user % 2 == 0;
 }
 
 static void check_nearby(const float center[3], float radius, const horde_filter *filter) {
-    static float positions[THRONG_COUNT][3];
-    static horde_id found[THRONG_COUNT];
-    bool listed[THRONG_COUNT] = {0};
+    static float positions[CHURN_COUNT][3];
+    static horde_id found[CHURN_COUNT];
+    bool listed[CHURN_COUNT] = {0};
     size_t count = 0;
     horde_crowd *crowd = everyone.crowd;
-    assert_ok(horde_crowd_within(crowd, center, radius, filter, found, THRONG_COUNT, &count, &error));
+    assert_ok(horde_crowd_within(crowd, center, radius, filter, found, CHURN_COUNT, &count, &error));
     for (size_t i = 0; i < count; i++) {
         uint64_t index = instance_of(crowd, found[i]).user;
         assert_false(listed[index]);
         listed[index] = true;
     }
-    assert_ok(horde_crowd_get_many(crowd, everyone.ids, THRONG_COUNT, HORDE_POSITION, positions, 12, &error));
+    assert_ok(horde_crowd_get_many(crowd, everyone.ids, CHURN_COUNT, HORDE_POSITION, positions, 12, &error));
     double nearest = INFINITY;
-    for (int i = 0; i < THRONG_COUNT; i++) {
+    for (int i = 0; i < CHURN_COUNT; i++) {
         const float *at = positions[i];
         double distance =
             filter && i % 2 ? INFINITY : hypotf(hypotf(at[0] - center[0], at[1] - center[1]), at[2] - center[2]);
@@ -38,13 +38,13 @@ static void check_nearby(const float center[3], float radius, const horde_filter
 }
 
 static void nearby_queries_miss_nobody(void **state) {
-    everyone = (throng){.crowd = crowd_of(state), .reach = 40};
-    throng_spawn(&everyone);
+    everyone = (churn){.crowd = crowd_of(state), .reach = 40};
+    churn_spawn(&everyone);
     horde_filter even = {accept_even, &everyone};
     for (int round = 0; round < 150; round++) {
         /* The crowd packs together and then scatters, so the grid is sized afresh on the way. */
         everyone.reach = round < 30 ? 40.0F : round < 110 ? 2.0F : 3000.0F;
-        throng_stir(&everyone);
+        churn_step(&everyone);
         horde_spawn_desc where = random_spawn(&everyone.random, round % 10 ? everyone.reach : 1e5F);
         check_nearby(where.transform.position, random_between(&everyone.random, 0, round % 7 ? 15 : 500),
                      round % 3 ? NULL : &even);
@@ -74,16 +74,16 @@ static double height_under(const horde_asset_info *info, float (*posed)[3], cons
 
 static void a_ray_from_above_hits_the_highest_triangle(void **state) {
     const horde_asset_info *info = horde_asset_get_info(((fixture *)*state)->asset);
-    require(info->animated_vertex_count <= THRONG_MAX_VERTICES);
-    everyone = (throng){.crowd = crowd_of(state), .reach = 15};
-    throng_spawn(&everyone);
+    require(info->animated_vertex_count <= CHURN_MAX_VERTICES);
+    everyone = (churn){.crowd = crowd_of(state), .reach = 15};
+    churn_spawn(&everyone);
     int hits = 0;
     for (int round = 0; round < 30; round++) {
-        throng_stir(&everyone);
+        churn_step(&everyone);
         float from[3] = {random_between(&everyone.random, -12, 12), 500, random_between(&everyone.random, -12, 12)};
         double highest = -INFINITY;
-        for (int i = 0; i < THRONG_COUNT; i++) {
-            float posed[THRONG_MAX_VERTICES][3];
+        for (int i = 0; i < CHURN_COUNT; i++) {
+            float posed[CHURN_MAX_VERTICES][3];
             assert_ok(horde_crowd_pose(everyone.crowd, everyone.ids[i], posed[0], &error));
             highest = fmax(highest, height_under(info, posed, from));
         }
@@ -106,16 +106,16 @@ static bool accept_one(void *context, horde_id id, uint64_t user) {
 }
 
 static void a_level_ray_hits_the_first_in_its_way(void **state) {
-    everyone = (throng){.crowd = crowd_of(state), .reach = 100};
-    throng_spawn(&everyone);
+    everyone = (churn){.crowd = crowd_of(state), .reach = 100};
+    churn_spawn(&everyone);
     int far_hits = 0;
     for (int round = 0; round < 12; round++) {
-        throng_stir(&everyone);
+        churn_step(&everyone);
         float from[3] = {-130, 1, random_between(&everyone.random, -60, 60)};
         float direction[3] = {1, 0, random_between(&everyone.random, -0.3F, 0.3F)};
         horde_hit hit, alone, first = {.distance = INFINITY};
         assert_ok(horde_crowd_pick(everyone.crowd, from, direction, INFINITY, NULL, &hit, &error));
-        for (int i = 0; i < THRONG_COUNT; i++) {
+        for (int i = 0; i < CHURN_COUNT; i++) {
             /* From just before the instance, where the index has next to no say. */
             float skipped = get_one(everyone.crowd, everyone.ids[i], HORDE_POSITION, 0) - 8 - from[0];
             float close[3] = {from[0] + fmaxf(skipped, 0), 1, from[2] + direction[2] * fmaxf(skipped, 0)};

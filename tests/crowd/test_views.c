@@ -1,7 +1,7 @@
 /* Culling and the choice of levels. */
-#include "crowd/throng.h"
+#include "crowd/churn.h"
 
-static throng everyone;
+static churn everyone;
 
 static const horde_draw_list *cull(horde_view *view, horde_camera camera) {
     const horde_draw_list *list;
@@ -17,7 +17,7 @@ static bool on_screen(const horde_camera *camera, const float point[3]) {
            fabsf(z * projection[10] + projection[14]) < w;
 }
 
-static void find_batches(const horde_draw_list *list, const horde_batch *batch_of[THRONG_COUNT]) {
+static void find_batches(const horde_draw_list *list, const horde_batch *batch_of[CHURN_COUNT]) {
     const uint32_t *groups = horde_crowd_get_table(list->crowd, HORDE_TABLE_GROUPS).texels;
     uint32_t next = 0, drawn = 0;
     for (const horde_batch *batch = list->batches; batch < list->batches + list->batch_count; batch++) {
@@ -41,11 +41,11 @@ static void find_batches(const horde_draw_list *list, const horde_batch *batch_o
 
 /* Returns how many have a vertex on the screen. */
 static uint32_t check_list(const horde_draw_list *list, uint32_t vertex_count) {
-    const horde_batch *batch_of[THRONG_COUNT] = {0};
+    const horde_batch *batch_of[CHURN_COUNT] = {0};
     uint32_t seen = 0;
     find_batches(list, batch_of);
-    for (int i = 0; i < THRONG_COUNT; i++) {
-        float posed[THRONG_MAX_VERTICES][3], scale[3];
+    for (int i = 0; i < CHURN_COUNT; i++) {
+        float posed[CHURN_MAX_VERTICES][3], scale[3];
         assert_ok(horde_crowd_pose(everyone.crowd, everyone.ids[i], posed[0], &error));
         assert_ok(horde_crowd_get(everyone.crowd, everyone.ids[i], HORDE_SCALE, scale, &error));
         bool visible = false;
@@ -63,14 +63,14 @@ static uint32_t check_list(const horde_draw_list *list, uint32_t vertex_count) {
 
 static void nothing_on_screen_is_left_out(void **state) {
     fixture *self = *state;
-    everyone = (throng){.crowd = self->crowd, .reach = 60};
-    throng_spawn(&everyone);
+    everyone = (churn){.crowd = self->crowd, .reach = 60};
+    churn_spawn(&everyone);
     horde_view *view = horde_view_create(self->crowd, NULL);
     horde_sprites *sprites = horde_sprites_create(self->asset, &(horde_sprites_desc){.max_resolution = 16}, NULL);
     uint32_t seen = 0, listed = 0;
     for (int round = 0; round < 24; round++) {
         assert_ok(horde_crowd_set_asset(self->crowd, self->asset, round % 2 ? sprites : NULL, &error));
-        throng_stir(&everyone);
+        churn_step(&everyone);
         horde_camera camera =
             camera_at(random_spawn(&everyone.random, 50).transform.position, round % 3 ? 0.0F : 30.0F);
         camera.height = random_between(&everyone.random, 30, 600);
@@ -83,7 +83,7 @@ static void nothing_on_screen_is_left_out(void **state) {
     horde_camera all = camera_at((float[3]){0}, 0);
     all.full_detail = true;
     check_list(cull(view, all), 0);
-    assert_int_equal(cull(view, all)->drawn, THRONG_COUNT);
+    assert_int_equal(cull(view, all)->drawn, CHURN_COUNT);
     horde_view_destroy(view);
     horde_sprites_destroy(sprites);
 }
@@ -153,8 +153,8 @@ static void use_convention(horde_camera *camera, int convention) {
 }
 
 static void other_conventions_give_the_same_list(void **state) {
-    everyone = (throng){.crowd = crowd_of(state), .reach = 300};
-    throng_spawn(&everyone);
+    everyone = (churn){.crowd = crowd_of(state), .reach = 300};
+    churn_spawn(&everyone);
     for (int trial = 0; trial < 16; trial++) {
         horde_view *views[2] = {horde_view_create(everyone.crowd, NULL), horde_view_create(everyone.crowd, NULL)};
         horde_camera camera = camera_at((float[]){0, 0, 300}, trial % 2 ? 100.0F : 0);

@@ -18,13 +18,13 @@ static const char *take_block(char **rest) {
 
 static void the_shading_function_draws(void **state) {
     (void)state;
-    troupe cast = troupe_create(NULL, &(horde_gl_desc){.shade_source = shade_source});
-    spawn_one(cast.crowd, (horde_spawn_desc){0});
+    fixture scene = fixture_create(NULL, &(horde_gl_desc){.shade_source = shade_source});
+    spawn_one(scene.crowd, (horde_spawn_desc){0});
     horde_camera camera = front_camera(4);
-    horde_picture picture = troupe_picture(&cast, &camera, NULL);
+    horde_picture picture = fixture_picture(&scene, &camera, NULL);
     assert_true(covered_pixels(&picture) > 100);
     horde_picture_destroy(&picture);
-    troupe_destroy(&cast);
+    fixture_destroy(&scene);
 }
 
 static void the_vertex_shader_compiles(void **state) {

@@ -29,11 +29,11 @@ static void assert_pixel(const uint8_t *pixel, int red, int green, int blue, int
     assert_near(pixel[2], blue, tolerance);
 }
 
-static troupe troupe_from(puppet *model, const horde_gl_desc *desc) {
+static fixture fixture_from(puppet *model, const horde_gl_desc *desc) {
     horde_asset *asset;
     assert_made(asset = contents_open(&model->contents, &error));
     puppet_destroy(model);
-    return troupe_of(asset, desc);
+    return fixture_of(asset, desc);
 }
 
 static void set_origin(void *camera, uint32_t program) {
@@ -46,20 +46,20 @@ static void each_pixel_is_where_a_ray_meets_the_pose(void **state) {
         puppet *model = puppet_create(&(puppet_desc){.store = store});
         model->materials[1].flags = HORDE_MATERIAL_DOUBLE_SIDED; /* rays know nothing of masks */
         horde_camera camera = front_camera(8);
-        troupe cast = troupe_from(
+        fixture scene = fixture_from(
             model, &(horde_gl_desc){.shade_source = shade_depth, .set_uniforms = set_origin, .user = &camera});
         test_random random = {store};
         for (int i = 0; i < 16; i++) {
-            play_one(cast.crowd, spawn_one(cast.crowd, random_spawn(&random, 3)), random_play(&random));
+            play_one(scene.crowd, spawn_one(scene.crowd, random_spawn(&random, 3)), random_play(&random));
         }
-        advance_by(cast.crowd, 0.23);
-        horde_picture picture = troupe_picture(&cast, &camera, NULL);
+        advance_by(scene.crowd, 0.23);
+        horde_picture picture = fixture_picture(&scene, &camera, NULL);
         int wrong = 0;
         for (int i = 0; i < CANVAS_SIDE * CANVAS_SIDE; i++) {
             int x = i % CANVAS_SIDE, y = i / CANVAS_SIDE;
             float from[3] = {((float)x + 0.5F) * 8 / CANVAS_SIDE - 4, 5 - ((float)y + 0.5F) * 8 / CANVAS_SIDE, 20};
             horde_hit hit;
-            assert_ok(horde_crowd_pick(cast.crowd, from, (float[]){0, 0, -1}, INFINITY, NULL, &hit, &error));
+            assert_ok(horde_crowd_pick(scene.crowd, from, (float[]){0, 0, -1}, INFINITY, NULL, &hit, &error));
             const uint8_t *pixel = pixel_at(&picture, x, y);
             double z = (pixel[0] + pixel[1] / 255.0) / 255 * 16 - 8;
             wrong += (hit.id != 0) != (pixel[2] != 0) || (hit.id && fabs(z - hit.position[2]) > 0.01);
@@ -67,25 +67,25 @@ static void each_pixel_is_where_a_ray_meets_the_pose(void **state) {
         assert_true(covered_pixels(&picture) > 1000);
         assert_in_range(wrong, 0, 12); /* pixel centres within the rasteriser's rounding of an edge */
         horde_picture_destroy(&picture);
-        troupe_destroy(&cast);
+        fixture_destroy(&scene);
     }
 }
 
 static void textures_masks_and_both_sides_show(void **state) {
     (void)state;
-    troupe cast = troupe_create(NULL, NULL);
-    horde_id id = spawn_one(cast.crowd, standing);
+    fixture scene = fixture_create(NULL, NULL);
+    horde_id id = spawn_one(scene.crowd, standing);
     horde_camera camera = front_camera(4);
     for (int side = 1; side >= -1; side -= 2) {
-        horde_picture picture = troupe_picture(&cast, &camera, &even_light);
+        horde_picture picture = fixture_picture(&scene, &camera, &even_light);
         assert_pixel(pixel_of(&picture, 0, 1.6F), 255, 0, 0, 1);
         assert_pixel(pixel_of(&picture, 0, 0.4F), 0, 0, 255, 1);
         assert_pixel(pixel_of(&picture, 0.35F * (float)side, 1.75F), 0, 255, 0, 1);
         assert_pixel(pixel_of(&picture, 0.65F * (float)side, 1.75F), 0, 0, 0, 0);
         horde_picture_destroy(&picture);
-        set_one(cast.crowd, id, HORDE_YAW, (float[]){(float)M_PI});
+        set_one(scene.crowd, id, HORDE_YAW, (float[]){(float)M_PI});
     }
-    troupe_destroy(&cast);
+    fixture_destroy(&scene);
 }
 
 static void colors_multiply_in_linear_light(void **state) {
@@ -96,18 +96,18 @@ static void colors_multiply_in_linear_light(void **state) {
     for (size_t i = 0; i < model->contents.vertex_count; i++) {
         model->vertices[i].color[1] = UINT16_MAX / 4;
     }
-    troupe cast = troupe_from(model, NULL);
-    set_one(cast.crowd, spawn_one(cast.crowd, standing), HORDE_TINT, (float[]){1, 1, 1.5F});
+    fixture scene = fixture_from(model, NULL);
+    set_one(scene.crowd, spawn_one(scene.crowd, standing), HORDE_TINT, (float[]){1, 1, 1.5F});
     horde_camera camera = front_camera(4);
     horde_gl_pass pass = even_light;
-    horde_picture encoded = troupe_picture(&cast, &camera, &pass);
+    horde_picture encoded = fixture_picture(&scene, &camera, &pass);
     pass.linear_output = true;
-    horde_picture linear = troupe_picture(&cast, &camera, &pass);
+    horde_picture linear = fixture_picture(&scene, &camera, &pass);
     assert_pixel(pixel_of(&encoded, 0, 1), 137, 99, 225, 2);
     assert_pixel(pixel_of(&linear, 0, 1), 64, 32, 192, 2);
     horde_picture_destroy(&encoded);
     horde_picture_destroy(&linear);
-    troupe_destroy(&cast);
+    fixture_destroy(&scene);
 }
 
 static void emissive_and_unlit_surfaces_show_in_the_dark(void **state) {
@@ -118,15 +118,15 @@ static void emissive_and_unlit_surfaces_show_in_the_dark(void **state) {
     memcpy(column->emissive, (float[]){1, 1, 0.5F}, sizeof column->emissive);
     memcpy(column->emissive_transform, (float[]){1, 0, 0, -1, 0, 1}, sizeof column->emissive_transform);
     model->materials[1].flags |= HORDE_MATERIAL_UNLIT;
-    troupe cast = troupe_from(model, NULL);
-    spawn_one(cast.crowd, standing);
+    fixture scene = fixture_from(model, NULL);
+    spawn_one(scene.crowd, standing);
     horde_camera camera = front_camera(4);
-    horde_picture picture = troupe_picture(&cast, &camera, &(horde_gl_pass){.light.direction = {0, 1, 0}});
+    horde_picture picture = fixture_picture(&scene, &camera, &(horde_gl_pass){.light.direction = {0, 1, 0}});
     assert_pixel(pixel_of(&picture, 0, 1.6F), 0, 0, 188, 1);
     assert_pixel(pixel_of(&picture, 0, 0.4F), 255, 0, 0, 1);
     assert_pixel(pixel_of(&picture, 0.35F, 1.75F), 0, 255, 0, 1);
     horde_picture_destroy(&picture);
-    troupe_destroy(&cast);
+    fixture_destroy(&scene);
 }
 
 static void a_normal_map_turns_with_the_surface(void **state) {
@@ -143,32 +143,32 @@ static void a_normal_map_turns_with_the_surface(void **state) {
     flag->normal_texture = flag->base_texture;
     flag->normal_scale = 1;
     memcpy(flag->normal_transform, (float[]){1, 0, 0, 1, 0, 0}, sizeof flag->normal_transform);
-    troupe cast = troupe_from(model, &(horde_gl_desc){.shade_source = shade_normal});
-    horde_id id = spawn_one(cast.crowd, standing);
+    fixture scene = fixture_from(model, &(horde_gl_desc){.shade_source = shade_normal});
+    horde_id id = spawn_one(scene.crowd, standing);
     horde_camera camera = front_camera(4);
-    horde_picture upright = troupe_picture(&cast, &camera, NULL);
-    set_one(cast.crowd, id, HORDE_ROTATION, (float[]){0, 0, 1, 1});
-    horde_picture rolled = troupe_picture(&cast, &camera, NULL);
+    horde_picture upright = fixture_picture(&scene, &camera, NULL);
+    set_one(scene.crowd, id, HORDE_ROTATION, (float[]){0, 0, 1, 1});
+    horde_picture rolled = fixture_picture(&scene, &camera, NULL);
     assert_pixel(pixel_of(&upright, 0.5F, 1.75F), 189, 204, 209, 3);
     assert_pixel(pixel_of(&rolled, -1.75F, 0.5F), 255 - 204, 189, 209, 3);
     horde_picture_destroy(&upright);
     horde_picture_destroy(&rolled);
-    troupe_destroy(&cast);
+    fixture_destroy(&scene);
 }
 
 static void mirrored_instances_and_flipped_cameras_show_their_outsides(void **state) {
     (void)state;
-    troupe cast = troupe_create(&(puppet_desc){.sides = 16}, &(horde_gl_desc){.shade_source = shade_normal});
-    set_one(cast.crowd, spawn_one(cast.crowd, standing), HORDE_SCALE, (float[]){-1, 1, 1});
+    fixture scene = fixture_create(&(puppet_desc){.sides = 16}, &(horde_gl_desc){.shade_source = shade_normal});
+    set_one(scene.crowd, spawn_one(scene.crowd, standing), HORDE_SCALE, (float[]){-1, 1, 1});
     horde_camera camera = front_camera(4);
     for (int flipped = 0; flipped < 2; flipped++) {
-        horde_picture picture = troupe_picture(&cast, &camera, &(horde_gl_pass){.flip_winding = flipped});
+        horde_picture picture = fixture_picture(&scene, &camera, &(horde_gl_pass){.flip_winding = flipped});
         assert_pixel(pixel_of(&picture, 0.01F, 1), 138, 128, 255, 8);
         assert_pixel(pixel_of(&picture, -0.35F, flipped ? 0.25F : 1.75F), 128, 128, 255, 2);
         horde_picture_destroy(&picture);
         camera.projection[5] *= -1;
     }
-    troupe_destroy(&cast);
+    fixture_destroy(&scene);
 }
 
 /* As an engine that keeps only their product would give them. */
@@ -181,84 +181,78 @@ static horde_camera with_joined_matrices(horde_camera camera) {
 
 static void fog_is_the_same_however_the_matrices_are_split(void **state) {
     (void)state;
-    troupe cast = troupe_create(NULL, NULL);
-    spawn_one(cast.crowd, (horde_spawn_desc){0});
+    fixture scene = fixture_create(NULL, NULL);
+    spawn_one(scene.crowd, (horde_spawn_desc){0});
     horde_camera camera = horde_viewpoint_camera(&(horde_viewpoint){.eye = {1, 1, 3}}, CANVAS_SIDE, CANVAS_SIDE);
     horde_camera joined = with_joined_matrices(camera);
     const horde_gl_pass pass = {.light = {.fog = {0, 0, 1}, .fog_density = 0.3F}};
-    horde_picture usual = troupe_picture(&cast, &camera, &pass), other = troupe_picture(&cast, &joined, &pass);
+    horde_picture usual = fixture_picture(&scene, &camera, &pass), other = fixture_picture(&scene, &joined, &pass);
     assert_true(covered_pixels(&usual) > 100);
     assert_true(horde_picture_psnr(&usual, &other) > 45);
     horde_picture_destroy(&usual);
     horde_picture_destroy(&other);
-    troupe_destroy(&cast);
+    fixture_destroy(&scene);
 }
 
-static void depth_and_colour_passes_agree(void **state) {
+static void a_depth_pass_writes_the_same_depths_and_no_colour(void **state) {
     (void)state;
-    troupe cast = troupe_create(&(puppet_desc){.sides = 16}, NULL);
-    horde_sprites *sprites = horde_sprites_create(cast.asset, &(horde_sprites_desc){.max_resolution = 12}, NULL);
-    assert_ok(horde_crowd_set_asset(cast.crowd, cast.asset, sprites, &error));
-    test_random random = {5};
-    for (int i = 0; i < 300; i++) {
-        play_one(cast.crowd, spawn_one(cast.crowd, random_spawn(&random, 20)), random_play(&random));
-    }
-    advance_by(cast.crowd, 0.1);
-    horde_camera camera = horde_viewpoint_camera(&(horde_viewpoint){.eye = {0, 5, 22}}, CANVAS_SIDE, CANVAS_SIDE);
-    horde_picture plain = troupe_picture(&cast, &camera, NULL);
-    const horde_draw_list *list = troupe_cull(&cast, &camera);
-    assert_true(list->batch_count > 2 && list->batches[list->batch_count - 1].level >= HORDE_LEVEL_SPRITE_GROUPS);
+    horde_camera camera;
+    fixture scene = varied_fixture(HORDE_STORE_VERTICES, &camera);
+    horde_picture plain = fixture_picture(&scene, &camera, NULL);
+    const horde_draw_list *list = fixture_cull(&scene, &camera);
     canvas_clear();
-    glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
-    assert_ok(horde_gl_draw(cast.gl, list, &(horde_gl_pass){.depth_only = true}, &error));
-    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+    glClearColor(0.2F, 0.4F, 0.6F, 1); /* not black, which an unwritten output may well be */
+    glClear(GL_COLOR_BUFFER_BIT);
+    horde_picture background = canvas_read();
+    assert_ok(horde_gl_draw(scene.gl, list, &(horde_gl_pass){.depth_only = true}, &error));
+    assert_int_equal(changed_pixels(&background, canvas_read()), 0);
+    horde_picture_destroy(&background);
+    glClearColor(0, 0, 0, 0);
+    glClear(GL_COLOR_BUFFER_BIT);
     glDepthFunc(GL_EQUAL);
-    assert_ok(horde_gl_draw(cast.gl, list, NULL, &error));
+    assert_ok(horde_gl_draw(scene.gl, list, NULL, &error));
     horde_picture after_depth = canvas_read();
     assert_true(covered_pixels(&plain) > 2000);
     assert_int_equal(covered_pixels(&after_depth), covered_pixels(&plain));
     assert_true(horde_picture_psnr(&plain, &after_depth) > 45);
     horde_picture_destroy(&plain);
     horde_picture_destroy(&after_depth);
-    troupe_destroy(&cast);
-    horde_sprites_destroy(sprites);
+    fixture_destroy(&scene);
 }
 
 static void sprites_look_like_the_meshes_that_they_replace(void **state) {
     (void)state;
-    troupe cast = troupe_create(&(puppet_desc){.sides = 16}, NULL);
-    horde_sprites *sprites = horde_sprites_create(cast.asset, &(horde_sprites_desc){.max_resolution = 24}, NULL);
-    assert_ok(horde_crowd_set_asset(cast.crowd, cast.asset, sprites, &error));
+    fixture scene = fixture_create(&(puppet_desc){.sides = 16}, NULL);
+    fixture_add_sprites(&scene, 24);
     test_random random = {9};
     for (int i = 0; i < 40; i++) {
         horde_play_desc play = random_play(&random);
         play.fade = i % 2 ? 100 : 0.3F; /* barely begun, or over */
         play.next_fade = 0;
-        play_one(cast.crowd, spawn_one(cast.crowd, random_spawn(&random, 8)), play);
+        play_one(scene.crowd, spawn_one(scene.crowd, random_spawn(&random, 8)), play);
     }
-    advance_by(cast.crowd, 0.4);
+    advance_by(scene.crowd, 0.4);
     horde_viewpoint viewpoint = {.eye = {0, 10, 20}, .span = 20};
     horde_camera camera = horde_viewpoint_camera(&viewpoint, CANVAS_SIDE, CANVAS_SIDE);
     camera.quality = 0.01F;
-    horde_picture flat = troupe_picture(&cast, &camera, NULL);
-    assert_int_equal(troupe_cull(&cast, &camera)->batches[0].level, HORDE_LEVEL_SPRITE_GROUPS);
+    horde_picture flat = fixture_picture(&scene, &camera, NULL);
+    assert_int_equal(fixture_cull(&scene, &camera)->batches[0].level, HORDE_LEVEL_SPRITE_GROUPS);
     camera.full_detail = true;
-    horde_picture solid = troupe_picture(&cast, &camera, NULL);
+    horde_picture solid = fixture_picture(&scene, &camera, NULL);
     assert_near((double)covered_pixels(&flat) / covered_pixels(&solid), 1, 0.05);
     horde_picture_shrink(&flat, 4);
     horde_picture_shrink(&solid, 4);
     assert_true(horde_picture_psnr(&flat, &solid) > 31);
     horde_picture_destroy(&flat);
     horde_picture_destroy(&solid);
-    troupe_destroy(&cast);
-    horde_sprites_destroy(sprites);
+    fixture_destroy(&scene);
 }
 
 static void one_instance_shades_another(void **state) {
     (void)state;
-    troupe cast = troupe_create(NULL, NULL);
-    spawn_one(cast.crowd, (horde_spawn_desc){.transform.scale = {4, 1, 1}, .play.clip = PUPPET_STILL});
-    spawn_one(cast.crowd, (horde_spawn_desc){.transform.position = {3, 0, 3.25F}, .play.clip = PUPPET_STILL});
+    fixture scene = fixture_create(NULL, NULL);
+    spawn_one(scene.crowd, (horde_spawn_desc){.transform.scale = {4, 1, 1}, .play.clip = PUPPET_STILL});
+    spawn_one(scene.crowd, (horde_spawn_desc){.transform.position = {3, 0, 3.25F}, .play.clip = PUPPET_STILL});
     horde_viewpoint viewpoint = {.eye = {10, 1, 10}, .target = {0, 1, 0}, .span = 6, .near = 1, .far = 30};
     horde_camera sun = horde_viewpoint_camera(&viewpoint, CANVAS_SIDE, CANVAS_SIDE), camera = front_camera(4);
     sun.shadow = true;
@@ -267,40 +261,40 @@ static void one_instance_shades_another(void **state) {
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LESS);
     glClear(GL_DEPTH_BUFFER_BIT);
-    assert_ok(horde_gl_draw(cast.gl, troupe_cull(&cast, &sun), &(horde_gl_pass){.depth_only = true}, &error));
+    assert_ok(horde_gl_draw(scene.gl, fixture_cull(&scene, &sun), &(horde_gl_pass){.depth_only = true}, &error));
     glBindTexture(GL_TEXTURE_2D, map.depth);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
     horde_gl_pass pass = {.light = {.direction = {1, 0, 1}, .sun = {1, 1, 1}, .sky = {0.1F, 0, 0}}};
-    horde_picture open = troupe_picture(&cast, &camera, &pass);
+    horde_picture open = fixture_picture(&scene, &camera, &pass);
     pass.light.shadow_texture = map.depth;
     pass.light.shadow_camera = &sun;
-    horde_picture shaded = troupe_picture(&cast, &camera, &pass);
+    horde_picture shaded = fixture_picture(&scene, &camera, &pass);
     assert_true(pixel_of(&open, 0, 1.6F)[0] > 180);
     assert_true(pixel_of(&shaded, 0, 1.6F)[0] < 70);
     assert_memory_equal(pixel_of(&shaded, 0.85F, 1.3F), pixel_of(&open, 0.85F, 1.3F), 3);
     horde_picture_destroy(&open);
     horde_picture_destroy(&shaded);
     horde_target_destroy(&map);
-    troupe_destroy(&cast);
+    fixture_destroy(&scene);
 }
 
 static void a_sun_overhead_may_have_its_matrices_joined(void **state) {
     (void)state;
     const char *source =
         "vec4 horde_shade(horde_surface surface) { return vec4(vec3(HORDE_SHADOW_TEXEL * 8.0), 1.0); }";
-    troupe cast = troupe_create(NULL, &(horde_gl_desc){.shade_source = source});
-    spawn_one(cast.crowd, (horde_spawn_desc){.play.clip = PUPPET_STILL});
+    fixture scene = fixture_create(NULL, &(horde_gl_desc){.shade_source = source});
+    spawn_one(scene.crowd, (horde_spawn_desc){.play.clip = PUPPET_STILL});
     horde_viewpoint viewpoint = {.eye = {0, 10, 0}, .span = 6, .near = 1, .far = 30};
     horde_camera sun = horde_viewpoint_camera(&viewpoint, CANVAS_SIDE, CANVAS_SIDE), camera = front_camera(4);
     horde_target map;
     assert_ok(horde_target_create(&map, CANVAS_SIDE, CANVAS_SIDE, &error));
     horde_gl_pass pass = {.light = {.shadow_texture = map.depth, .shadow_camera = &sun}};
     sun = with_joined_matrices(sun);
-    horde_picture picture = troupe_picture(&cast, &camera, &pass);
+    horde_picture picture = fixture_picture(&scene, &camera, &pass);
     assert_pixel(pixel_of(&picture, 0, 1), 128, 128, 128, 2);
     horde_picture_destroy(&picture);
     horde_target_destroy(&map);
-    troupe_destroy(&cast);
+    fixture_destroy(&scene);
 }
 
 int main(void) {
@@ -312,7 +306,7 @@ int main(void) {
         cmocka_unit_test(a_normal_map_turns_with_the_surface),
         cmocka_unit_test(mirrored_instances_and_flipped_cameras_show_their_outsides),
         cmocka_unit_test(fog_is_the_same_however_the_matrices_are_split),
-        cmocka_unit_test(depth_and_colour_passes_agree),
+        cmocka_unit_test(a_depth_pass_writes_the_same_depths_and_no_colour),
         cmocka_unit_test(sprites_look_like_the_meshes_that_they_replace),
         cmocka_unit_test(one_instance_shades_another),
         cmocka_unit_test(a_sun_overhead_may_have_its_matrices_joined),

@@ -6,15 +6,17 @@ typedef struct captured {
 } captured;
 
 typedef struct probe {
-    troupe cast;
-    GLuint program, vertex_array, buffer;
+    fixture scene;
+    GLuint program;
     uint32_t vertex_count;
     captured *vertices;
     float *posed;
 } probe;
 
-static const char probe_source[] = "uniform uint instance;\n"
-                                   "out vec3 position, normal, tint, previous;\n"
+/* With low default precisions, as hosts on phones have. They must not reach Horde's arithmetic. */
+static const char low_precision[] = "precision mediump float;\nprecision mediump int;\n";
+static const char probe_source[] = "uniform highp uint instance;\n"
+                                   "out highp vec3 position, normal, tint, previous;\n"
                                    "void main() {\n"
                                    "    horde_pose pose = horde_pose_vertex(instance, uint(gl_VertexID));\n"
                                    "    position = pose.position; normal = normalize(pose.normal); tint = pose.tint;\n"
@@ -22,44 +24,21 @@ static const char probe_source[] = "uniform uint instance;\n"
                                    "    gl_Position = vec4(0.0);\n"
                                    "}\n";
 
-static void attach(GLuint program, GLenum stage, const char *define, const char *library, const char *body) {
-    const char *pieces[] = {epoxy_is_desktop_gl() ? "#version 330 core\n" : "#version 300 es\n",
-                            "precision highp float;\n", define, library, body};
-    GLuint shader = glCreateShader(stage);
-    glShaderSource(shader, 5, pieces, NULL);
-    glCompileShader(shader);
-    glAttachShader(program, shader);
-    glDeleteShader(shader);
-}
-
 static probe probe_create(const puppet_desc *model) {
-    static const char *const outputs[] = {"position", "normal", "tint", "previous"};
-    probe self = {.cast = troupe_create(model, NULL), .program = glCreateProgram()};
-    self.vertex_count = horde_asset_get_info(self.cast.asset)->animated_vertex_count;
+    const char *sources[] = {low_precision, model->store == HORDE_STORE_BONES ? "#define HORDE_BONES\n" : "",
+                             horde_gl_source("horde_pose.glsl"), probe_source, NULL};
+    probe self = {.scene = fixture_create(model, NULL)};
+    self.program = link_program(sources, NULL, (const char *[]){"position", "normal", "tint", "previous", NULL});
+    self.vertex_count = horde_asset_get_info(self.scene.asset)->animated_vertex_count;
     self.vertices = calloc(self.vertex_count, sizeof *self.vertices);
     self.posed = calloc(self.vertex_count, sizeof(float[3]));
     require(self.vertices && self.posed);
-    attach(self.program, GL_VERTEX_SHADER, model->store == HORDE_STORE_BONES ? "#define HORDE_BONES\n" : "",
-           horde_gl_source("horde_pose.glsl"), probe_source);
-    attach(self.program, GL_FRAGMENT_SHADER, "", "", "void main() {}");
-    glTransformFeedbackVaryings(self.program, 4, outputs, GL_INTERLEAVED_ATTRIBS);
-    glLinkProgram(self.program);
-    glUseProgram(self.program);
-    glGenVertexArrays(1, &self.vertex_array);
-    glBindVertexArray(self.vertex_array);
-    glGenBuffers(1, &self.buffer);
-    glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, self.buffer);
-    glBufferData(GL_TRANSFORM_FEEDBACK_BUFFER, (GLsizeiptr)(self.vertex_count * sizeof(captured)), NULL,
-                 GL_STREAM_READ);
-    assert_int_equal(glGetError(), GL_NO_ERROR);
     return self;
 }
 
 static void probe_destroy(probe *self) {
     glDeleteProgram(self->program);
-    glDeleteVertexArrays(1, &self->vertex_array);
-    glDeleteBuffers(1, &self->buffer);
-    troupe_destroy(&self->cast);
+    fixture_destroy(&self->scene);
     free(self->vertices);
     free(self->posed);
 }
@@ -68,25 +47,16 @@ static void probe_destroy(probe *self) {
 static void capture(probe *self, uint32_t instance, float origin_x) {
     horde_camera camera = front_camera(4);
     memcpy(camera.origin, (float[3]){origin_x}, sizeof camera.origin);
-    assert_ok(horde_gl_bind_pose(self->cast.gl, troupe_cull(&self->cast, &camera), self->program, &error));
+    assert_ok(horde_gl_bind_pose(self->scene.gl, fixture_cull(&self->scene, &camera), self->program, &error));
     glUniform1ui(glGetUniformLocation(self->program, "instance"), instance);
-    glEnable(GL_RASTERIZER_DISCARD);
-    glBeginTransformFeedback(GL_POINTS);
-    glDrawArrays(GL_POINTS, 0, (GLsizei)self->vertex_count);
-    glEndTransformFeedback();
-    glDisable(GL_RASTERIZER_DISCARD);
-    size_t size = self->vertex_count * sizeof(captured);
-    const void *mapped = glMapBufferRange(GL_TRANSFORM_FEEDBACK_BUFFER, 0, (GLsizeiptr)size, GL_MAP_READ_BIT);
-    require(mapped);
-    memcpy(self->vertices, mapped, size);
-    glUnmapBuffer(GL_TRANSFORM_FEEDBACK_BUFFER);
+    capture_points(self->vertex_count, sizeof(captured), self->vertices);
 }
 
 static void assert_agrees(probe *self, uint32_t instance, horde_id id) {
     float tint[3];
     capture(self, instance, 0);
-    assert_ok(horde_crowd_pose(self->cast.crowd, id, self->posed, &error));
-    assert_ok(horde_crowd_get(self->cast.crowd, id, HORDE_TINT, tint, &error));
+    assert_ok(horde_crowd_pose(self->scene.crowd, id, self->posed, &error));
+    assert_ok(horde_crowd_get(self->scene.crowd, id, HORDE_TINT, tint, &error));
     for (uint32_t i = 0; i < 3 * self->vertex_count; i++) {
         assert_near(self->vertices[i / 3].position[i % 3], self->posed[i], 1e-4 + 1e-6 * fabsf(self->posed[i]));
         assert_near(self->vertices[i / 3].tint[i % 3], tint[i % 3], 1e-5);
@@ -98,7 +68,7 @@ static void play_at_random(horde_store store) {
         COUNT = 60
     };
     probe self = probe_create(&(puppet_desc){.store = store});
-    horde_crowd *crowd = self.cast.crowd;
+    horde_crowd *crowd = self.scene.crowd;
     test_random random = {store};
     horde_id ids[COUNT];
     for (int i = 0; i < COUNT; i++) {
@@ -135,9 +105,9 @@ static void normals_stay_square_to_stretched_mirrored_surfaces(void **state) {
         puppet_desc model = {.store = store, .sides = 12};
         puppet *rest = puppet_create(&model);
         probe self = probe_create(&model);
-        spawn_one(self.cast.crowd, (horde_spawn_desc){.transform.scale = {-3, 1, 0.5F},
-                                                      .yaw = (float)M_PI / 2,
-                                                      .play = {.clip = PUPPET_STILL}});
+        spawn_one(self.scene.crowd, (horde_spawn_desc){.transform.scale = {-3, 1, 0.5F},
+                                                       .yaw = (float)M_PI / 2,
+                                                       .play = {.clip = PUPPET_STILL}});
         capture(&self, 0, 0);
         for (uint32_t i = 0; i < self.vertex_count; i++) {
             float normal[3];
@@ -156,7 +126,7 @@ static void normals_stay_square_to_stretched_mirrored_surfaces(void **state) {
 static void previous_positions_are_last_frames(void **state) {
     (void)state;
     probe self = probe_create(&(puppet_desc){0});
-    horde_crowd *crowd = self.cast.crowd;
+    horde_crowd *crowd = self.scene.crowd;
     horde_id id = spawn_one(crowd, (horde_spawn_desc){.velocity = {1, 0, 2}, .play.speed = 1.5F});
     for (int frame = 0; frame < 40; frame++) {
         if (frame == 20) {
@@ -176,12 +146,12 @@ static void previous_positions_are_last_frames(void **state) {
 static void walking_ten_kilometres_out_is_smooth(void **state) {
     (void)state;
     probe self = probe_create(&(puppet_desc){0});
-    spawn_one(self.cast.crowd,
+    spawn_one(self.scene.crowd,
               (horde_spawn_desc){.transform.position = {10000}, .velocity = {0.006F}, .play = {.clip = PUPPET_STILL}});
     capture(&self, 0, 9998);
     for (int frame = 0; frame < 30; frame++) {
         float before = self.vertices[0].position[0];
-        advance_by(self.cast.crowd, 1 / 60.0);
+        advance_by(self.scene.crowd, 1 / 60.0);
         capture(&self, 0, 9998);
         assert_near(self.vertices[0].position[0] - before, 1e-4, 1e-6);
     }
@@ -192,7 +162,7 @@ static void tables_wrap_across_rows_and_layers(void **state) {
     (void)state;
     /* More frame texels than one layer holds, and more clocks than one row. */
     probe self = probe_create(&(puppet_desc){.sides = 32, .segments = 48, .clip_count = 1200});
-    horde_crowd *crowd = self.cast.crowd;
+    horde_crowd *crowd = self.scene.crowd;
     assert_true(horde_crowd_get_table(crowd, HORDE_TABLE_FRAMES).count > HORDE_TABLE_SIDE * HORDE_TABLE_SIDE);
     uint32_t filler = HORDE_TABLE_SIDE * HORDE_TABLE_SIDE / 4 - 100;
     horde_id ids[200];

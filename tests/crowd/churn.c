@@ -1,20 +1,20 @@
-#include "crowd/throng.h"
+#include "crowd/churn.h"
 
-static void spawn_at(throng *self, uint32_t index) {
+static void spawn_at(churn *self, uint32_t index) {
     horde_spawn_desc desc = random_spawn(&self->random, self->reach);
     desc.user = index;
     self->ids[index] = spawn_one(self->crowd, desc);
 }
 
-void throng_spawn(throng *self) {
-    for (uint32_t index = 0; index < THRONG_COUNT; index++) {
+void churn_spawn(churn *self) {
+    for (uint32_t index = 0; index < CHURN_COUNT; index++) {
         spawn_at(self, index);
     }
 }
 
-void throng_stir(throng *self) {
+void churn_step(churn *self) {
     for (int change = 0; change < 200; change++) {
-        uint32_t index = random_below(&self->random, THRONG_COUNT);
+        uint32_t index = random_below(&self->random, CHURN_COUNT);
         horde_spawn_desc other = random_spawn(&self->random, self->reach);
         if (change % 4 == 0) {
             assert_ok(horde_crowd_remove(self->crowd, self->ids[index], &error));
