@@ -67,6 +67,7 @@ typedef struct horde_renderer_info {
     const uint32_t *variants; /* all that a pass can ask for, so that they can be compiled ahead */
     uint32_t variant_count;
     const uint32_t *material_variants; /* for each of the asset's materials, the bits that any of its parts has */
+    const uint32_t *material_textures; /* for each of those, HORDE_DRAW_TEXTURES indices in `textures` */
     const void *indices;               /* what HORDE_BUFFER_INDICES holds */
     uint32_t index_count, index_size;  /* 2 or 4 bytes; 65535 is never a 2-byte index */
     uint64_t gpu_bytes;                /* of all the buffers and textures; this changes with any upload */

@@ -89,6 +89,7 @@ bool horde_model_build(horde_model *model, horde_memory *memory, const horde_ass
     if (!HORDE_RESERVE(memory, model->textures, 1 + HORDE_DRAW_TEXTURES * (uint64_t)info->material_count) ||
         !HORDE_RESERVE(memory, model->materials, info->material_count) ||
         !HORDE_RESERVE(memory, model->material_variants, info->material_count) ||
+        !HORDE_RESERVE(memory, model->material_textures, HORDE_DRAW_TEXTURES * (uint64_t)info->material_count) ||
         !HORDE_RESERVE(memory, model->part_variants, info->part_count) ||
         !HORDE_RESERVE(memory, model->variants, 2 * (uint64_t)info->part_count + 2) ||
         !HORDE_RESERVE(memory, model->indices,
@@ -99,6 +100,8 @@ bool horde_model_build(horde_model *model, horde_memory *memory, const horde_ass
     for (uint32_t material = 0; material < info->material_count; material++) {
         model->materials.items[material] = describe_material(model, info, material);
         model->material_variants.items[material] = model->materials.items[material].variant;
+        memcpy(&model->material_textures.items[(size_t)material * HORDE_DRAW_TEXTURES],
+               model->materials.items[material].textures, sizeof model->materials.items[material].textures);
     }
     for (uint32_t index = 0; index < info->part_count; index++) {
         const horde_part *part = &info->parts[index];
@@ -122,6 +125,7 @@ void horde_model_release(horde_model *model, horde_memory *memory) {
     HORDE_RELEASE(memory, model->materials);
     HORDE_RELEASE(memory, model->variants);
     HORDE_RELEASE(memory, model->material_variants);
+    HORDE_RELEASE(memory, model->material_textures);
     HORDE_RELEASE(memory, model->part_variants);
     HORDE_RELEASE(memory, model->indices);
 }

@@ -24,6 +24,7 @@ horde_status horde_renderer_follow_asset(horde_renderer *renderer, horde_error *
         .variants = model.variants.items,
         .variant_count = model.variants.count,
         .material_variants = model.material_variants.items,
+        .material_textures = model.material_textures.items,
         .indices = model.indices.items,
         .index_count = model.indices.count / model.index_size,
         .index_size = model.index_size,

@@ -17,7 +17,7 @@ enum {
 typedef struct horde_model {
     HORDE_ARRAY(horde_render_texture) textures;
     HORDE_ARRAY(horde_draw) materials; /* each one's part of a draw: textures, uniforms and face culling */
-    horde_words variants, material_variants, part_variants;
+    horde_words variants, material_variants, material_textures, part_variants;
     HORDE_ARRAY(uint8_t) indices;
     uint32_t index_size;
     uint64_t texture_bytes;

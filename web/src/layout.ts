@@ -31,6 +31,14 @@ export const structs = {
   draw_list: { $: 352, crowd: 0, camera: 8, entries: 192, entry_count: 196, drawn: 200, batches: 204, batch_count: 208, view: 212, version: 216, asset_version: 220, constants: 224 },
   table: { $: 36, texels: 0, texel_words: 4, count: 8, capacity: 12, version: 16, reserved: 20 },
   range: { $: 8, first: 0, count: 4 },
+  renderer_desc: { $: 56, host: 0, textures: 12, moves: 13, merge_gap: 16, reserved: 24 },
+  render_texture: { $: 56, image: 0, sampling: 12, srgb: 20, reserved: 24 },
+  renderer_info: { $: 56, asset_version: 0, asset: 4, sprites: 8, textures: 12, texture_count: 16, variants: 20, variant_count: 24, material_variants: 28, material_textures: 32, indices: 36, index_count: 40, index_size: 44, gpu_bytes: 48 },
+  upload: { $: 64, kind: 0, buffer: 4, data: 8, offset: 12, size: 16, source: 20, shareable: 24, texel_words: 28, x: 32, y: 36, layer: 40, width: 44, height: 48, layers: 52, source_y: 56, source_layer: 60 },
+  light: { $: 104, direction: 0, sun: 12, sky: 24, ground: 36, fog: 48, fog_density: 60, shadow_camera: 64, depth_from_zero: 68, reserved: 72 },
+  pass_desc: { $: 144, depth_only: 0, linear_output: 1, flip_winding: 2, light: 8, reserved: 112 },
+  draw: { $: 208, index_count: 0, instance_count: 4, first_index: 8, base_vertex: 12, first_instance: 16, variant: 20, program: 24, material: 28, cull_back: 32, clockwise: 33, textures: 36, material_rows: 48, reserved: 176 },
+  pass: { $: 40, draws: 0, draw_count: 4, list_buffer: 8, uniforms: 12, uniform_bytes: 16, constant_rows: 20, sprites: 24, triangles: 32 },
 } as const;
 
 /** @internal The HORDE_ constants. */
@@ -71,6 +79,7 @@ export const constants = {
   TINT: 6,
   SPEED: 7,
   PHASE: 8,
+  CUSTOM: 9,
   EVENT_MARKER: 1,
   EVENT_ENDED: 2,
   GROUP_SIZE: 32,
@@ -86,7 +95,34 @@ export const constants = {
   TABLE_SPRITE_TEXELS: 8,
   TABLE_COUNT: 9,
   TABLE_SIDE: 2048,
+  VARIANT_DEPTH: 1,
+  VARIANT_BONES: 2,
+  VARIANT_SPRITE: 4,
+  VARIANT_INTERFACE: 7,
+  VARIANT_POSITIONS: 8,
+  VARIANT_BASE_TEXTURE: 16,
+  VARIANT_NORMAL_TEXTURE: 32,
+  VARIANT_EMISSIVE_TEXTURE: 64,
+  VARIANT_VERTEX_COLORS: 128,
+  VARIANT_MASKED: 256,
+  VARIANT_DOUBLE_SIDED: 512,
+  VARIANT_UNLIT: 1024,
+  BUFFER_CROWD: 0,
+  BUFFER_ASSET: 1,
+  BUFFER_FRAMES: 2,
+  BUFFER_SPRITES: 3,
+  DATA_BUFFERS: 4,
+  BUFFER_VERTICES: 4,
+  BUFFER_INDICES: 5,
+  BUFFER_LISTS: 6,
+  BUFFER_COUNT: 38,
+  UPLOAD_CREATE: 1,
+  UPLOAD_WRITE: 2,
+  UPLOAD_MOVE: 3,
+  DRAW_TEXTURES: 3,
+  MATERIAL_ROWS: 8,
+  LIGHTING_ROWS: 10,
 } as const;
 
 /** @internal */
-export type FunctionName = 'horde_version' | 'horde_asset_load' | 'horde_asset_open' | 'horde_asset_destroy' | 'horde_asset_get_info' | 'horde_asset_get_clip' | 'horde_asset_get_marker' | 'horde_asset_get_socket_name' | 'horde_asset_find_clip' | 'horde_asset_find_socket' | 'horde_asset_pose' | 'horde_sprites_create' | 'horde_sprites_destroy' | 'horde_sprites_get_info' | 'horde_crowd_create' | 'horde_crowd_destroy' | 'horde_crowd_get_info' | 'horde_crowd_set_asset' | 'horde_crowd_advance' | 'horde_crowd_spawn' | 'horde_crowd_spawn_many' | 'horde_crowd_remove' | 'horde_crowd_remove_many' | 'horde_crowd_has' | 'horde_crowd_list' | 'horde_crowd_set' | 'horde_crowd_set_many' | 'horde_crowd_get' | 'horde_crowd_get_many' | 'horde_crowd_set_user' | 'horde_crowd_get_instance' | 'horde_crowd_play' | 'horde_crowd_play_many' | 'horde_crowd_set_speed' | 'horde_crowd_set_clip_speed' | 'horde_crowd_set_clip_time' | 'horde_crowd_get_clip_clock' | 'horde_crowd_add_marker' | 'horde_crowd_poll' | 'horde_crowd_socket' | 'horde_crowd_socket_many' | 'horde_crowd_pose' | 'horde_crowd_within' | 'horde_crowd_nearest' | 'horde_crowd_pick' | 'horde_view_create' | 'horde_view_destroy' | 'horde_view_cull' | 'horde_crowd_get_id' | 'horde_crowd_get_table' | 'horde_crowd_take_changes' | 'horde_web_accept' | 'horde_web_has' | 'horde_web_get_instance' | 'horde_web_pose' | 'horde_web_filter';
+export type FunctionName = 'horde_version' | 'horde_asset_load' | 'horde_asset_open' | 'horde_asset_destroy' | 'horde_asset_get_info' | 'horde_asset_get_clip' | 'horde_asset_get_marker' | 'horde_asset_get_socket_name' | 'horde_asset_find_clip' | 'horde_asset_find_socket' | 'horde_asset_pose' | 'horde_sprites_create' | 'horde_sprites_destroy' | 'horde_sprites_get_info' | 'horde_crowd_create' | 'horde_crowd_destroy' | 'horde_crowd_get_info' | 'horde_crowd_set_asset' | 'horde_crowd_advance' | 'horde_crowd_spawn' | 'horde_crowd_spawn_many' | 'horde_crowd_remove' | 'horde_crowd_remove_many' | 'horde_crowd_has' | 'horde_crowd_list' | 'horde_crowd_set' | 'horde_crowd_set_many' | 'horde_crowd_get' | 'horde_crowd_get_many' | 'horde_crowd_set_user' | 'horde_crowd_get_instance' | 'horde_crowd_play' | 'horde_crowd_play_many' | 'horde_crowd_set_speed' | 'horde_crowd_set_clip_speed' | 'horde_crowd_set_clip_time' | 'horde_crowd_get_clip_clock' | 'horde_crowd_add_marker' | 'horde_crowd_poll' | 'horde_crowd_socket' | 'horde_crowd_socket_many' | 'horde_crowd_pose' | 'horde_crowd_within' | 'horde_crowd_nearest' | 'horde_crowd_pick' | 'horde_view_create' | 'horde_view_destroy' | 'horde_view_cull' | 'horde_crowd_get_id' | 'horde_crowd_get_table' | 'horde_crowd_take_changes' | 'horde_renderer_create' | 'horde_renderer_destroy' | 'horde_renderer_get_info' | 'horde_renderer_upload' | 'horde_renderer_next_upload' | 'horde_renderer_reset' | 'horde_renderer_pass' | 'horde_shader_source' | 'horde_lighting_rows' | 'horde_web_accept' | 'horde_web_has' | 'horde_web_get_instance' | 'horde_web_pose' | 'horde_web_filter';

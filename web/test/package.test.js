@@ -148,12 +148,26 @@ test('culling, levels and sprites save triangles and keep the picture', async ()
 });
 
 test('uploads follow what changed', async () => {
-  const { first, steady, three, grown } = await inPage(() => adapter.uploads());
+  const { first, steady, three, growth, grown } = await inPage(() => adapter.uploads());
   assert.ok(
     first > 640000 && steady < 1000 && three > 3 * 64 && three < 1200,
     `${first}, ${steady} and ${three} bytes`,
   );
+  assert.ok(growth < 300000 * 64 + first / 2, `growing sent ${growth} bytes, so the old instances too`);
   assertMatch(grown, 0);
+});
+
+test('two renderers of one crowd each upload only what changed', async () => {
+  const results = await inPage(() => adapter.twoRenderers());
+  const [first, again, second] = results.map(({ bytes }) => bytes);
+  assert.ok(first >= 64 && first < 1000 && again === 0 && second === first, `${first}, ${again} and ${second} bytes`);
+  assertAllMatch(results.map(({ comparison }) => comparison));
+});
+
+test('a second Horde does not upload the asset and sprites again', async () => {
+  const { bytes, comparison } = await inPage(() => adapter.sharedUploads());
+  assert.ok(bytes[1] < bytes[0] / 10, `${bytes.join(' and ')} bytes`);
+  assertMatch(comparison, 0);
 });
 
 test('a steady frame makes next to no garbage', async (context) => {

@@ -54,7 +54,7 @@ export class Horde<User = unknown> extends Mesh {
   readonly stats: Readonly<HordeStats> = { drawn: 0, sprites: 0, uploadBytes: 0 };
   readonly #createMaterial: CreateMaterial | undefined;
   #model: Model;
-  #renderer: CrowdRenderer;
+  #renderer: CrowdRenderer<User>;
   /** What `material` returns, and the value of `materials` that it stands for. */
   #variantList: { sources: Material[]; count: number; variants: Material[] } | undefined;
   #bounds: { revision: number; box: Box3 } | undefined;
@@ -70,14 +70,14 @@ export class Horde<User = unknown> extends Mesh {
     this.crowd = new Crowd(asset, crowdOptions);
     this.#createMaterial = createMaterial;
     this.#model = this.#createModel();
-    this.#renderer = new CrowdRenderer(this, this.crowd, this.#model, this.stats);
+    this.#renderer = new CrowdRenderer(this, this.#model);
     this.crowd.onNewAsset = () => {
       this.#renderer.dispose();
       if (this.crowd.asset !== this.#model.asset) {
         this.#model.dispose();
         this.#model = this.#createModel();
       }
-      this.#renderer = new CrowdRenderer(this, this.crowd, this.#model, this.stats);
+      this.#renderer = new CrowdRenderer(this, this.#model);
       this.#variantList = undefined;
     };
     // three.js compiles what it finds in `material`, so that holds the variants that really draw.
@@ -143,7 +143,7 @@ export class Horde<User = unknown> extends Mesh {
   }
 
   #createModel(): Model {
-    const model = new Model(this.crowd.asset, this.#createMaterial);
+    const model = new Model(this.crowd, this.#createMaterial);
     this.geometry = model.geometry;
     this.materials = [...model.materials];
     return model;

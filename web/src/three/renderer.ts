@@ -1,4 +1,4 @@
-// Turns draw lists into draw calls. three.js sets up each material with a draw of no instances; the batches follow as
+// Issues the render layer's draws. three.js sets up each material with a draw of no instances; the real ones follow as
 // plain WebGL, since it has no way to start an instanced attribute at an offset, or to mirror some instances.
 import {
   BackSide,
@@ -15,122 +15,78 @@ import {
   type WebGLRenderer,
 } from 'three';
 import { constants, structs } from '../layout.js';
-import { readWord, u32 } from '../wasm.js';
+import { c, checkPointer, error, f32, readWord, u32, u8, zeroedScratch } from '../wasm.js';
 import { Context } from './context.js';
 import type { Horde, HordeStats } from './horde.js';
-import { type Model, QUAD_INDICES } from './model.js';
+import type { Model } from './model.js';
 import { INSTANCE_LOCATION } from './shaders.js';
-import { type VariantKind, Variants } from './variants.js';
-import type { DrawnCrowd, CameraParameters, View } from './view.js';
+import { Variants } from './variants.js';
 
 type MeshMaterial = Material & { displacementMap?: unknown; wireframe?: boolean };
 
-/** By horde_table_kind. */
-const TABLE_NAMES = [
-  'instances',
-  'fades',
-  'clocks',
-  'groups',
-  'timeline',
-  'frames',
-  'skin',
-  'sprite_tiles',
-  'sprite_texels',
-];
-const { batch } = structs;
+/** By buffer. */
+const SAMPLERS = ['horde_crowd_data', 'horde_asset_data', 'horde_frame_data', 'horde_sprite_data'];
 const EMPTY_GROUP = { start: 0, count: 0 };
+const { camera: cameraField, draw: drawField, pass: passField } = structs;
 const viewport = new Vector4();
+const origin = new Vector3();
 const shift = new Matrix4();
 
-const SPRITE_GROUPS = constants.LEVEL_SPRITE_GROUPS | 0;
-
-/** Below 0 for the two kinds of sprites. */
-function levelOf(at: number): number {
-  return u32[(at + batch.level) >> 2] | 0;
-}
-
-/** Whether a pass needs positions alone, so that vertices on a seam need not be posed twice. */
-function needsOnlyPositions(material: Material): boolean {
-  const { alphaTest, displacementMap, wireframe } = material as MeshMaterial;
-  return alphaTest === 0 && !displacementMap && !wireframe;
-}
-
-type HordeState = Pick<
-  Horde,
-  'matrixWorld' | 'receiveShadow' | 'quality' | 'fullDetail' | 'customDepthMaterial' | 'customDistanceMaterial'
->;
-
 /** Draws one Horde for as long as its asset and sprites stay the same. */
-export class CrowdRenderer {
+export class CrowdRenderer<User> {
   readonly variants: Variants;
-  readonly #horde: HordeState;
-  readonly #crowd: DrawnCrowd;
+  readonly #horde: Horde<User>;
   readonly #model: Model;
-  readonly #stats: HordeStats;
   readonly #contexts = new Map<WebGLRenderer, Context>();
-  readonly #textures = TABLE_NAMES.map(() => new ExternalTexture());
-  readonly #constants: IUniform<Uint32Array> = { value: new Uint32Array(constants.CONSTANT_ROWS * 4) };
-  readonly #grouped: IUniform<boolean> = { value: false };
+  readonly #textures = SAMPLERS.map(() => new ExternalTexture());
+  /** Grows at the first pass. three.js sets the uniform before that, and WebGL refuses an empty array. */
+  readonly #constants: IUniform<Uint32Array> = { value: new Uint32Array(4) };
   /** The Horde, moved to the camera's origin, from which the shaders measure positions. */
   readonly #rebased: Mesh;
-  readonly #cameraParameters: CameraParameters;
 
-  constructor(horde: HordeState, crowd: DrawnCrowd, model: Model, stats: HordeStats) {
+  constructor(horde: Horde<User>, model: Model) {
     this.#horde = horde;
-    this.#crowd = crowd;
     this.#model = model;
-    this.#stats = stats;
     this.#rebased = new Mesh(model.geometry, []);
-    const view = this.#rebased.modelViewMatrix;
-    this.#cameraParameters = {
-      view,
-      projection: view,
-      origin: new Vector3(),
-      height: 1,
-      quality: 1,
-      shadow: false,
-      fullDetail: false,
-    };
     const uniforms: Record<string, IUniform> = {
       horde_constants: this.#constants,
-      horde_grouped: this.#grouped,
       horde_normal_matrix: { value: this.#rebased.normalMatrix },
     };
-    TABLE_NAMES.forEach((name, kind) => (uniforms[`horde_${name}`] = { value: this.#textures[kind] }));
+    SAMPLERS.forEach((name, buffer) => (uniforms[name] = { value: this.#textures[buffer] }));
     this.variants = new Variants(uniforms, model.asset.store === 'bones');
   }
 
   /** Draws what has the asset's material `index`. A shadow pass has no scene. */
-  draw(renderer: WebGLRenderer, scene: Scene | null, camera: Camera, material: Material, index: number): void {
+  draw(renderer: WebGLRenderer, scene: Scene | null, camera: Camera, material: MeshMaterial, index: number): void {
     if (this.#horde.matrixWorld.determinantAffine() === 0) {
       return;
     }
-    this.#setCamera(renderer, camera, !scene);
-    const view = this.#cull(renderer, camera);
-    const custom = material === this.#horde.customDepthMaterial || material === this.#horde.customDistanceMaterial;
-    const meshKind = !scene && !custom && needsOnlyPositions(material) ? 'depth' : 'mesh';
-    let variant: Material | undefined;
-    let sprites = 0;
-    // Mesh levels come first.
-    for (let each = 0; each < view.batchCount; each++) {
-      const at = view.batch(each);
-      if (levelOf(at) >= 0) {
-        variant ??= this.#bindMaterial(renderer, scene, camera, material, meshKind, view);
-        this.#drawLevel(renderer, at, variant, meshKind, index);
-      } else if (index === this.#model.spriteMaterial) {
-        this.#grouped.value = levelOf(at) === SPRITE_GROUPS;
-        this.#bindMaterial(renderer, scene, camera, material, 'sprite', view);
-        this.#drawSprites(renderer, at);
+    const stats: HordeStats = this.#horde.stats;
+    const context = this.#context(renderer);
+    const list = context.views.cull(camera.id, this.#writeCamera(renderer, camera, !scene));
+    stats.uploadBytes += context.upload(list);
+    const pass = checkPointer(c.horde_renderer_pass(context.address, list, this.#writePass(material, !scene), error));
+    this.#setUniforms(context, pass);
+    let bound: Material | undefined;
+    for (let each = 0; each < readWord(pass + passField.draw_count); each++) {
+      const draw = readWord(pass + passField.draws) + each * drawField.$;
+      const bits = readWord(draw + drawField.variant);
+      const kind = bits & constants.VARIANT_SPRITE ? 'sprite' : bits & constants.VARIANT_POSITIONS ? 'depth' : 'mesh';
+      if (index === (kind === 'sprite' ? this.#model.spriteMaterial : readWord(draw + drawField.material))) {
+        const variant = this.variants.get(material, kind);
+        if (variant !== bound) {
+          this.#bindMaterial(renderer, scene, camera, material, (bound = variant));
+        }
+        this.#drawElements(renderer, draw, context.lists[readWord(pass + passField.list_buffer)], variant);
       }
-      sprites += levelOf(at) < 0 ? readWord(at + batch.drawn) : 0;
     }
     // three.js binds these before the next call to `draw`, when they may be deleted or another renderer's.
     for (const texture of this.#textures) {
       texture.sourceTexture = null;
     }
     if (scene) {
-      this.#stats.drawn = view.drawn;
-      this.#stats.sprites = sprites;
+      stats.drawn = readWord(list + structs.draw_list.drawn);
+      stats.sprites = readWord(pass + passField.sprites);
     }
   }
 
@@ -142,52 +98,65 @@ export class CrowdRenderer {
     this.#contexts.clear();
   }
 
-  #setCamera(renderer: WebGLRenderer, camera: Camera, shadow: boolean): void {
+  #context(renderer: WebGLRenderer): Context {
+    let context = this.#contexts.get(renderer);
+    if (!context || context.lost) {
+      const lost = context;
+      this.#contexts.set(renderer, (context = new Context(renderer, this.#horde.crowd)));
+      lost?.dispose();
+    }
+    return context;
+  }
+
+  /** Moves `#rebased` to the camera, and returns a horde_camera. */
+  #writeCamera(renderer: WebGLRenderer, camera: Camera, shadow: boolean): number {
     const { matrixWorld, receiveShadow, quality, fullDetail } = this.#horde;
-    const parameters = this.#cameraParameters;
     const rebased = this.#rebased;
-    const origin = parameters.origin
-      .setFromMatrixPosition(camera.matrixWorld)
-      .applyMatrix4(shift.copy(matrixWorld).invert());
-    origin.set(Math.fround(origin.x), Math.fround(origin.y), Math.fround(origin.z));
+    const at = zeroedScratch(cameraField.$);
+    origin.setFromMatrixPosition(camera.matrixWorld).applyMatrix4(shift.copy(matrixWorld).invert());
+    // Read back, so that the matrices have the same rounded origin as the shaders.
+    origin.toArray(f32, (at + cameraField.origin) >> 2);
+    origin.fromArray(f32, (at + cameraField.origin) >> 2);
     rebased.matrixWorld.multiplyMatrices(matrixWorld, shift.makeTranslation(origin));
     rebased.modelViewMatrix.multiplyMatrices(camera.matrixWorldInverse, rebased.matrixWorld);
     rebased.normalMatrix.getNormalMatrix(rebased.modelViewMatrix);
     rebased.receiveShadow = receiveShadow;
-    parameters.projection = camera.projectionMatrix;
-    parameters.height = Math.max(renderer.getCurrentViewport(viewport).w, 1);
-    parameters.quality = quality;
-    parameters.shadow = shadow;
-    parameters.fullDetail = fullDetail;
+    f32.set(rebased.modelViewMatrix.elements, (at + cameraField.view) >> 2);
+    f32.set(camera.projectionMatrix.elements, (at + cameraField.projection) >> 2);
+    f32[(at + cameraField.height) >> 2] = Math.max(renderer.getCurrentViewport(viewport).w, 1);
+    f32[(at + cameraField.quality) >> 2] = quality;
+    u8[at + cameraField.shadow] = Number(shadow);
+    u8[at + cameraField.full_detail] = Number(fullDetail);
+    return at;
   }
 
-  #cull(renderer: WebGLRenderer, camera: Camera): View {
-    let context = this.#contexts.get(renderer);
-    if (!context || context.lost) {
-      context?.dispose();
-      context = new Context(renderer, this.#crowd, this.#stats);
-      this.#contexts.set(renderer, context);
-    }
-    const view = context.view(camera.id);
-    view.cull(this.#cameraParameters, this.#stats);
-    context.update(this.#crowd.sprites !== undefined && !this.#cameraParameters.fullDetail, this.#stats);
-    for (let kind = 0; kind < context.tables.length; kind++) {
-      this.#textures[kind].sourceTexture = context.tables[kind].texture;
-    }
-    this.#constants.value = view.constants;
-    return view;
+  /** Returns a horde_pass_desc. It is `depth_only` only if the material is known to read nothing but positions. */
+  #writePass(material: MeshMaterial, shadow: boolean): number {
+    const { customDepthMaterial, customDistanceMaterial, matrixWorld } = this.#horde;
+    const custom = material === customDepthMaterial || material === customDistanceMaterial;
+    const needsSurface = custom || material.alphaTest > 0 || material.wireframe === true || material.displacementMap;
+    const at = zeroedScratch(structs.pass_desc.$);
+    u8[at + structs.pass_desc.depth_only] = Number(shadow && !needsSurface);
+    u8[at + structs.pass_desc.flip_winding] = Number(
+      matrixWorld.determinantAffine() < 0 !== (material.side === BackSide),
+    );
+    return at;
   }
 
-  #bindMaterial(
-    renderer: WebGLRenderer,
-    scene: Scene | null,
-    camera: Camera,
-    material: Material,
-    kind: VariantKind,
-    view: View,
-  ): Material {
-    const gl = renderer.getContext() as WebGL2RenderingContext;
-    const variant = this.variants.get(material, kind);
+  #setUniforms(context: Context, pass: number): void {
+    const words = readWord(pass + passField.constant_rows) * 4;
+    if (this.#constants.value.length !== words) {
+      this.#constants.value = new Uint32Array(words);
+    }
+    for (let word = 0; word < words; word++) {
+      this.#constants.value[word] = u32[(readWord(pass + passField.uniforms) >> 2) + word];
+    }
+    for (let buffer = 0; buffer < SAMPLERS.length; buffer++) {
+      this.#textures[buffer].sourceTexture = context.texture(buffer);
+    }
+  }
+
+  #bindMaterial(renderer: WebGLRenderer, scene: Scene | null, camera: Camera, material: Material, variant: Material) {
     if (material instanceof MeshDistanceMaterial) {
       // three.js keeps a point light's place beside the material, not in it.
       const { light } = renderer.properties.get(material) as { light?: unknown };
@@ -196,48 +165,23 @@ export class CrowdRenderer {
     // three.js uploads a material's uniforms only when the material or the program differs from the last draw's.
     renderer.state.useProgram(null as unknown as WebGLProgram);
     renderer.renderBufferDirect(camera, scene as Scene, this.#model.geometry, variant, this.#rebased, EMPTY_GROUP);
-    gl.bindBuffer(gl.ARRAY_BUFFER, view.buffer);
+  }
+
+  #drawElements(renderer: WebGLRenderer, draw: number, list: WebGLBuffer, { wireframe }: MeshMaterial): void {
+    const gl = renderer.getContext() as WebGL2RenderingContext;
+    const { index, attributes } = this.#model.geometry;
+    // For a wireframe, three.js binds indices of its own, two in place of each.
+    const is16Bit = wireframe ? attributes.position.count < 0xffff : index?.array instanceof Uint16Array;
+    const mode = wireframe ? gl.LINES : gl.TRIANGLES;
+    const count = readWord(draw + drawField.index_count) * (wireframe ? 2 : 1);
+    const offset = readWord(draw + drawField.first_index) * (wireframe ? 2 : 1) * (is16Bit ? 2 : 4);
+    const instances = readWord(draw + drawField.instance_count);
+    renderer.state.setFlipSided(u8[draw + drawField.clockwise] !== 0);
+    gl.bindBuffer(gl.ARRAY_BUFFER, list);
     gl.enableVertexAttribArray(INSTANCE_LOCATION);
     gl.vertexAttribDivisor(INSTANCE_LOCATION, 1);
-    return variant;
-  }
-
-  #drawLevel(renderer: WebGLRenderer, at: number, material: Material, kind: VariantKind, index: number): void {
-    const gl = renderer.getContext() as WebGL2RenderingContext;
-    const parts = this.#model.levels[levelOf(at)];
-    const mirrored = (readWord(at + batch.mirrored) !== 0) !== this.#rebased.matrixWorld.determinantAffine() < 0;
-    renderer.state.setFlipSided(mirrored !== (material.side === BackSide));
-    // For a wireframe, three.js binds two indices in place of each.
-    const { wireframe } = material as MeshMaterial;
-    const mode = wireframe ? gl.LINES : gl.TRIANGLES;
-    const factor = wireframe ? 2 : 1;
-    for (let each = 0; each < parts.length; each++) {
-      const part = parts[each];
-      if (part.material === index) {
-        const first = kind === 'depth' ? part.firstDepthIndex : part.firstIndex;
-        this.#drawElements(renderer, at, mode, first * factor, part.indexCount * factor);
-      }
-    }
-  }
-
-  #drawSprites(renderer: WebGLRenderer, at: number): void {
-    const gl = renderer.getContext() as WebGL2RenderingContext;
-    const first = (this.#model.geometry.index?.count ?? 0) - QUAD_INDICES.length;
-    this.#drawElements(renderer, at, gl.TRIANGLES, first, this.#grouped.value ? QUAD_INDICES.length : 6);
-  }
-
-  #drawElements(renderer: WebGLRenderer, at: number, mode: number, firstIndex: number, indexCount: number): void {
-    const gl = renderer.getContext() as WebGL2RenderingContext;
-    const is16Bit = this.#model.geometry.index?.array instanceof Uint16Array;
-    const count = readWord(at + batch.count);
-    gl.vertexAttribIPointer(INSTANCE_LOCATION, 1, gl.UNSIGNED_INT, 0, readWord(at + batch.first) * 4);
-    gl.drawElementsInstanced(
-      mode,
-      indexCount,
-      is16Bit ? gl.UNSIGNED_SHORT : gl.UNSIGNED_INT,
-      firstIndex * (is16Bit ? 2 : 4),
-      count,
-    );
-    renderer.info.update(indexCount, mode, count);
+    gl.vertexAttribIPointer(INSTANCE_LOCATION, 1, gl.UNSIGNED_INT, 0, readWord(draw + drawField.first_instance) * 4);
+    gl.drawElementsInstanced(mode, count, is16Bit ? gl.UNSIGNED_SHORT : gl.UNSIGNED_INT, offset, instances);
+    renderer.info.update(count, mode, instances);
   }
 }

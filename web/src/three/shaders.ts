@@ -24,6 +24,7 @@ function afterChunk(source: string, chunk: string, statements: string): string {
 
 function vertexPrelude(bones: boolean): string {
   return `${bones ? '#define HORDE_BONES' : ''}
+    #define HORDE_RENDERER
     ${poseGlsl}
     layout(location = ${INSTANCE_LOCATION}) in highp uint horde_entry;`;
 }
@@ -69,6 +70,7 @@ export function patchMesh(shader: Shader, bones: boolean): void {
 // To avoid `flat`, the packed style is passed as 16-bit halves in floats, which survive interpolation.
 function spritePrelude(direction: 'in' | 'out'): string {
   return `#define ${direction === 'out' ? 'HORDE_VERTEX' : 'HORDE_FRAGMENT'}
+    #define HORDE_RENDERER
     ${spriteGlsl}
     centroid ${direction} highp vec3 horde_texel;
     ${direction} highp vec4 horde_style_low, horde_style_high;`;
@@ -76,7 +78,7 @@ function spritePrelude(direction: 'in' | 'out'): string {
 
 // This normal only affects the shadow bias. Lighting uses the normals in the sprite's texels.
 const SPRITE_VERTEX = `
-  horde_sprite horde_corner = horde_sprite_vertex(horde_entry, horde_grouped, uint(gl_VertexID));
+  horde_sprite horde_corner = horde_sprite_vertex(horde_entry, uint(gl_VertexID));
   highp vec3 position = horde_corner.position, normal = vec3(0.0, 1.0, 0.0);
   horde_texel = horde_corner.texel;
   horde_style_low = vec4(horde_corner.style & 0xFFFFu) + 0.5;
@@ -129,12 +131,7 @@ const SPRITE_FRAGMENT = `
 
 export function patchSprite(shader: Shader, bones: boolean): void {
   const lit = shader.vertexShader.includes('#include <shadowmap_vertex>');
-  const declarations = [
-    vertexPrelude(bones),
-    'uniform bool horde_grouped;',
-    spritePrelude('out'),
-    lit ? SPRITE_SHADOW_DECLARATIONS : '',
-  ];
+  const declarations = [vertexPrelude(bones), spritePrelude('out'), lit ? SPRITE_SHADOW_DECLARATIONS : ''];
   const vertex = afterChunk(shader.vertexShader, 'shadowmap_vertex', SPRITE_SHADOWS);
   shader.vertexShader = injectAtMain(vertex, declarations.join('\n'), SPRITE_VERTEX);
   let fragment = injectAtMain(

@@ -417,11 +417,42 @@ const cases = {
     // Enough to grow the table, and the WebAssembly memory with it.
     const before = studio.shoot(horde);
     horde.crowd.spawnMany(new Float32Array(5 * 300000).fill(5000));
+    const growth = cost(() => undefined);
     const grown = studio.compare(before, studio.shoot(horde));
     horde.dispose();
     studio.camera.far = 2000;
     studio.camera.updateProjectionMatrix();
-    return { first, steady, three, grown };
+    return { first, steady, three, growth, grown };
+  },
+
+  /** After one change: the first renderer, the first again, and then the second. */
+  async twoRenderers() {
+    const studios = [studio, new Studio()];
+    const horde = walker(await zombie, 0.5);
+    const [id] = horde.crowd.list();
+    horde.crowd.spawnMany(new Float32Array(5 * 10000).fill(5000));
+    studios.forEach((each) => each.shoot(horde));
+    horde.crowd.set(id, 'position', [0, 0, 0]);
+    const mesh = await loadPose('vertices.obj', white);
+    return [studios[0], ...studios].map((each) => {
+      const before = horde.stats.uploadBytes;
+      const comparison = each.compare(each.shoot(horde), each.shoot(mesh));
+      return { comparison, bytes: horde.stats.uploadBytes - before };
+    });
+  },
+
+  /** Hordes with the same asset and sprites, and the bytes that each sent for its first picture. */
+  async sharedUploads() {
+    const own = new Studio();
+    const hordes = [await deepCrowd(white), await deepCrowd(white)];
+    own.stand(0, 9, 30);
+    const first = own.shoot(hordes[0]);
+    own.shoot(hordes[1]);
+    hordes[0].dispose();
+    return {
+      bytes: hordes.map(({ stats }) => stats.uploadBytes),
+      comparison: own.compare(first, own.shoot(hordes[1])),
+    };
   },
 
   /** Bytes of garbage in a steady frame, beyond what three.js makes for an ordinary mesh. */
