@@ -6,3 +6,6 @@ source "$(dirname "$0")/../../web/tools/setup.sh"
 install_browser
 build_web
 node --test --test-reporter=spec web/test/*.test.js
+# Chromium's software GL computes mediump in 32 bits, and goes on after a discard. Mesa's OpenGL ES uses 16, as phones
+# do, and stops.
+ANGLE=gles-egl node --test --test-reporter=spec --test-name-pattern='mediump|derivatives' web/test/package.test.js

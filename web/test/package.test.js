@@ -119,8 +119,16 @@ test('compileAsync prepares the programs of both meshes and sprites', async () =
 test('mediump, for the renderer or for a material, keeps the picture', async () => {
   for (const { comparison, drawn, sprites } of await inPage(() => adapter.mediump())) {
     assert.ok(sprites > 0 && sprites < drawn, `${sprites} of ${drawn} are sprites`);
-    // Where mediump has 16 bits, three.js's own matrices move some edges by a pixel.
-    assertMatch(comparison, 0.15);
+    assertMatch(comparison, 0.005);
+  }
+});
+
+test("an application's shader can take derivatives on sprites, which keep their outline", async () => {
+  const { comparisons, size, outline, drawn, sprites } = await inPage(() => adapter.spriteDerivatives());
+  assert.ok(sprites > drawn / 2, `${sprites} of ${drawn} are sprites`);
+  assert.ok(Math.abs(outline / size - 1) < 0.02, `they cover ${outline} pixels, and should cover ${size}`);
+  for (const comparison of comparisons) {
+    assertMatch(comparison, 0);
   }
 });
 
@@ -153,7 +161,7 @@ test('uploads follow what changed', async () => {
     first > 640000 && steady < 1000 && three > 3 * 64 && three < 1200,
     `${first}, ${steady} and ${three} bytes`,
   );
-  assert.ok(growth < 300000 * 64 + first / 2, `growing sent ${growth} bytes, so the old instances too`);
+  assert.ok(growth < 301000 * 64, `growing sent ${growth} bytes, so the old instances too`);
   assertMatch(grown, 0);
 });
 

@@ -1,6 +1,6 @@
 // Puts Horde's GLSL into three.js's shaders. Locals named `position` and `normal` hide the attributes, so the rest of
-// any material's vertex shader sees the pose. Every declaration states its precision, because the default may be
-// mediump, whose 16 bits hold neither an index nor packed bits.
+// any material's vertex shader sees the pose. Every declaration states its precision, because a RawShaderMaterial's
+// default may be mediump, whose 16 bits hold neither an index nor packed bits.
 import { ShaderChunk } from 'three';
 import { poseGlsl, spriteGlsl } from '../generated.js';
 
@@ -123,13 +123,12 @@ const SPRITE_SHADOWS = `
     #endif
   #endif`;
 
+const SPRITE_DISCARD = 'if (!horde_sprite_covers(horde_texel)) discard;';
 const SPRITE_FRAGMENT = `
-  if (!horde_sprite_covers(horde_texel)) {
-    discard;
-  }
   horde_sprite_surface horde_sampled = horde_sprite_fragment(horde_texel, uvec4(horde_style_low) | uvec4(horde_style_high) << 16);`;
 
-export function patchSprite(shader: Shader, bones: boolean): void {
+/** `custom`: the fragment shader has an application's code. */
+export function patchSprite(shader: Shader, bones: boolean, custom: boolean): void {
   const lit = shader.vertexShader.includes('#include <shadowmap_vertex>');
   const declarations = [vertexPrelude(bones), spritePrelude('out'), lit ? SPRITE_SHADOW_DECLARATIONS : ''];
   const vertex = afterChunk(shader.vertexShader, 'shadowmap_vertex', SPRITE_SHADOWS);
@@ -137,8 +136,12 @@ export function patchSprite(shader: Shader, bones: boolean): void {
   let fragment = injectAtMain(
     shader.fragmentShader,
     `uniform highp mat3 horde_normal_matrix;\n${spritePrelude('in')}`,
-    SPRITE_FRAGMENT,
+    custom ? SPRITE_FRAGMENT : SPRITE_DISCARD + SPRITE_FRAGMENT,
   );
+  if (custom) {
+    // That code may take derivatives, which are undefined after a discard, and it may return early.
+    fragment = `${fragment.replace(MAIN, 'void horde_main() {')}\nvoid main() { horde_main(); ${SPRITE_DISCARD} }`;
+  }
   // An unlit material stops here, so its colour includes the emissive part. A lit one separates the two below.
   fragment = afterChunk(fragment, 'color_fragment', 'diffuseColor.rgb = horde_sampled.color + horde_sampled.emissive;');
   fragment = afterChunk(

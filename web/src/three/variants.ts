@@ -1,6 +1,6 @@
 // Variants of a material, whose shaders draw a crowd. A variant reads through to its source material, so it follows
 // every change, while the source stays usable by ordinary meshes and by other Hordes.
-import { Color, DoubleSide, type IUniform, Material } from 'three';
+import { Color, DoubleSide, type IUniform, Material, ShaderMaterial } from 'three';
 import { patchDepth, patchMesh, patchSprite } from './shaders.js';
 
 export type VariantKind = 'mesh' | 'depth' | 'sprite';
@@ -108,10 +108,13 @@ export class Variants {
       (hook) =>
         function (this: unknown, shader, renderer) {
           const builtIn = Object.keys(shader.uniforms);
+          const { fragmentShader } = shader;
           hook.call(source, shader, renderer);
           if (this === variant) {
             shader.uniforms = Object.assign(followUniforms(source, shader.uniforms, builtIn), uniforms);
-            PATCHES[kind](shader, bones);
+            // With 16 bits, three.js's own projection visibly moves distant vertices.
+            shader.precision = 'highp';
+            PATCHES[kind](shader, bones, source instanceof ShaderMaterial || shader.fragmentShader !== fragmentShader);
           }
         },
     );

@@ -9,6 +9,7 @@ import {
   Float32BufferAttribute,
   type Material,
   Mesh,
+  MeshBasicMaterial,
   MeshLambertMaterial,
   MeshNormalMaterial,
   PointLight,
@@ -334,8 +335,35 @@ const cases = {
     const high = new Studio();
     const expected = await picture(high);
     return [await picture(new Studio({ precision: 'mediump' })), await picture(high, 'mediump')].map(
-      ({ pixels, ...stats }) => ({ comparison: high.compare(pixels, expected.pixels, 24), ...stats }),
+      ({ pixels, ...stats }) => ({ comparison: high.compare(pixels, expected.pixels), ...stats }),
     );
+  },
+
+  /** Sprites painted white by way of a derivative, in two kinds of material, against plain white. */
+  async spriteDerivatives() {
+    const own = new Studio();
+    own.stand(0, 9, 30);
+    own.renderer.shadowMap.enabled = false;
+    const horde = await deepCrowd(white);
+    horde.quality = 0.1;
+    const shoot = (material: Material) => {
+      horde.material = material;
+      return own.shoot(horde);
+    };
+    // A loop that the compiler cannot remove, since a discarded pixel may stop only at a branch.
+    const paint = `float x = 0.0;
+      while (x < gl_FragCoord.x) x += 1.0;
+      gl_FragColor = vec4(vec3(dFdx(x) == 1.0), 1.0);
+      return;`;
+    const patched = new MeshBasicMaterial();
+    patched.onBeforeCompile = (shader) => {
+      shader.fragmentShader = shader.fragmentShader.replace('#include <dithering_fragment>', paint);
+    };
+    const expected = shoot(new ShaderMaterial({ fragmentShader: 'void main() { gl_FragColor = vec4(1.0); }' }));
+    const plain = shoot(new MeshBasicMaterial());
+    const pictures = [patched, new ShaderMaterial({ fragmentShader: `void main() { ${paint} }` })].map(shoot);
+    const [size, outline] = [own.compare(plain, plain).subject, own.compare(expected, expected).subject];
+    return { comparisons: pictures.map((each) => own.compare(each, expected)), size, outline, ...horde.stats };
   },
 
   /** The camera looks at the shadow of one that it does not see. */
