@@ -78,7 +78,7 @@ static void queue_asset(horde_renderer *renderer) {
 
 /* Only sprites are drawn in groups. */
 static bool is_needed(const horde_renderer *renderer, uint32_t table) {
-    return table != HORDE_TABLE_GROUPS || renderer->info.sprites;
+    return table != HORDE_TABLE_GROUPS || renderer->crowd->info.sprites;
 }
 
 /* When a small table outgrows its region, the instances have to move too, which takes a second for ten million. So the
