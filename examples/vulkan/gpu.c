@@ -37,7 +37,7 @@ void gpu_open(void) {
     VkPhysicalDevice devices[16];
     uint32_t count = 16;
     int family = -1;
-    VK_CHECK(vkEnumeratePhysicalDevices(instance, &count, devices));
+    count = vkEnumeratePhysicalDevices(instance, &count, devices) < 0 ? 0 : count; /* drivers with no hardware fail */
     for (uint32_t index = 0; index < count && family < 0; index++) {
         family = usable_family(gpu.physical = devices[index]);
     }
