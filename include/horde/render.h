@@ -75,6 +75,7 @@ typedef struct horde_renderer_info {
 
 HORDE_API horde_renderer *horde_renderer_create(horde_crowd *crowd, const horde_renderer_desc *desc,
                                                 horde_error *error);
+/* This alone may be called after the crowd has been destroyed. */
 HORDE_API void horde_renderer_destroy(horde_renderer *renderer);
 /* The pointer is good for the renderer's life. */
 HORDE_API const horde_renderer_info *horde_renderer_get_info(const horde_renderer *renderer);
@@ -97,8 +98,7 @@ enum {
 };
 
 typedef enum horde_upload_kind {
-    /* Replace the buffer with one of `size` bytes, never 0. `data` is all of its contents, or NULL for a data buffer.
-     */
+    /* Replace the buffer with one of `size` bytes, never 0. `data` is its contents, or NULL for a data buffer. */
     HORDE_UPLOAD_CREATE = 1,
     /* Copy `size` bytes from `data` to `offset`. */
     HORDE_UPLOAD_WRITE = 2,
@@ -122,8 +122,7 @@ typedef struct horde_upload {
 /* Begins the uploads that bring the GPU up to date for a list. With NULL, it begins those of the asset alone.
  * Take all of them before the crowd changes or this is called again. */
 HORDE_API horde_status horde_renderer_upload(horde_renderer *renderer, const horde_draw_list *list, horde_error *error);
-/* Returns NULL after the last. The struct is good until the next call, and its `data` until the crowd or view changes.
- */
+/* Returns NULL after the last. The struct is good until the next call, and `data` until the crowd or view changes. */
 HORDE_API const horde_upload *horde_renderer_next_upload(horde_renderer *renderer);
 /* Forgets what the GPU has, after it was lost or an upload failed. The next uploads make every buffer again. */
 HORDE_API void horde_renderer_reset(horde_renderer *renderer);

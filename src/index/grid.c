@@ -13,8 +13,7 @@ enum {
     MAX_BUILDS = 8
 };
 
-/* How far a walker may leave its cell, as a fraction of the cell's size. More means fewer refreshes, and looser bounds.
- */
+/* How far a walker may leave its cell, as a fraction of its size. More means fewer refreshes, and looser bounds. */
 #define MAX_DRIFT 0.25F
 #define MIN_CELL_SIZE 1e-9F
 
@@ -97,7 +96,7 @@ static void include(horde_grid *grid, horde_cell *cell, uint32_t entry, const ho
     float scale = horde_record_scale(record), radius = horde_record_radius(grid->tables, record);
     cell->radius = horde_max(cell->radius, radius);
     grid->radius = horde_max(grid->radius, radius);
-    /* Only by a large step, so that a change of clip does not call for a new grid. */
+    /* The smallest cell size drops only for a much smaller character, so that a change of clip rebuilds nothing. */
     if (radius > MIN_CELL_SIZE && radius < grid->min_cell_size / 2) {
         grid->min_cell_size = radius;
     }
@@ -154,7 +153,7 @@ static uint32_t max_cells(const horde_grid *grid) {
 
 /* Never fails: without memory, or when the cells no longer suit the crowd, it leaves the grid to be built again. */
 static void insert(horde_grid *grid, uint32_t slot) {
-    /* Many newcomers, spread over a grid of small cells, would each take a cell and a block, and keep them. */
+    /* If the cells are too small for where instances now go, each takes a cell and a block that are never freed. */
     uint32_t most = max_cells(grid);
     bool too_fine = (grid->occupied > most / 4 * 5 || grid->cells.count > most * 4) && grid->changes > most / 4;
     grid->built = grid->built && !too_fine && add_entry(grid, slot);
@@ -201,7 +200,7 @@ static void update_entry(horde_grid *grid, uint32_t slot, uint32_t entry) {
 }
 
 /* Moves out the walkers that have left, and tightens the bounds. It goes from the newest entry to the oldest, so that
- * each hole is filled by one that has been done. */
+ * the entry that fills a hole has already been visited. */
 static void refresh_cell(horde_grid *grid, uint32_t index) {
     const horde_cell *cell = &grid->cells.items[index];
     horde_cell_prefetch(grid, cell);

@@ -108,7 +108,7 @@ void horde_schedule(horde_playback *playback, uint32_t slot, uint64_t clock) {
 }
 
 void horde_reschedule_track(horde_playback *playback, uint32_t track) {
-    /* The heap is rebuilt in place: a timer goes in no further up than where the next is read from. */
+    /* The heap is rebuilt in place. After `index` insertions it is `index` long, so the unread timers are safe. */
     horde_timers *timers = horde_track_timers(playback, track);
     uint32_t count = timers->count;
     timers->count = 0;
@@ -138,7 +138,7 @@ static void queue_event(horde_playback *playback, uint32_t slot, const char *mar
     };
 }
 
-/* Seconds of the crowd's age since a one-shot got to `end`, which it was near when its clock read `clock`. */
+/* How many seconds ago a one-shot reached `end`. `clock` is a reading of its track's clock from near that time. */
 static double seconds_since_end(const horde_playback *playback, uint32_t slot, uint64_t clock, horde_phase end) {
     uint32_t track = playback->states.items[slot].track;
     double left = ((double)end - horde_phase_at_clock(playback, slot, clock)) * HORDE_SPEED_ONE /
@@ -253,7 +253,7 @@ horde_status horde_poll_events(horde_playback *playback, horde_event *events, si
                                horde_error *error) {
     playback->advances_unpolled = 0;
     HORDE_TRY(horde_playback_update(playback, error));
-    /* Room for all that one timer can bring, so that nothing fails once events have been taken. */
+    /* Reserves room for all the events of one timer, so that nothing fails after the caller has been given some. */
     if (!HORDE_RESERVE(playback->memory, playback->events, playback->markers.count + 1)) {
         return HORDE_OUT_OF_MEMORY(error);
     }

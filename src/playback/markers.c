@@ -4,7 +4,7 @@
 /* Names are kept as long as the crowd, since queued and delivered events point at them. */
 static const char *intern_name(horde_playback *playback, const char *name) {
     enum {
-        RECENT = 256 /* searching this many finds the names of a reloaded asset, in bounded time */
+        RECENT = 256 /* names to search for a duplicate: enough for a reloaded asset's, and a bound on the time */
     };
     for (uint32_t back = 1; back <= RECENT && back <= playback->marker_names.count; back++) {
         const char *kept = playback->marker_names.items[playback->marker_names.count - back].items;

@@ -16,7 +16,7 @@ void horde_trim_timers(horde_playback *playback) {
         uint32_t capacity = horde_track_timers(playback, track)->capacity;
         total += capacity > LARGE_QUEUE ? capacity : 0;
     }
-    /* An instance has one timer at most. The spare half lets many switch clips to and fro with no allocation. */
+    /* An instance has one timer at most. With half as much room again, a mass change of clip need not allocate. */
     if (total <= (uint64_t)playback->tables->records.capacity * 3 / 2) {
         return;
     }

@@ -99,5 +99,6 @@ const char *horde_tables_validate(const horde_tables *tables) {
         HORDE_VALIDATE(horde_changes_validate(&stream->changes));
     }
     HORDE_VALIDATE(horde_changes_validate(&tables->fade_changes));
+    HORDE_VALIDATE(horde_changes_validate(&tables->clock_changes));
     return horde_changes_validate(&tables->record_changes);
 }

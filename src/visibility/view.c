@@ -51,7 +51,7 @@ static void find_cells(horde_view *view) {
     view->visible.count = count;
 }
 
-/* A rough cost, for giving the tasks equal shares. */
+/* A rough cost, for dividing the work evenly between the tasks. */
 static uint64_t work_in(const horde_view *view, uint32_t index) {
     const horde_visible_cell *cell = &view->visible.items[index];
     uint64_t count = cell->count;
