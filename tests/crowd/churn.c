@@ -1,5 +1,7 @@
 #include "crowd/churn.h"
 
+#include "crowd/crowd.h"
+
 static void spawn_at(churn *self, uint32_t index) {
     horde_spawn_desc desc = random_spawn(&self->random, self->reach);
     desc.user = index;
@@ -30,4 +32,5 @@ void churn_step(churn *self) {
     }
     assert_ok(horde_crowd_set_speed(self->crowd, random_below(&self->random, 4) ? 1.0F : -1.0F, &error));
     advance_by(self->crowd, random_between(&self->random, 0, 1.5F));
+    assert_valid(horde_crowd_validate(self->crowd));
 }

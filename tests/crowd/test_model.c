@@ -1,6 +1,8 @@
 /* Seeded random sequences of calls, made on the crowd and on the plain model alike. */
 #include "crowd/model.h"
 
+#include "crowd/crowd.h"
+
 enum {
     COUNT = 12,
     SEEDS = 150,
@@ -148,6 +150,7 @@ static void the_crowd_plays_as_the_model_does(void **state) {
         }
         for (int call = 0; call < CALLS; call++) {
             call_at_random(&run);
+            assert_valid(horde_crowd_validate(run.crowd));
         }
         poll(&run);
         horde_crowd_destroy(run.crowd);

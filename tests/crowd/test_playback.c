@@ -6,7 +6,7 @@
 static void a_corpse_stays_down(void **state) {
     horde_crowd *crowd = crowd_of(state);
     horde_id id = spawn_one(crowd, (horde_spawn_desc){.play.clip = PUPPET_DIE});
-    /* Past the wrap of the ticks, and of the clocks themselves, with nothing settled in between. */
+    /* Past the wrap of the ticks, and of the clocks themselves, with no update in between. */
     for (int step = 0; step < 40; step++) {
         advance_by(crowd, 3000 * DAY);
     }

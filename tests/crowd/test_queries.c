@@ -1,6 +1,8 @@
 /* Radius, nearest and ray queries, against a look at every instance. */
 #include "crowd/churn.h"
 
+#include "crowd/crowd.h"
+
 static churn everyone;
 
 static bool accept_even(void *context, horde_id id, uint64_t user) {
@@ -48,6 +50,7 @@ static void nearby_queries_miss_nobody(void **state) {
         horde_spawn_desc where = random_spawn(&everyone.random, round % 10 ? everyone.reach : 1e5F);
         check_nearby(where.transform.position, random_between(&everyone.random, 0, round % 7 ? 15 : 500),
                      round % 3 ? NULL : &even);
+        assert_valid(horde_grid_validate(&everyone.crowd->grid));
     }
 }
 

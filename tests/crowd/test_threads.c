@@ -41,7 +41,7 @@ static void *run_tasks(void *argument) {
     return NULL;
 }
 
-/* What the host lends one object. Nothing here is locked, since it is promised to the calling thread alone. */
+/* What the host lends one object. Nothing here is locked, since only the calling thread may use it. */
 typedef struct lender {
     size_t allocations, loops;
 } lender;

@@ -1,11 +1,15 @@
 /* Culling and the choice of levels. */
 #include "crowd/churn.h"
 
+#include "visibility/view.h"
+
 static churn everyone;
 
 static const horde_draw_list *cull(horde_view *view, horde_camera camera) {
     const horde_draw_list *list;
     assert_made(list = horde_view_cull(view, &camera, &error));
+    assert_valid(horde_view_validate(view));
+    assert_valid(camera.full_detail ? NULL : horde_grid_validate(view->grid));
     return list;
 }
 

@@ -4,6 +4,7 @@ add_library(test-support STATIC ${sources} ${PROJECT_SOURCE_DIR}/src/bake/serial
 target_include_directories(test-support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(test-support PUBLIC horde PkgConfig::cmocka)
 if(BUILD_SHARED_LIBS)
-    # Internal functions that tests call, and that a shared library keeps to itself.
-    target_sources(test-support PRIVATE ../../src/asset/pose.c ../../src/asset/timeline.c ../../src/sprites/validate.c)
+    # Tests call validators and other functions that a shared library keeps to itself. The linker finds those here.
+    add_library(test-internals STATIC $<TARGET_OBJECTS:horde> $<TARGET_OBJECTS:horde-raster>)
+    target_link_libraries(test-support PUBLIC test-internals)
 endif()

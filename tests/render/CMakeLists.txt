@@ -1,0 +1,1 @@
+horde_add_tests(test-support)

@@ -1,0 +1,101 @@
+/* Uploads at the extremes: huge crowds, many views, and no memory. */
+#include "render/fixture.h"
+
+#include "render/renderer.h"
+
+static void moves_keep_a_crowd_whose_layers_change_height(void **state) {
+    fixture *self = *state;
+    const uint32_t counts[] = {1000, 1000000, 1100000, 2200000}, heights[] = {0, 0, 512, 1024};
+    set_one(self->crowd, horde_crowd_get_id(self->crowd, 7), HORDE_CUSTOM, (float[]){1, 2, 3, 4});
+    fake_sync(&self->gpu, cull_from(self->view, 0, true));
+    for (int step = 1; step < 4; step++) {
+        uint32_t more = counts[step] - counts[step - 1];
+        assert_ok(horde_crowd_spawn_many(self->crowd, &(horde_spawn_desc){.play.clip = PUPPET_RUN, .yaw = (float)step},
+                                         more, 0, NULL, &error));
+        fake_sync(&self->gpu, cull_from(self->view, 0, true));
+        assert_int_equal(self->gpu.log.bytes[HORDE_BUFFER_CROWD], more * (sizeof(horde_record) + sizeof(horde_texel)));
+        assert_true(!heights[step] || self->gpu.buffers[HORDE_BUFFER_CROWD].height == heights[step]);
+    }
+}
+
+static void the_lists_of_the_last_32_views_are_kept(void **state) {
+    fixture *self = *state;
+    horde_view *views[40];
+    const horde_draw_list *lists[40];
+    for (int index = 0; index < 40; index++) {
+        assert_made(views[index] = horde_view_create(self->crowd, &error));
+        lists[index] = cull_from(views[index], (float)index, false);
+        fake_sync(&self->gpu, lists[index]);
+        assert_int_equal(fake_sync(&self->gpu, lists[0]), 0); /* which keeps the first in use */
+    }
+    assert_refused(horde_renderer_pass(self->gpu.renderer, lists[8], NULL, &error), HORDE_ERROR_ARGUMENT,
+                   "not on the GPU");
+    for (int index = 39; index > 0; index--) {
+        assert_int_equal(fake_sync(&self->gpu, lists[index]), index > 8 ? 0 : 4 * lists[index]->entry_count);
+    }
+    for (int index = 0; index < 40; index++) {
+        horde_view_destroy(views[index]);
+    }
+}
+
+static void a_steady_frame_allocates_nothing(void **state) {
+    fixture *self = *state;
+    assert_ok(horde_crowd_set_asset(self->crowd, self->asset, self->sprites, &error));
+    size_t allocations = 0;
+    for (uint32_t frame = 0; frame < 100; frame++) {
+        set_one(self->crowd, horde_crowd_get_id(self->crowd, frame * 7), HORDE_CUSTOM, (float[4]){1});
+        set_one(self->crowd, horde_crowd_get_id(self->crowd, frame * 9), HORDE_YAW, (float[]){1});
+        advance_by(self->crowd, 0.01);
+        fake_sync(&self->gpu, cull_from(self->view, (float)frame, false));
+        allocations = frame ? allocations : self->counts.allocations;
+        assert_int_equal(self->counts.allocations, allocations);
+        assert_true(!frame || !self->gpu.log.crowd_created);
+    }
+}
+
+static void each_allocation_may_fail(void **state) {
+    fixture *self = *state;
+    host_counts counts = {.failed = true};
+    size_t fail_at = 1;
+    for (; counts.failed; fail_at++) {
+        counts = (host_counts){.fail_at = fail_at};
+        fake_gpu gpu = {.desc.host = counting_host(&counts)};
+        horde_error error = {0};
+        gpu.renderer = horde_renderer_create(self->crowd, &gpu.desc, &error);
+        /* The first upload, and then those that follow new sprites and growth. */
+        for (int round = 0; gpu.renderer && round < 3; round++) {
+            require(horde_crowd_set_asset(self->crowd, self->asset, round ? self->sprites : NULL, NULL) == HORDE_OK);
+            require(horde_crowd_spawn_many(self->crowd, NULL, round == 2 ? 1500 : 0, 0, NULL, NULL) == HORDE_OK);
+            const horde_draw_list *list = cull_from(self->view, 50, false);
+            if (horde_renderer_upload(gpu.renderer, list, &error) == HORDE_OK) {
+                fake_take(&gpu, UINT32_MAX);
+            }
+            fake_sync(&gpu, list);
+        }
+        assert_int_equal(error.status, counts.failed ? HORDE_ERROR_MEMORY : HORDE_OK);
+        fake_close(&gpu);
+        assert_int_equal(counts.blocks, 0);
+    }
+    assert_true(fail_at > 20);
+}
+
+static void the_validator_catches_a_broken_renderer(void **state) {
+    fixture *self = *state;
+    horde_renderer *renderer = self->gpu.renderer;
+    fake_sync(&self->gpu, cull_from(self->view, 0, false));
+    assert_catches(horde_renderer_validate(renderer), renderer->regions[HORDE_TABLE_CLOCKS].first, 0);
+    assert_catches(horde_renderer_validate(renderer), renderer->cursors[HORDE_TABLE_INSTANCES].seen, 100000);
+    assert_catches(horde_renderer_validate(renderer), renderer->buffers[HORDE_BUFFER_CROWD].size, 16);
+    assert_catches(horde_renderer_validate(renderer), renderer->tables_to_send, 1);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        fixture_test(moves_keep_a_crowd_whose_layers_change_height),
+        fixture_test(the_lists_of_the_last_32_views_are_kept),
+        fixture_test(a_steady_frame_allocates_nothing),
+        fixture_test(each_allocation_may_fail),
+        fixture_test(the_validator_catches_a_broken_renderer),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
