@@ -71,20 +71,38 @@ static void extensions_take_effect_and_lines_keep_their_numbers(void **state) {
     fixture_destroy(&scene);
 }
 
-static void derivatives_hold_to_the_edges_of_sprites(void **state) {
+/* A derivative is undefined beside a pixel that has been discarded. Mesa's software renderer gets it right even so,
+ * which is why this counts the calls: the empty pixels of the quad must be shaded too. */
+static void a_sprite_is_shaded_before_it_discards(void **state) {
     (void)state;
-    horde_camera camera;
-    fixture scene = varied_fixture(HORDE_STORE_VERTICES, &camera);
-    horde_picture truth = shaded(scene, "vec4 horde_shade(horde_surface surface) { return vec4(1.0); }", &camera, NULL);
-    /* Only a neighbour that has run the loop holds its own X. */
-    const char *source = "uniform int none;\n"
+    if (!epoxy_has_gl_extension("GL_ARB_shader_atomic_counters")) {
+        skip();
+    }
+    const char *source = "#extension GL_ARB_shader_atomic_counters : require\n"
+                         "layout(binding = 0) uniform atomic_uint calls;\n"
                          "vec4 horde_shade(horde_surface surface) {\n"
-                         "    vec2 place = vec2(0.0);\n"
-                         "    for (int i = 0; i <= none; i++) place += gl_FragCoord.xy;\n"
-                         "    return vec4(vec3(abs(dFdx(place.x) * dFdy(place.y)) == 1.0), 1.0);\n"
+                         "    atomicCounterIncrement(calls);\n"
+                         "    return vec4(dFdx(surface.position.x) * 12.0, 0.0, 0.0, 1.0);\n"
                          "}";
-    assert_int_equal(changed_pixels(&truth, shaded(scene, source, &camera, NULL)), 0);
-    horde_picture_destroy(&truth);
+    fixture scene = fixture_create(NULL, NULL);
+    fixture_add_sprites(&scene, 32);
+    spawn_one(scene.crowd, (horde_spawn_desc){.play.clip = PUPPET_STILL});
+    horde_camera camera = front_camera(4);
+    camera.full_detail = false;
+    camera.height = 4; /* so that it chooses a sprite, however large that is drawn */
+    assert_true(fixture_cull(&scene, &camera)->batches[0].level >= HORDE_LEVEL_SPRITE_GROUPS);
+    GLuint counter, calls = 0;
+    glGenBuffers(1, &counter);
+    glBindBufferBase(GL_ATOMIC_COUNTER_BUFFER, 0, counter);
+    glBufferData(GL_ATOMIC_COUNTER_BUFFER, sizeof calls, &calls, GL_DYNAMIC_READ);
+    horde_picture picture = shaded(scene, source, &camera, NULL);
+    glGetBufferSubData(GL_ATOMIC_COUNTER_BUFFER, 0, sizeof calls, &calls);
+    assert_true(covered_pixels(&picture) > 400 && (int)calls > covered_pixels(&picture) + 100);
+    for (int i = 0; i < CANVAS_SIDE * CANVAS_SIDE; i++) {
+        assert_true(!pixel_at(&picture, i, 0)[0] || abs(pixel_at(&picture, i, 0)[0] - 128) <= 2);
+    }
+    glDeleteBuffers(1, &counter);
+    horde_picture_destroy(&picture);
     fixture_destroy(&scene);
 }
 
@@ -195,7 +213,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_low_default_precision_changes_nothing),
         cmocka_unit_test(extensions_take_effect_and_lines_keep_their_numbers),
-        cmocka_unit_test(derivatives_hold_to_the_edges_of_sprites),
+        cmocka_unit_test(a_sprite_is_shaded_before_it_discards),
         cmocka_unit_test(shadows_hold_when_the_position_is_rounded_to_16_bits),
         cmocka_unit_test(a_sampler_on_the_shadow_unit_is_taken_off),
     };
