@@ -47,7 +47,7 @@ static horde_status record_draws(horde_mesh *mesh, const horde_mesh_desc *desc, 
     horde_status status = list ? horde_gl_upload(mesh->gl, list, error) : error->status;
     for (uint32_t index = 0; index < 2 * mesh->part_count && status == HORDE_OK; index++) {
         horde_pass_desc pass = {.depth_only = index >= mesh->part_count};
-        uint32_t part = index % mesh->part_count;
+        uint32_t part = pass.depth_only ? index - mesh->part_count : index;
         horde_draw *draw = &mesh->draws[index];
         *draw = horde_renderer_pass(mesh->gl->renderer, list, &pass, NULL)->draws[part];
         draw->first_index = desc->no_welding ? mesh->draws[part].first_index : draw->first_index;

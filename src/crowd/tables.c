@@ -3,9 +3,14 @@
 
 #include "sprites/sprites.h"
 
+static horde_rows_view rows_view(const void *rows, uint32_t count, uint32_t capacity, size_t row_bytes,
+                                 const horde_changes *changes) {
+    return (horde_rows_view){rows, count, capacity, (uint32_t)(row_bytes / sizeof(horde_texel)),
+                             (horde_changes *)changes};
+}
+
 #define ROWS_VIEW(array, changes)                                                                                      \
-    ((horde_rows_view){(array).items, (array).count, (array).capacity, sizeof *(array).items / sizeof(horde_texel),    \
-                       (horde_changes *)&(changes)})
+    rows_view((array).items, (array).count, (array).capacity, sizeof *(array).items, &(changes))
 
 horde_rows_view horde_changing_table(const horde_crowd *crowd, uint32_t table) {
     enum {

@@ -39,7 +39,7 @@ static bool prepare_clips(horde_playback *playback, swap *next) {
     }
     for (uint32_t old_clip = 0; old_clip < old_count; old_clip++) {
         uint32_t clip = matching_clip(next->asset, old_clip, playback->tables->asset->clips[old_clip].name);
-        next->new_clip.items[old_clip] = clip;
+        next->new_clip.items[next->new_clip.count++] = clip;
         if (clip != HORDE_NONE) {
             const horde_clip_state *old = &playback->clips.items[old_clip];
             next->clips.items[clip] = (horde_clip_state){
@@ -61,7 +61,7 @@ static bool prepare_markers(horde_playback *playback, swap *next) {
     }
     for (uint32_t index = 0; index < playback->markers.count; index++) {
         horde_clip_marker marker = playback->markers.items[index];
-        marker.clip = next->new_clip.items[marker.clip];
+        marker.clip = marker.clip < next->new_clip.count ? next->new_clip.items[marker.clip] : HORDE_NONE;
         if (!marker.baked && marker.clip != HORDE_NONE && !horde_append_marker(playback, &next->markers, marker)) {
             return false;
         }

@@ -129,8 +129,8 @@ static void the_nine_tables_may_be_bound_by_name(void **state) {
 static void evaluate(const fixture *scene, const horde_draw_list *list, const char *expression, void *results) {
     const char *sources[] = {"precision mediump float;\nprecision mediump int;\n",
                              horde_gl_source("horde_cull.glsl"),
-                             "flat out highp uvec4 result;\nvoid main() { highp uint row = uint(gl_VertexID); "
-                             "gl_Position = vec4(0.0); result = ",
+                             "flat out highp uvec4 result;\n",
+                             "void main() { highp uint row = uint(gl_VertexID); gl_Position = vec4(0.0); result = ",
                              expression,
                              "; }",
                              NULL};

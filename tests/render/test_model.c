@@ -116,7 +116,9 @@ static void sync_reader(reader *self, const horde_draw_list *list) {
     self->asset_version = list->asset_version;
     self->list_versions[list->view - 1] = list->version;
     self->rows = tables->records.count;
-    memcpy(self->records, tables->records.items, self->rows * sizeof *self->records);
+    for (uint32_t row = 0; row < self->rows; row++) {
+        self->records[row] = tables->records.items[row];
+    }
     /* A clip that chains to itself rewrites its record with no call, and may leave it the same. */
     for (uint32_t row = 0; row < MAX_ROWS; row++) {
         self->touched[row] = row < self->rows && list->crowd->playback.states.items[row].chained;
