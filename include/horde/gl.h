@@ -49,13 +49,18 @@ typedef struct horde_gl_pass {
     bool linear_output; /* the target converts to sRGB itself, or is not for display */
     bool flip_winding;  /* the projection turns the picture upside down */
     horde_gl_light light;
-    uint64_t reserved[4];
+    /* On the compute path: a depth texture that holds what the host has drawn with this camera so far, such as the
+     * framebuffer's own. Characters that are wholly behind it are culled. It must not be multisampled. */
+    uint32_t occluders;
+    uint32_t reserved_word;
+    uint64_t reserved[3];
 } horde_gl_pass;
 
 typedef struct horde_gl_stats {
     uint64_t gpu_bytes;
-    /* Totals since the renderer was made. */
+    /* Totals since the renderer was made. The compute path's triangles are known only to the GPU, and are left out. */
     uint64_t upload_bytes, draw_calls, triangles;
+    uint64_t trial_passes; /* that HORDE_PATH_AUTO timed */
 } horde_gl_stats;
 
 HORDE_API horde_gl *horde_gl_create(horde_crowd *crowd, const horde_gl_desc *desc, horde_error *error);
@@ -63,12 +68,21 @@ HORDE_API void horde_gl_destroy(horde_gl *gl);
 /* After a lost context: frees the renderer with no GL calls. Make a new one, and the crowd carries on. */
 HORDE_API void horde_gl_abandon(horde_gl *gl);
 
+/* horde_view_cull, for a list that this renderer will draw, once a frame for each view. With HORDE_PATH_AUTO, it
+ * times the paths on the view's own draws for a dozen frames, and again after a large change or 1000 frames; those
+ * frames wait for the GPU. The list's camera has the path that it chose. */
+HORDE_API const horde_draw_list *horde_gl_cull(horde_gl *gl, horde_view *view, const horde_camera *camera,
+                                               horde_error *error);
 /* Uploads what changed for a list. That may switch framebuffers, which makes a phone's GPU store and reload a pass that
  * it has begun: so cull every view and call this for each list before the frame's first pass. */
 HORDE_API horde_status horde_gl_upload(horde_gl *gl, const horde_draw_list *list, horde_error *error);
 /* Uploads whatever is still missing, and draws. A list may be drawn in several passes. `pass` may be NULL. */
 HORDE_API horde_status horde_gl_draw(horde_gl *gl, const horde_draw_list *list, const horde_gl_pass *pass,
                                      horde_error *error);
+/* Copies a list's `batch_count` batches. On the compute path it fills in each one's `drawn` from the view's last pass,
+ * which waits for the GPU: it is for tools and tests, not for every frame. */
+HORDE_API horde_status horde_gl_read_batches(horde_gl *gl, const horde_draw_list *list, horde_batch *batches,
+                                             horde_error *error);
 HORDE_API const horde_gl_stats *horde_gl_get_stats(const horde_gl *gl);
 
 /* The same as horde_shader_source, in horde/render.h: one of Horde's GLSL files, such as "horde_pose.glsl", or NULL. */

@@ -436,6 +436,14 @@ HORDE_API horde_status horde_crowd_pick(horde_crowd *crowd, const float origin[3
 /* What one camera or light sees of one crowd. Keep it between frames: it remembers levels, so they do not flicker. */
 typedef struct horde_view horde_view;
 
+typedef enum horde_path {
+    HORDE_PATH_RASTER = 0, /* the CPU culls, and the hardware rasterises */
+    /* The renderer culls on the GPU, and rasterises small triangles in compute shaders. The list has no entries, and a
+     * batch of none for each way that an instance could be drawn. */
+    HORDE_PATH_COMPUTE = 1,
+    HORDE_PATH_AUTO = 2 /* horde_gl_cull chooses one of the two by timing them; horde_view_cull takes the first */
+} horde_path;
+
 typedef struct horde_camera {
     float view[16];       /* from the world, less `origin`, to the eye, which looks along -Z */
     float projection[16]; /* perspective or orthographic, in any depth convention */
@@ -446,7 +454,12 @@ typedef struct horde_camera {
     bool shadow;      /* a light's view: coarser levels will do */
     bool full_detail; /* no culling, mesh levels or sprites */
     bool ungrouped;   /* list sprites one by one: simpler to draw, and slower */
-    uint64_t reserved[4];
+    horde_path path;
+    /* For an orthographic light: the camera that its shadows are drawn for, or NULL. Characters whose shadows that one
+     * cannot see are then culled, given that nothing lower than `floor` in the world receives any. */
+    float floor;
+    const struct horde_camera *viewer;
+    uint64_t reserved[2];
 } horde_camera;
 
 /* A quad for each entry. */

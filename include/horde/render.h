@@ -162,6 +162,8 @@ typedef struct horde_draw {
     uint32_t variant;
     uint32_t program;  /* the variant's index in horde_renderer_info.variants */
     uint32_t material; /* the asset's, or HORDE_NONE for sprites */
+    uint32_t level;    /* its batch's */
+    bool mirrored;
     bool cull_back;
     bool clockwise;                              /* front faces are */
     uint32_t textures[HORDE_DRAW_TEXTURES];      /* in horde_renderer_info.textures */
@@ -184,10 +186,78 @@ typedef struct horde_pass {
 HORDE_API const horde_pass *horde_renderer_pass(horde_renderer *renderer, const horde_draw_list *list,
                                                 const horde_pass_desc *desc, horde_error *error);
 
+/* ---- The compute path: for a list whose camera has HORDE_PATH_COMPUTE ---- */
+
+/* The values of HORDE_KERNEL in "horde_compute.glsl", in the order that a pass runs them. */
+typedef enum horde_kernel {
+    HORDE_KERNEL_CULL = 0,
+    HORDE_KERNEL_PLAN = 1,
+    HORDE_KERNEL_LIST = 2,
+    HORDE_KERNEL_MESHES = 3,
+    HORDE_KERNEL_SPRITES = 4,
+    HORDE_KERNEL_SURFACES = 5,
+    HORDE_KERNEL_KEYS = 6,
+    HORDE_KERNEL_PYRAMID = 7, /* before all the others, once for each level, if there are occluders */
+    HORDE_KERNEL_COUNT = 8
+} horde_kernel;
+
+typedef struct horde_compute_desc {
+    uint32_t width, height; /* of the viewport */
+    /* Where compute stops and the hardware takes over: an instance's size in pixels, squared, over its level's
+     * triangles. 0 leaves all of them to the hardware, as a multisampled or blended pass must. */
+    float pixels_per_triangle;
+    bool depth_from_zero; /* clip-space depth runs from 0, not from -w */
+    bool flip_winding;
+    bool keeps_levels;                /* the view's buffer of bins holds its last pass's */
+    float slope_offset, depth_offset; /* polygon offset: its factor, and its units as a depth from 0 to 1 */
+    /* The host has a depth texture to cull against. The viewport starts at this texel, and has this range of depth. */
+    bool occluders, occluders_flipped; /* its first row is the top of clip space */
+    int32_t occluder_origin[2];
+    float depth_range[2];
+    uint64_t reserved[4];
+} horde_compute_desc;
+
+enum {
+    HORDE_COMPUTE_BINS = 66,
+    HORDE_COMPUTE_SPRITE_BIN = 64,
+    HORDE_COMPUTE_LIST_ROWS = 256 /* in a layer of the list, as a texture */
+};
+
+/* The start of the state buffer. An indirect draw's arguments follow for each of the pass's draws, six words apart. */
+typedef struct horde_compute_state {
+    /* The indirect dispatches of HORDE_KERNEL_MESHES, of _SPRITES, and of _SURFACES and _KEYS; and the indirect draw
+     * of the triangle that covers the viewport. */
+    uint32_t mesh_groups[4], sprite_groups[4], pixel_groups[4], pixel_draw[4];
+    uint32_t draw_count, keeps_levels, unused[2];
+    /* Instances by bin: 4 * level + 2 * mirrored, or the sprites' bin; and one more for those that compute draws. */
+    uint32_t counts[68];
+    uint32_t working[200];
+} horde_compute_state;
+
+typedef struct horde_compute_pass {
+    const uint32_t *clusters; /* the mesh, as the kernels read it; it changes only with the asset */
+    uint32_t cluster_bytes;
+    const horde_compute_state *state; /* to upload before each pass */
+    uint32_t state_bytes;
+    const uint32_t *constants; /* `uvec4 horde_compute[]` */
+    uint32_t constant_rows;
+    uint32_t cull_groups[2]; /* of HORDE_KERNEL_CULL and _LIST; the view's buffer of bins has 512 bytes for each */
+    uint32_t list_entries;   /* that the list needs room for */
+    uint32_t pyramid_levels, pyramid_bytes; /* 0 without occluders. Level n has a thread for each (4 << n)^2 pixels. */
+} horde_compute_pass;
+
+/* Follows horde_renderer_pass, for the same list. The pass's draws then get their instance counts on the GPU. */
+HORDE_API const horde_compute_pass *horde_renderer_compute_pass(horde_renderer *renderer, const horde_draw_list *list,
+                                                                const horde_compute_desc *desc, horde_error *error);
+
+static inline uint32_t horde_draw_bin(const horde_draw *draw) {
+    return draw->material == HORDE_NONE ? HORDE_COMPUTE_SPRITE_BIN + 0U : 4 * draw->level + 2U * draw->mirrored;
+}
+
 /* ---- Shaders ---- */
 
 /* The text of one of the installed GLSL files, or NULL: "horde_draw.glsl", "horde_pose.glsl", "horde_sprite.glsl",
- * "horde_light.glsl" or "horde_cull.glsl". */
+ * "horde_light.glsl", "horde_cull.glsl" or "horde_compute.glsl". */
 HORDE_API const char *horde_shader_source(const char *name);
 /* Writes `horde_lighting[]` for a shader of the host's own that includes "horde_light.glsl". */
 HORDE_API void horde_lighting_rows(const horde_pass_desc *desc, const horde_camera *camera,

@@ -20,6 +20,7 @@ void demo_reset_camera(demo *self) {
     horde_stage_settings *settings = &self->runner.settings;
     *settings = horde_scene_settings(&self->scene, horde_stage_aspect(&self->stage));
     settings->quality = self->options->quality;
+    settings->path = self->options->path;
     settings->full_detail = self->options->full_detail;
 }
 

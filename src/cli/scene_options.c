@@ -19,7 +19,8 @@ enum {
     OPTION_FULL_DETAIL,
     OPTION_QUALITY,
     OPTION_CULL_THREADS,
-    OPTION_GL
+    OPTION_GL,
+    OPTION_PATH
 };
 
 static const struct argp_option flags[] = {
@@ -32,11 +33,21 @@ static const struct argp_option flags[] = {
     {"quality", OPTION_QUALITY, "Q", 0, "Twice the quality allows half the error in pixels (default 1)", 0},
     {"cull-threads", OPTION_CULL_THREADS, "N", 0, "Threads to lend the crowd (default 1)", 0},
     {"gl", OPTION_GL, "core|es", 0, "OpenGL or OpenGL ES (default: the first that works)", 0},
+    {"path", OPTION_PATH, "auto|raster|compute", 0,
+     "Cull on the CPU and rasterise in hardware, or do both in compute shaders (default: time both; render takes "
+     "raster)",
+     0},
     {0},
 };
 
 scene_options scene_options_default(void) {
-    return (scene_options){.counts = {1000}, .count_count = 1, .width = 1920, .height = 1080, .seed = 1, .threads = 1};
+    return (scene_options){.counts = {1000},
+                           .count_count = 1,
+                           .width = 1920,
+                           .height = 1080,
+                           .seed = 1,
+                           .threads = 1,
+                           .path = HORDE_PATH_AUTO};
 }
 
 horde_scene_desc scene_options_desc(const scene_options *options, uint32_t count, uint32_t clip) {
@@ -53,6 +64,16 @@ static void parse_scene(scene_options *options, const char *text, struct argp_st
         }
     }
     argp_error(state, "--scene takes top, field or group, not '%s'", text);
+}
+
+static void parse_path(scene_options *options, const char *text, struct argp_state *state) {
+    for (horde_path path = 0; horde_path_names[path]; path++) {
+        if (strcmp(text, horde_path_names[path]) == 0) {
+            options->path = path;
+            return;
+        }
+    }
+    argp_error(state, "--path takes auto, raster or compute, not '%s'", text);
 }
 
 static void parse_counts(scene_options *options, char *text, struct argp_state *state) {
@@ -107,6 +128,9 @@ static error_t parse_flag(int key, char *text, struct argp_state *state) {
             argp_error(state, "--gl takes core or es, not '%s'", text);
         }
         options->context = strcmp(text, "es") == 0 ? HORDE_CONTEXT_ES : HORDE_CONTEXT_CORE;
+        return 0;
+    case OPTION_PATH:
+        parse_path(options, text, state);
         return 0;
     case ARGP_KEY_SUCCESS:
         if (options->has_kind && options->kind == HORDE_SCENE_FIELD && options->counts[0] < FEWEST_IN_SIGHT) {

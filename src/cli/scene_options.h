@@ -25,6 +25,7 @@ typedef struct scene_options {
     int width, height;
     uint64_t seed;
     bool full_detail;
+    horde_path path;
     float quality;
     int threads;
     horde_context_kind context;

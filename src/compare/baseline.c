@@ -151,7 +151,7 @@ horde_status horde_baseline_create(horde_baseline *self, const horde_method_inpu
     self->instance_buffer = horde_buffer_create(GL_ARRAY_BUFFER, instance_bytes, self->instances, GL_DYNAMIC_DRAW);
     attach_instances(self, self->mesh.drawn_array);
     attach_instances(self, self->mesh.welded_array);
-    *renderer = (horde_scene_renderer){{desc->prepare, draw, self}, update, count};
+    *renderer = (horde_scene_renderer){{desc->prepare, draw, .self = self}, update, count};
     return update(self, scene, error);
 }
 

@@ -156,6 +156,10 @@ static void set_property(horde_crowd *crowd, uint32_t slot, horde_property prope
         return;
     }
     horde_record_changed(tables, slot);
+    if (property == HORDE_TRANSFORM || property == HORDE_POSITION || property == HORDE_SCALE ||
+        property == HORDE_VELOCITY) {
+        horde_changes_mark(&tables->bounds_changes, slot);
+    }
     tables->membership_version += was_mirrored != horde_record_mirrored(record);
 }
 

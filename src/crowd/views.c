@@ -56,11 +56,17 @@ static horde_status cull(horde_view *view, const horde_camera *camera, horde_err
     HORDE_REQUIRE(view, "the view", error);
     horde_crowd *crowd = view->list.crowd;
     HORDE_TRY(horde_frustum_make(&view->frustum, camera, crowd->info.asset, crowd->info.sprites, error));
-    HORDE_TRY(camera->full_detail ? horde_playback_update(&crowd->playback, error) : horde_update_index(crowd, error));
-    if (!(camera->full_detail ? horde_view_list_all(view) : horde_view_list_visible(view))) {
+    bool culls = camera->path != HORDE_PATH_COMPUTE && !camera->full_detail;
+    HORDE_TRY(culls ? horde_update_index(crowd, error) : horde_playback_update(&crowd->playback, error));
+    if (camera->path == HORDE_PATH_COMPUTE) {
+        horde_view_list_bins(view, camera->full_detail);
+    } else if (!(culls ? horde_view_list_visible(view) : horde_view_list_all(view))) {
         return HORDE_OUT_OF_MEMORY(error);
     }
+    view->viewer = camera->viewer ? *camera->viewer : view->viewer;
     view->list.camera = *camera;
+    view->list.camera.viewer = camera->viewer ? &view->viewer : NULL;
+    view->list.camera.path = camera->path == HORDE_PATH_AUTO ? HORDE_PATH_RASTER : camera->path;
     view->list.asset_version = crowd->info.asset_version;
     horde_write_clocks(&crowd->playback);
     write_constants(view);

@@ -14,7 +14,10 @@ static horde_status compile(GLuint program, GLenum stage, const char *const *pie
     glDeleteShader(shader);
     return compiled ? HORDE_OK
                     : HORDE_FAIL(error, HORDE_ERROR_GRAPHICS, "a %s shader did not compile: %s",
-                                 stage == GL_VERTEX_SHADER ? "vertex" : "fragment", log);
+                                 stage == GL_VERTEX_SHADER     ? "vertex"
+                                 : stage == GL_FRAGMENT_SHADER ? "fragment"
+                                                               : "compute",
+                                 log);
 }
 
 static horde_status compile_stages(const horde_gl *gl, GLuint program, const char *defines, const char *shade,
@@ -22,6 +25,10 @@ static horde_status compile_stages(const horde_gl *gl, GLuint program, const cha
     const char *version = gl->desktop ? "#version 330 core\n" : "#version 300 es\n";
     const char *precision = "\nprecision highp float;\nprecision highp int;\n";
     const char *vertex[] = {version, precision, defines, "#define HORDE_VERTEX\n", body};
+    if (strstr(defines, "HORDE_KERNEL")) {
+        const char *kernel[] = {gl->desktop ? "#version 430 core\n" : "#version 310 es\n", precision, defines, body};
+        return compile(program, GL_COMPUTE_SHADER, kernel, 4, error);
+    }
     HORDE_TRY(compile(program, GL_VERTEX_SHADER, vertex, 5, error));
     if (!shade) {
         vertex[3] = "#define HORDE_FRAGMENT\n";
@@ -87,27 +94,60 @@ void horde_gl_set_data_units(const horde_gl *gl, GLuint program) {
     }
 }
 
-horde_status horde_gl_make_programs(horde_gl *gl, horde_error *error) {
+/* Does nothing if the program is made already. `file` is one of Horde's. */
+static horde_status make_program(const horde_gl *gl, horde_gl_program *program, const char *defines, bool shades,
+                                 const char *file, horde_error *error) {
     static const char *const samplers[] = {"horde_base_texture", "horde_normal_texture", "horde_emissive_texture",
-                                           "horde_shadow_map"};
-    for (const uint32_t *variant = gl->info->variants; variant < gl->info->variants + gl->info->variant_count;
-         variant++) {
-        if (gl->programs[*variant].name) {
-            continue;
-        }
-        GLuint name = 0;
-        char define[40];
-        snprintf(define, sizeof define, "#define HORDE_VARIANT %u\n", (unsigned)*variant);
-        HORDE_TRY(horde_gl_link(gl, &name, define, *variant & HORDE_VARIANT_DEPTH ? NULL : gl->desc.shade_source,
-                                horde_shader_source("horde_draw.glsl"), error));
-        gl->programs[*variant] = (horde_gl_program){name, glGetUniformLocation(name, "horde_constants"),
-                                                    glGetUniformLocation(name, "horde_lighting"),
-                                                    glGetUniformLocation(name, "horde_material")};
-        horde_gl_set_data_units(gl, name);
-        for (uint32_t unit = HORDE_UNIT_MATERIAL; unit <= HORDE_UNIT_SHADOW; unit++) {
-            glUniform1i(glGetUniformLocation(name, samplers[unit - HORDE_UNIT_MATERIAL]),
-                        (GLint)(gl->desc.first_texture_unit + unit));
-        }
+                                           "horde_shadow_map",   "horde_list",           "horde_surfaces",
+                                           "horde_keys",         "horde_occluders"};
+    if (program->name) {
+        return HORDE_OK;
+    }
+    GLuint name = 0;
+    HORDE_TRY(
+        horde_gl_link(gl, &name, defines, shades ? gl->desc.shade_source : NULL, horde_shader_source(file), error));
+    *program = (horde_gl_program){name,
+                                  glGetUniformLocation(name, "horde_constants"),
+                                  glGetUniformLocation(name, "horde_lighting"),
+                                  glGetUniformLocation(name, "horde_material"),
+                                  glGetUniformLocation(name, "horde_compute"),
+                                  glGetUniformLocation(name, "horde_bin")};
+    horde_gl_set_data_units(gl, name);
+    for (uint32_t unit = HORDE_UNIT_MATERIAL; unit <= HORDE_UNIT_OCCLUDERS; unit++) {
+        glUniform1i(glGetUniformLocation(name, samplers[unit - HORDE_UNIT_MATERIAL]),
+                    (GLint)(gl->desc.first_texture_unit + unit));
     }
     return HORDE_OK;
+}
+
+static horde_status make_variant(const horde_gl *gl, horde_gl_program *program, uint32_t variant, const char *more,
+                                 horde_error *error) {
+    char defines[128];
+    snprintf(defines, sizeof defines, "#define HORDE_VARIANT %u\n%s", (unsigned)variant, more);
+    return make_program(gl, program, defines, !(variant & HORDE_VARIANT_DEPTH), "horde_draw.glsl", error);
+}
+
+horde_status horde_gl_make_programs(horde_gl *gl, horde_path path, horde_error *error) {
+    for (uint32_t index = 0; index < gl->info->variant_count; index++) {
+        uint32_t variant = gl->info->variants[index];
+        const char *indirect = path == HORDE_PATH_COMPUTE ? "#define HORDE_INDIRECT\n" : "";
+        HORDE_TRY(make_variant(gl, &gl->programs[path][variant], variant, indirect, error));
+    }
+    return HORDE_OK;
+}
+
+horde_status horde_gl_make_compute_programs(horde_gl *gl, horde_error *error) {
+    bool bones = horde_asset_get_info(gl->info->asset)->store == HORDE_STORE_BONES;
+    for (int kernel = 0; kernel < HORDE_KERNEL_COUNT; kernel++) {
+        char defines[64];
+        snprintf(defines, sizeof defines, "#define HORDE_KERNEL %d\n%s", kernel, bones ? "#define HORDE_BONES\n" : "");
+        glDeleteProgram(gl->compute.kernels[kernel].name); /* it may be for the other store */
+        gl->compute.kernels[kernel].name = 0;
+        HORDE_TRY(make_program(gl, &gl->compute.kernels[kernel], defines, false, "horde_compute.glsl", error));
+    }
+    for (uint32_t variant = 0; variant <= HORDE_VARIANT_DEPTH; variant++) {
+        HORDE_TRY(make_variant(gl, &gl->compute.pixel_programs[variant], variant,
+                               "#define HORDE_INDIRECT\n#define HORDE_PIXELS\n", error));
+    }
+    return horde_gl_make_programs(gl, HORDE_PATH_COMPUTE, error);
 }

@@ -20,8 +20,10 @@ void horde_gl_destroy(horde_gl *gl) {
     }
     horde_gl_drop_asset(gl, true);
     for (uint32_t variant = 0; variant < HORDE_GL_VARIANTS; variant++) {
-        glDeleteProgram(gl->programs[variant].name);
+        glDeleteProgram(gl->programs[HORDE_PATH_RASTER][variant].name);
+        glDeleteProgram(gl->programs[HORDE_PATH_COMPUTE][variant].name);
     }
+    horde_gl_drop_compute(gl);
     glDeleteProgram(gl->scatter_program);
     glDeleteFramebuffers(1, &gl->framebuffer);
     glDeleteVertexArrays(2, (GLuint[]){gl->vertex_array, gl->scatter_array});
@@ -38,6 +40,7 @@ static bool has(const horde_gl *gl, int version, const char *desktop_extension, 
 }
 
 static horde_status set_up(horde_gl *gl, const horde_gl_desc *desc, horde_error *error) {
+    gl->has_compute = epoxy_gl_version() >= (gl->desktop ? 43 : 31);
     gl->clip_control = has(gl, 45, "GL_ARB_clip_control", "GL_EXT_clip_control");
     gl->viewport_arrays = has(gl, 41, "GL_ARB_viewport_array", "GL_OES_viewport_array");
     if (epoxy_gl_version() >= 32 || epoxy_has_gl_extension("GL_OES_draw_buffers_indexed")) {

@@ -14,10 +14,19 @@ enum {
     /* Texture units, from the host's first: the data buffers, then these. */
     HORDE_UNIT_MATERIAL = HORDE_DATA_BUFFERS,
     HORDE_UNIT_SHADOW = HORDE_UNIT_MATERIAL + HORDE_DRAW_TEXTURES,
+    HORDE_UNIT_LIST, /* the rest are the compute path's */
+    HORDE_UNIT_SURFACES,
+    HORDE_UNIT_KEYS,
+    HORDE_UNIT_OCCLUDERS,
+    HORDE_GL_CHOICES = 3,
+    HORDE_GL_VIEWS = HORDE_BUFFER_COUNT - HORDE_BUFFER_LISTS,
     HORDE_GL_VARIANTS = 2 * HORDE_VARIANT_UNLIT,
     HORDE_GL_POINTS = 16384,
     HORDE_GL_DRAW_BUFFERS = 16
 };
+
+/* On the compute path, an instance with more pixels than this for each triangle is left to the hardware. */
+#define HORDE_GL_PIXELS_PER_TRIANGLE 256.0F
 
 /* An asset and its sprites on the GPU. Renderers share it. */
 typedef struct horde_gl_asset {
@@ -29,8 +38,63 @@ typedef struct horde_gl_asset {
 
 typedef struct horde_gl_program {
     GLuint name;
-    GLint constants, lighting, material;
+    GLint constants, lighting, material, compute, bin;
 } horde_gl_program;
+
+typedef struct horde_gl_storage {
+    GLuint name;
+    uint64_t bytes;
+} horde_gl_storage;
+
+typedef struct horde_gl_image {
+    GLuint name;
+    uint32_t width, height, layers;
+    uint64_t bytes;
+} horde_gl_image;
+
+/* What the compute path keeps for a view between passes. */
+typedef struct horde_gl_view {
+    uint32_t view;
+    horde_gl_storage state, bins;
+    uint64_t known_bytes; /* of `bins`, that its last pass wrote */
+} horde_gl_view;
+
+/* All zero until the compute path is used. */
+typedef struct horde_gl_compute {
+    uint32_t asset_version; /* that the kernels and clusters are for */
+    horde_gl_program kernels[HORDE_KERNEL_COUNT], pixel_programs[2 /* colour, depth */];
+    horde_gl_view views[HORDE_GL_VIEWS];
+    horde_gl_storage clusters, pixels, pyramid;
+    GLuint depth_sampler;
+    horde_gl_image images[3];
+    uint64_t bytes;
+} horde_gl_compute;
+
+/* What HORDE_PATH_AUTO knows of a view. */
+typedef struct horde_gl_trial {
+    const horde_view *view;
+    uint32_t list; /* the `view` of its lists */
+    uint64_t last_use;
+    uint32_t count; /* the crowd's, and the camera's height, when the trial began */
+    float height;
+    uint32_t first, choice, best, frame;
+    bool timing;
+    uint32_t frames_left;             /* until the next trial */
+    double cpu_seconds, gpu_seconds;  /* of this frame */
+    double seconds[HORDE_GL_CHOICES]; /* each choice's best frame */
+    double last_best;                 /* the winner's in the trial before, or 0 if that no longer counts */
+} horde_gl_trial;
+
+/* A pass that is being drawn. */
+typedef struct horde_gl_job {
+    const horde_gl_pass *how;
+    const horde_pass *pass;
+    horde_gl_trial *trial; /* if the pass is being timed */
+    float pixels_per_triangle;
+    const horde_compute_pass *compute; /* NULL on the raster path */
+    GLuint state;                      /* the buffer of indirect draws */
+    bool rasterised;                   /* compute may have drawn pixels */
+} horde_gl_job;
 
 typedef struct horde_gl_point {
     uint32_t texel[4];
@@ -44,14 +108,17 @@ struct horde_gl {
     const horde_renderer_info *info;
     horde_gl_stats stats;
     /* What the context has. */
-    bool desktop, clip_control, viewport_arrays;
+    bool desktop, has_compute, clip_control, viewport_arrays;
     GLint draw_buffers; /* with a colour mask each, or 0 if there is one mask for all */
     GLint clip_distances;
 
     horde_gl_asset *asset;
     uint32_t asset_version;             /* that `asset` and the programs are ready for, or 0 */
     GLuint buffers[HORDE_BUFFER_COUNT]; /* those that are not shareable */
-    horde_gl_program programs[HORDE_GL_VARIANTS];
+    horde_gl_program programs[2 /* by horde_path */][HORDE_GL_VARIANTS];
+    horde_gl_compute compute;
+    horde_gl_trial trials[HORDE_GL_VIEWS];
+    uint64_t trial_uses;
     GLuint vertex_array, staging, no_shadow;
 
     GLuint scatter_program, scatter_array, framebuffer;
@@ -98,13 +165,29 @@ void horde_gl_hoist_extensions(char *top, char *undo, char *rest);
 horde_status horde_gl_link(const horde_gl *gl, GLuint *program, const char *defines, const char *shade,
                            const char *body, horde_error *error);
 /* Compiles each of the asset's variants that is missing, so that no frame waits for one. */
-horde_status horde_gl_make_programs(horde_gl *gl, horde_error *error);
+horde_status horde_gl_make_programs(horde_gl *gl, horde_path path, horde_error *error);
+horde_status horde_gl_make_compute_programs(horde_gl *gl, horde_error *error);
 void horde_gl_set_data_units(const horde_gl *gl, GLuint program);
+
+/* ---- draw.c, compute.c and auto.c ---- */
+
+void horde_gl_use_program(const horde_gl_program *program, const horde_gl_job *job);
+void horde_gl_use_material(const horde_gl *gl, const horde_gl_program *program, const horde_draw *draw);
+/* Culls and rasterises on the GPU, and fills in the rest of the job for the draws that follow. */
+horde_status horde_gl_run_compute(horde_gl *gl, horde_gl_job *job, const horde_draw_list *list, horde_error *error);
+void horde_gl_drop_compute(horde_gl *gl);
+horde_status horde_gl_check_compute(const horde_gl *gl, horde_error *error);
+/* Around a pass: these apply HORDE_PATH_AUTO's choice, and time it during a trial. */
+void horde_gl_begin_job(horde_gl *gl, horde_gl_job *job, const horde_draw_list *list);
+void horde_gl_end_job(const horde_gl_job *job);
 
 /* ---- uploads.c and scatter.c ---- */
 
 /* Uploads what the GPU lacks for a list or, with NULL, the asset alone. Leaves the data buffers bound. */
 horde_status horde_gl_synchronise(horde_gl *gl, const horde_draw_list *list, horde_error *error);
+/* Around calls that allocate on the GPU. */
+void horde_gl_clear_errors(void);
+horde_status horde_gl_check_errors(const char *what, horde_error *error);
 void horde_gl_drop_asset(horde_gl *gl, bool has_context);
 horde_status horde_gl_scatter_create(horde_gl *gl, horde_error *error);
 /* Queues a write to part of one row of the crowd's texture. */

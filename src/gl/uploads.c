@@ -13,13 +13,13 @@ enum {
 static const GLenum formats[] = {[1] = GL_RED_INTEGER, [2] = GL_RG_INTEGER, [4] = GL_RGBA_INTEGER};
 static const GLint sized_formats[] = {[1] = GL_R32UI, [2] = GL_RG32UI, [4] = GL_RGBA32UI};
 
-static void clear_errors(void) {
+void horde_gl_clear_errors(void) {
     /* Bounded, because a lost context reports an error for ever. */
     for (int i = 0; i < 8 && glGetError() != GL_NO_ERROR; i++) {
     }
 }
 
-static horde_status check_errors(const char *what, horde_error *error) {
+horde_status horde_gl_check_errors(const char *what, horde_error *error) {
     GLenum code = glGetError();
     if (code == GL_OUT_OF_MEMORY) {
         return HORDE_FAIL(error, HORDE_ERROR_MEMORY, "the GPU has no memory for %s", what);
@@ -40,13 +40,13 @@ static horde_status create_buffer(horde_gl *gl, const horde_upload *upload, GLui
         glBufferData(target, (GLsizeiptr)upload->size, upload->data,
                      upload->shareable ? GL_STATIC_DRAW : GL_STREAM_DRAW);
         gl->stats.upload_bytes += upload->size;
-        return upload->shareable ? check_errors("the asset's mesh", error) : HORDE_OK;
+        return upload->shareable ? horde_gl_check_errors("the asset's mesh", error) : HORDE_OK;
     }
     if (upload->buffer == HORDE_BUFFER_CROWD) {
         *replaced = *name;
         gl->crowd_height = upload->height;
     }
-    clear_errors();
+    horde_gl_clear_errors();
     glGenTextures(1, name);
     horde_gl_bind_texture(gl, upload->buffer, GL_TEXTURE_2D_ARRAY, *name);
     glTexParameteri(GL_TEXTURE_2D_ARRAY, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
@@ -55,7 +55,7 @@ static horde_status create_buffer(horde_gl *gl, const horde_upload *upload, GLui
     glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, sized_formats[upload->texel_words], (GLsizei)upload->width,
                  (GLsizei)upload->height, (GLsizei)upload->layers, 0, formats[upload->texel_words], GL_UNSIGNED_INT,
                  NULL);
-    return check_errors("a table of this size", error);
+    return horde_gl_check_errors("a table of this size", error);
 }
 
 /* A texture that may be in use is written by way of a buffer, or NVIDIA's driver sometimes waits for the GPU. */
@@ -133,12 +133,12 @@ static horde_status create_asset(horde_gl *gl, horde_error *error) {
         return HORDE_OUT_OF_MEMORY(error);
     }
     *gl->asset = (horde_gl_asset){.host = gl->desc.host, .users = 1, .texture_count = count};
-    clear_errors();
+    horde_gl_clear_errors();
     glGenTextures((GLsizei)count, gl->asset->textures);
     for (uint32_t texture = 0; texture < count; texture++) {
         upload_texture(gl, gl->asset->textures[texture], &gl->info->textures[texture]);
     }
-    return check_errors("the asset's textures", error);
+    return horde_gl_check_errors("the asset's textures", error);
 }
 
 void horde_gl_drop_asset(horde_gl *gl, bool has_context) {
@@ -181,7 +181,7 @@ static horde_status upload_all(horde_gl *gl, horde_error *error) {
     HORDE_TRY(run_uploads(gl, fill_asset, error));
     if (!gl->asset_version) {
         set_up_vertex_array(gl);
-        HORDE_TRY(horde_gl_make_programs(gl, error));
+        HORDE_TRY(horde_gl_make_programs(gl, HORDE_PATH_RASTER, error));
         gl->asset_version = gl->info->asset_version;
     }
     return HORDE_OK;
@@ -198,7 +198,7 @@ horde_status horde_gl_synchronise(horde_gl *gl, const horde_draw_list *list, hor
         horde_gl_drop_asset(gl, true);
         horde_renderer_reset(gl->renderer);
     }
-    gl->stats.gpu_bytes = gl->info->gpu_bytes;
+    gl->stats.gpu_bytes = gl->info->gpu_bytes + gl->compute.bytes;
     HORDE_ZONE_END(gl_upload);
     return status;
 }

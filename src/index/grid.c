@@ -349,7 +349,7 @@ bool horde_grid_update(horde_grid *grid) {
         return false;
     }
     HORDE_ZONE_BEGIN(index_update);
-    horde_cursor_attach(&grid->cursor, &grid->tables->record_changes);
+    horde_cursor_attach(&grid->cursor, &grid->tables->bounds_changes);
     /* After ten minutes every cell is overdue, and walkers may have scattered to a cell each. */
     grid->built &= tables->age - grid->age < UINT64_C(600) << 32;
     follow_changes(grid);

@@ -40,6 +40,9 @@ void horde_start_clip(horde_playback *playback, uint32_t slot, const horde_play_
     horde_play_state *state = &playback->states.items[slot];
     double fraction = desc->phase + (desc->in_step ? horde_current_phase(playback, slot) / HORDE_CLOCK_UNIT : 0);
     horde_timers_cancel(horde_track_timers(playback, state->track), playback->timer_places.items, slot);
+    if (playback->tables->asset->clips[desc->clip].radius > horde_track_info(playback, state->track)->radius) {
+        horde_changes_mark(&playback->tables->bounds_changes, slot);
+    }
     *state = (horde_play_state){
         .track = horde_track_for(playback, desc->clip, desc->mode) & HORDE_TRACK_MASK,
         .chained = desc->mode == HORDE_MODE_THEN,

@@ -134,7 +134,9 @@ static void queue_crowd(horde_renderer *renderer, const horde_draw_list *list) {
     for (uint32_t index = 0; index < HORDE_CHANGING_TABLES; index++) {
         horde_rows_view table = horde_changing_table(renderer->crowd, index);
         outgrown |= is_needed(renderer, index) && table.count * table.row_texels > renderer->regions[index].size;
-        bool sent = is_needed(renderer, index) && (index != HORDE_TABLE_GROUPS || !list->camera.full_detail);
+        bool sent =
+            is_needed(renderer, index) &&
+            (index != HORDE_TABLE_GROUPS || (!list->camera.full_detail && list->camera.path == HORDE_PATH_RASTER));
         renderer->tables_to_send |= (uint32_t)sent << index;
     }
     if (outgrown) {
@@ -163,8 +165,7 @@ void horde_renderer_reset(horde_renderer *renderer) {
     for (uint32_t table = 0; table < HORDE_CHANGING_TABLES; table++) {
         renderer->cursors[table].seen = 0;
     }
-    renderer->queue_count = renderer->queue_next = renderer->tables_to_send = renderer->next_rows.count = 0;
-    renderer->rest.size = 0;
+    renderer->queue_count = renderer->queue_next = renderer->tables_to_send = 0;
 }
 
 horde_status horde_renderer_upload(horde_renderer *renderer, const horde_draw_list *list, horde_error *error) {

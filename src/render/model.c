@@ -128,4 +128,5 @@ void horde_model_release(horde_model *model, horde_memory *memory) {
     HORDE_RELEASE(memory, model->material_textures);
     HORDE_RELEASE(memory, model->part_variants);
     HORDE_RELEASE(memory, model->indices);
+    HORDE_RELEASE(memory, model->clusters);
 }

@@ -9,6 +9,8 @@ static horde_draw *add_draw(horde_renderer *renderer, const horde_batch *batch, 
     HORDE_ASSERT(renderer->pass.draw_count < renderer->draws.capacity);
     horde_draw *draw = &renderer->draws.items[renderer->pass.draw_count++];
     *draw = *material;
+    draw->level = batch->level;
+    draw->mirrored = batch->mirrored;
     draw->instance_count = batch->count;
     draw->first_instance = batch->first;
     draw->clockwise = (batch->mirrored != 0) != desc->flip_winding;

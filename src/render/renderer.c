@@ -79,6 +79,7 @@ void horde_renderer_destroy(horde_renderer *renderer) {
     }
     horde_model_release(&renderer->model, &renderer->memory);
     HORDE_RELEASE(&renderer->memory, renderer->draws);
+    HORDE_RELEASE(&renderer->memory, renderer->compute_state);
     HORDE_ASSERT(renderer->memory.bytes == 0);
     horde_host host = renderer->memory.host;
     horde_free(&host, renderer, 1, sizeof *renderer);

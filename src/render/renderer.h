@@ -8,6 +8,7 @@
 #include "tables/constants.h"
 
 enum {
+    HORDE_UPLOAD_QUEUE = 64,
     HORDE_LIST_BUFFERS = HORDE_BUFFER_COUNT - HORDE_BUFFER_LISTS,
     /* After the mesh's indices come those of a group of sprites, and then those of a single one. */
     HORDE_QUAD_INDICES = 6 * (HORDE_GROUP_SIZE + 1)
@@ -19,9 +20,22 @@ typedef struct horde_model {
     HORDE_ARRAY(horde_draw) materials; /* each one's part of a draw: textures, uniforms and face culling */
     horde_words variants, material_variants, material_textures, part_variants;
     HORDE_ARRAY(uint8_t) indices;
+    horde_words clusters; /* empty until the compute path is used */
     uint32_t index_size;
     uint64_t texture_bytes;
 } horde_model;
+
+/* compute_common.glsl says what each is. */
+typedef struct horde_compute_constants {
+    float to_raster[16], from_raster[16], to_depth[4], near_plane[4];
+    int32_t occluder_origin[2];
+    uint32_t occluders_flipped, pyramid_base;
+    uint32_t width, height, instance_count, flip_winding;
+    float pixels_per_unit, pixels_per_triangle, slope_offset, depth_offset;
+    float w_plane[4];
+    uint32_t level_triangles[16];
+    float depth_range[2], unused[2];
+} horde_compute_constants;
 
 /* Where a table lies in the crowd's buffer, in texels. Both are whole rows of a texture. */
 typedef struct horde_region {
@@ -50,12 +64,10 @@ struct horde_renderer {
     horde_cursor cursors[HORDE_CHANGING_TABLES];
     uint32_t skin_first, tiles_first; /* texels into the asset's buffer */
 
-    /* The uploads under way: first the queue, and then the changes of each table that is left in `tables_to_send`. */
-    horde_upload queue[HORDE_BUFFER_LISTS + HORDE_TABLE_COUNT + HORDE_CHANGING_TABLES];
+    /* The uploads under way: a queue, which is refilled with the changes of each table in `tables_to_send`. */
+    horde_upload queue[HORDE_UPLOAD_QUEUE];
     uint32_t queue_count, queue_next;
     uint32_t tables_to_send;  /* a bit for each */
-    horde_range next_rows;    /* taken from a cursor, but too far from the last to be joined to them */
-    horde_upload rest;        /* of an upload that is being handed out box by box */
     uint32_t old_layer_shift; /* of the buffer that moves read */
     horde_upload upload;
 
@@ -65,15 +77,21 @@ struct horde_renderer {
         horde_constants constants;
         float lighting[HORDE_LIGHTING_ROWS][4];
     } uniforms;
+
+    horde_compute_pass compute_pass;
+    horde_compute_constants compute_constants;
+    horde_words compute_state;
 };
 
 static inline bool horde_renderer_is_uploading(const horde_renderer *renderer) {
-    return renderer->queue_next < renderer->queue_count || renderer->rest.size || renderer->tables_to_send;
+    return renderer->queue_next < renderer->queue_count || renderer->tables_to_send;
 }
 
 /* Fills in a zeroed model. Release it even if this fails for lack of memory. */
 bool horde_model_build(horde_model *model, horde_memory *memory, const horde_asset *asset, bool sprites);
 void horde_model_release(horde_model *model, horde_memory *memory);
+/* False without memory. */
+bool horde_model_build_clusters(horde_model *model, horde_memory *memory, const horde_asset_info *info);
 /* The variant of a depth pass, from that of the colour pass. */
 uint32_t horde_depth_variant(uint32_t variant);
 

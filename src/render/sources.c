@@ -18,11 +18,14 @@ static const char light[] = {
 static const char cull[] = {
 #include "horde_cull.glsl.inc"
 };
+static const char compute[] = {
+#include "horde_compute.glsl.inc"
+};
 
 const char *horde_shader_source(const char *name) {
     static const char *const files[][2] = {
         {"horde_draw.glsl", draw},   {"horde_pose.glsl", pose}, {"horde_sprite.glsl", sprite},
-        {"horde_light.glsl", light}, {"horde_cull.glsl", cull},
+        {"horde_light.glsl", light}, {"horde_cull.glsl", cull}, {"horde_compute.glsl", compute},
     };
     for (size_t file = 0; name && file < sizeof files / sizeof *files; file++) {
         if (strcmp(name, files[file][0]) == 0) {

@@ -25,8 +25,8 @@ void horde_crowd_renderer_destroy(horde_crowd_renderer *renderer) {
 static horde_status cull(void *self, const horde_camera *eye, const horde_camera *sun, horde_error *error) {
     horde_crowd_renderer *renderer = self;
     double start = horde_seconds();
-    renderer->eye_list = horde_view_cull(renderer->eye_view, eye, error);
-    renderer->sun_list = sun && renderer->eye_list ? horde_view_cull(renderer->sun_view, sun, error) : NULL;
+    renderer->eye_list = horde_gl_cull(renderer->gl, renderer->eye_view, eye, error);
+    renderer->sun_list = sun && renderer->eye_list ? horde_gl_cull(renderer->gl, renderer->sun_view, sun, error) : NULL;
     renderer->cull_seconds += horde_seconds() - start;
     HORDE_TRY(renderer->eye_list && (renderer->sun_list || !sun) ? HORDE_OK : error->status);
     HORDE_TRY(sun ? horde_gl_upload(renderer->gl, renderer->sun_list, error) : HORDE_OK);
@@ -37,9 +37,27 @@ const horde_draw_list *horde_crowd_renderer_list(const horde_crowd_renderer *ren
     return camera->shadow ? renderer->sun_list : renderer->eye_list;
 }
 
+horde_list_counts horde_crowd_renderer_counts(const horde_crowd_renderer *renderer, const horde_draw_list *list) {
+    horde_list_counts counts = {0};
+    horde_batch batches[2 * HORDE_COUNTED_LEVELS + 3];
+    if (!list || horde_gl_read_batches(renderer->gl, list, batches, NULL) != HORDE_OK) {
+        return counts;
+    }
+    const horde_level *levels = horde_asset_get_info(horde_crowd_get_info(list->crowd)->asset)->levels;
+    for (const horde_batch *batch = batches; batch < batches + list->batch_count; batch++) {
+        bool mesh = batch->level < HORDE_COUNTED_LEVELS;
+        *(mesh ? &counts.levels[batch->level] : &counts.sprites) += batch->drawn;
+        counts.drawn += batch->drawn;
+        counts.triangles += (uint64_t)batch->drawn * (mesh ? levels[batch->level].triangle_count : 2);
+    }
+    return counts;
+}
+
 static horde_status draw(void *self, const horde_camera *camera, const horde_gl_pass *pass, horde_error *error) {
     horde_crowd_renderer *renderer = self;
-    return horde_gl_draw(renderer->gl, horde_crowd_renderer_list(renderer, camera), pass, error);
+    const horde_draw_list *list = horde_crowd_renderer_list(renderer, camera);
+    renderer->compute_passes[camera->shadow] += list->camera.path == HORDE_PATH_COMPUTE;
+    return horde_gl_draw(renderer->gl, list, pass, error);
 }
 
 horde_drawable horde_crowd_drawable(horde_crowd_renderer *renderer) {

@@ -10,7 +10,9 @@ horde_status horde_runner_advance(horde_runner *runner, double until, horde_erro
 }
 
 horde_status horde_runner_draw(horde_runner *runner, horde_error *error) {
-    return horde_stage_draw(runner->stage, &runner->settings, &runner->renderer.drawable, 1, error);
+    const horde_drawable both[] = {runner->scenery, runner->renderer.drawable};
+    size_t first = runner->scenery.draw ? 0 : 1;
+    return horde_stage_draw(runner->stage, &runner->settings, both + first, 2 - first, error);
 }
 
 horde_status horde_runner_picture(horde_runner *runner, horde_picture *picture, horde_error *error) {

@@ -8,8 +8,10 @@ typedef struct horde_counters {
     uint64_t gpu_bytes;
     uint32_t drawn; /* by the camera, in the last frame */
     /* Totals so far. */
-    uint64_t upload_bytes, draw_calls, triangles, skinned_vertices;
+    uint64_t upload_bytes, draw_calls, triangles, skinned_vertices, trial_passes;
     double cull_seconds;
+    /* For the eye and the sun. `triangles` leaves out the compute path's, which are known only for the last frame. */
+    uint64_t compute_passes[2], pass_triangles[2];
 } horde_counters;
 
 /* One way to draw a scene's characters. `drawable.self` is passed to each function. */
@@ -25,6 +27,7 @@ typedef struct horde_runner {
     horde_scene *scene;
     horde_stage_settings settings;
     horde_scene_renderer renderer;
+    horde_drawable scenery; /* drawn first; zero for none */
 } horde_runner;
 
 /* Plays the scene up to the time `until`, in seconds. */

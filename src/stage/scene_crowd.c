@@ -153,12 +153,17 @@ static horde_status update(void *context, const horde_scene *scene, horde_error 
 horde_counters horde_scene_crowd_count(const void *self) {
     const horde_crowd_renderer *renderer = self;
     const horde_gl_stats *stats = horde_gl_get_stats(renderer->gl);
+    horde_list_counts eye = horde_crowd_renderer_counts(renderer, renderer->eye_list);
+    horde_list_counts sun = horde_crowd_renderer_counts(renderer, renderer->sun_list);
     return (horde_counters){
         .gpu_bytes = stats->gpu_bytes,
-        .drawn = renderer->eye_list ? renderer->eye_list->drawn : 0,
+        .drawn = eye.drawn,
+        .compute_passes = {renderer->compute_passes[0], renderer->compute_passes[1]},
+        .pass_triangles = {eye.triangles, sun.triangles},
         .upload_bytes = stats->upload_bytes,
         .draw_calls = stats->draw_calls,
         .triangles = stats->triangles,
+        .trial_passes = stats->trial_passes,
         .cull_seconds = renderer->cull_seconds,
     };
 }

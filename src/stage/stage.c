@@ -8,6 +8,8 @@ enum {
     SHADOW_RESOLUTION = 2048
 };
 
+const char *const horde_path_names[] = {"raster", "compute", "auto", NULL};
+
 horde_stage_settings horde_stage_defaults(void) {
     return (horde_stage_settings){
         .viewpoint = {.eye = {0, 6, 12}},
@@ -45,12 +47,13 @@ void horde_stage_close(horde_stage *stage) {
     *stage = (horde_stage){0};
 }
 
-static horde_status draw_pass(const horde_drawable *drawables, size_t count, const horde_camera *camera,
-                              const horde_gl_pass *pass, horde_error *error) {
+static horde_status draw_pass(const horde_target *target, const horde_drawable *drawables, size_t count,
+                              const horde_camera *camera, horde_gl_pass pass, horde_error *error) {
     horde_status status = HORDE_OK;
-    glColorMask(!pass->depth_only, !pass->depth_only, !pass->depth_only, !pass->depth_only);
+    glColorMask(!pass.depth_only, !pass.depth_only, !pass.depth_only, !pass.depth_only);
     for (size_t i = 0; i < count && status == HORDE_OK; i++) {
-        status = drawables[i].draw(drawables[i].self, camera, pass, error);
+        status = drawables[i].draw(drawables[i].self, camera, &pass, error);
+        pass.occluders = drawables[i].occludes ? target->depth : pass.occluders;
     }
     glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
     return status;
@@ -65,10 +68,13 @@ horde_status horde_stage_draw(const horde_stage *stage, const horde_stage_settin
     if (settings->shadow_reach > 0) {
         sun = horde_viewpoint_shadow_camera(&settings->viewpoint, horde_stage_aspect(stage), settings->light.direction,
                                             settings->shadow_reach, SHADOW_RESOLUTION);
+        /* The ground hides all that is under it, unless the camera is too. */
+        sun.viewer = !settings->no_ground && settings->viewpoint.eye[1] > 0 ? &eye : NULL;
         color_pass.light.shadow_camera = &sun;
         color_pass.light.shadow_texture = stage->shadow_map.depth;
     }
     eye.quality = sun.quality = settings->quality;
+    eye.path = sun.path = settings->path;
     eye.full_detail = sun.full_detail = settings->full_detail;
     for (size_t i = 0; i < count; i++) {
         if (drawables[i].prepare) {
@@ -83,16 +89,16 @@ horde_status horde_stage_draw(const horde_stage *stage, const horde_stage_settin
         glClear(GL_DEPTH_BUFFER_BIT);
         glEnable(GL_POLYGON_OFFSET_FILL);
         glPolygonOffset(1.5F, 4);
-        horde_status status = draw_pass(drawables, count, &sun, &depth_pass, error);
+        horde_status status = draw_pass(&stage->shadow_map, drawables, count, &sun, depth_pass, error);
         glDisable(GL_POLYGON_OFFSET_FILL);
         HORDE_TRY(status);
     }
     horde_target_bind(&stage->target);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     if (settings->depth_pass) {
-        HORDE_TRY(draw_pass(drawables, count, &eye, &depth_pass, error));
+        HORDE_TRY(draw_pass(&stage->target, drawables, count, &eye, depth_pass, error));
     }
-    HORDE_TRY(draw_pass(drawables, count, &eye, &color_pass, error));
+    HORDE_TRY(draw_pass(&stage->target, drawables, count, &eye, color_pass, error));
     /* Last, so that the pixels behind the crowd are not shaded. */
     horde_background_draw(&stage->background, settings, &eye, &color_pass);
     return HORDE_OK;

@@ -13,6 +13,7 @@ typedef struct horde_drawable {
     /* Once a pass, with one of those two cameras; `camera->shadow` tells which. */
     horde_status (*draw)(void *self, const horde_camera *camera, const horde_gl_pass *pass, horde_error *error);
     void *self;
+    bool occludes; /* it is scenery: the crowds that are drawn after it are culled against its depth */
 } horde_drawable;
 
 /* The camera, light and passes of one frame. */
@@ -22,6 +23,7 @@ typedef struct horde_stage_settings {
     float ground[3];      /* the ground's colour */
     float shadow_reach;   /* how far from the camera shadows are drawn; 0: no shadows */
     float quality;        /* as in horde_camera */
+    horde_path path;
     bool full_detail;
     bool depth_pass; /* draw a depth prepass */
     bool no_ground;
@@ -33,6 +35,9 @@ typedef struct horde_stage {
     horde_target target, shadow_map;
     horde_background background;
 } horde_stage;
+
+/* By horde_path, and then NULL. */
+extern const char *const horde_path_names[];
 
 /* Daylight on grass, with shadows to 60 m and no fog, seen from a little way off. */
 horde_stage_settings horde_stage_defaults(void);

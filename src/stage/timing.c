@@ -88,6 +88,11 @@ static horde_status warm_up_and_run(frame_timer *self, uint32_t frames, double s
     /* The first frame compiles shaders and uploads everything. */
     HORDE_TRY(run(self, 1, 0, error));
     double warm_up_left = fmin(WARM_UP_SECONDS, seconds / 4) - (self->last_finish - self->start);
+    /* The automatic choice of a path is also made at the start, and takes a few frames. */
+    const horde_scene_renderer *renderer = &self->runner->renderer;
+    while (renderer->count(renderer->drawable.self).trial_passes > self->before.trial_passes) {
+        HORDE_TRY(run(self, 1, 0, error));
+    }
     if (warm_up_left > 0) {
         HORDE_TRY(run(self, frames < WARM_UP_FRAMES ? frames : WARM_UP_FRAMES, warm_up_left, error));
     }
@@ -106,6 +111,10 @@ static horde_measurement summarise(frame_timer *self) {
     /* The first interval is left out of the percentile, since it includes filling the pipeline. */
     double *steady = self->intervals + 1;
     qsort(steady, frames - 1, sizeof *steady, compare_doubles);
+    uint64_t triangles = after.triangles - before.triangles;
+    for (int view = 0; view < 2; view++) {
+        triangles += (after.compute_passes[view] - before.compute_passes[view]) * after.pass_triangles[view];
+    }
     return (horde_measurement){
         .frames = frames,
         .count = self->runner->scene->desc.count,
@@ -119,7 +128,7 @@ static horde_measurement summarise(frame_timer *self) {
         .gpu_bytes = after.gpu_bytes,
         .upload_bytes = (after.upload_bytes - before.upload_bytes + frames / 2) / frames,
         .draw_calls = (after.draw_calls - before.draw_calls + frames / 2) / frames,
-        .triangles = (after.triangles - before.triangles + frames / 2) / frames,
+        .triangles = (triangles + frames / 2) / frames,
         .skinned_vertices = (after.skinned_vertices - before.skinned_vertices + frames / 2) / frames,
     };
 }

@@ -28,13 +28,13 @@ typedef struct horde_constants {
     uint32_t streams[6]; /* 0 for a stream that is not enabled */
     float view_projection[16];
     /* For horde_cull.glsl; see horde_frustum. */
-    float planes[6][4], depth[4];
+    float depth[4];
     float slope, jitter;
     uint32_t threshold_count, sprite_level;
-    float thresholds[16];
+    float thresholds[16], planes[10][4];
 } horde_constants;
 
-_Static_assert(sizeof(horde_list_constants) == HORDE_CONSTANT_ROWS * 16 && sizeof(horde_constants) == 27 * 16,
+_Static_assert(sizeof(horde_list_constants) == HORDE_CONSTANT_ROWS * 16 && sizeof(horde_constants) == 31 * 16,
                "horde_common.glsl reads these layouts");
 
 #endif

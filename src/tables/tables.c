@@ -12,6 +12,7 @@ bool horde_tables_reserve(horde_tables *tables, uint64_t slots) {
 
 void horde_tables_release(horde_tables *tables) {
     horde_changes_close(&tables->record_changes);
+    horde_changes_close(&tables->bounds_changes);
     horde_changes_close(&tables->fade_changes);
     horde_changes_close(&tables->clock_changes);
     HORDE_RELEASE(tables->memory, tables->records);
@@ -33,6 +34,7 @@ void horde_tables_add(horde_tables *tables, uint32_t slot) {
             horde_stream_write(tables, (horde_stream_kind)kind, slot, &(horde_texel){{0}});
         }
     }
+    horde_changes_mark(&tables->bounds_changes, slot);
     tables->alive_count++;
     tables->membership_version++;
 }
@@ -41,6 +43,7 @@ void horde_tables_remove(horde_tables *tables, uint32_t slot) {
     HORDE_ASSERT(!horde_record_fade(tables, &tables->records.items[slot]));
     tables->records.items[slot].source_and_flags = 0;
     horde_changes_mark(&tables->record_changes, slot);
+    horde_changes_mark(&tables->bounds_changes, slot);
     tables->alive_count--;
     tables->membership_version++;
 }
@@ -99,6 +102,7 @@ const char *horde_tables_validate(const horde_tables *tables) {
         HORDE_VALIDATE(horde_changes_validate(&stream->changes));
     }
     HORDE_VALIDATE(horde_changes_validate(&tables->fade_changes));
+    HORDE_VALIDATE(horde_changes_validate(&tables->bounds_changes));
     HORDE_VALIDATE(horde_changes_validate(&tables->clock_changes));
     return horde_changes_validate(&tables->record_changes);
 }

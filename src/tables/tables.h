@@ -33,6 +33,7 @@ typedef struct horde_tables {
     HORDE_ARRAY(horde_fade) fades;
     HORDE_ARRAY(horde_clock) clocks; /* by track */
     horde_changes record_changes, fade_changes, clock_changes;
+    horde_changes bounds_changes; /* the records that came, went, moved or grew: all that the spatial index needs */
     horde_stream streams[HORDE_STREAM_COUNT];
 
     uint32_t alive_count;

@@ -8,6 +8,8 @@
 #define MESH_PIXELS 2.5F
 #define SPRITE_PIXELS 2.5F
 #define SHADOW_TOLERANCE 2.0F
+/* How far from a surface a shader may read the shadow map, with its bias and filter. */
+#define SHADOW_FILTER_TEXELS 8.0F
 
 /* An instance goes coarser only this much past a threshold, so that it does not flicker. horde_cull.glsl has it too. */
 #define HYSTERESIS 1.1F
@@ -27,7 +29,8 @@ static void set_plane(float plane[4], const float w[4], const float row[4], floa
 static void set_planes(horde_frustum *frustum, const horde_rows *clip) {
     const float *rows[3] = {clip->x, clip->y, clip->z};
     /* -w <= z <= w also holds what the conventions with 0 <= z <= w see. */
-    for (int plane = 0; plane < 6; plane++) {
+    for (; frustum->plane_count < 6; frustum->plane_count++) {
+        uint32_t plane = frustum->plane_count;
         set_plane(frustum->planes[plane], clip->w, rows[plane / 2], plane % 2 ? -1.0F : 1.0F);
     }
     memcpy(frustum->depth, clip->w, sizeof frustum->depth);
@@ -63,6 +66,30 @@ static void set_orthographic_eye(horde_frustum *frustum, const horde_rows *clip,
     }
 }
 
+/* Adds the viewer's four sides. Where shadows fall inwards across one, it is tilted about its line on the floor until
+ * it lies along the light. `margin` is how far from a surface its shadow may be looked up. */
+static void add_viewer_planes(horde_frustum *frustum, const horde_camera *light, float margin) {
+    horde_rows clip = horde_clip_rows(light->viewer);
+    const float *to_light = frustum->eye, nothing[4] = {0};
+    float shift[3];
+    for (int axis = 0; axis < 3; axis++) {
+        shift[axis] = light->origin[axis] - light->viewer->origin[axis];
+    }
+    for (int side = 0; side < 4; side++) {
+        float plane[4];
+        set_plane(plane, clip.w, side < 2 ? clip.x : clip.y, side % 2 ? -1.0F : 1.0F);
+        plane[3] += horde_dot(plane, shift) + margin;
+        float inwards = -horde_dot(plane, to_light);
+        if (inwards > 0 && to_light[1] < 1e-3F) {
+            continue; /* these shadows never reach the floor */
+        }
+        float tilt = inwards > 0 ? inwards / to_light[1] : 0;
+        plane[1] += tilt;
+        plane[3] -= tilt * (light->floor - light->origin[1] - margin);
+        set_plane(frustum->planes[frustum->plane_count++], plane, nothing, 0);
+    }
+}
+
 /* `pixels` is how many a unit covers at w = 1. */
 static void set_thresholds(horde_frustum *frustum, const horde_asset_info *info, const horde_sprites *sprites,
                            const horde_camera *camera, float pixels) {
@@ -83,16 +110,18 @@ static void set_thresholds(horde_frustum *frustum, const horde_asset_info *info,
     }
 }
 
-horde_status horde_frustum_make(horde_frustum *frustum, const horde_camera *camera, const horde_asset *asset,
-                                const horde_sprites *sprites, horde_error *error) {
+static horde_status check_camera(const horde_camera *camera, horde_error *error) {
     HORDE_REQUIRE(camera, "the camera", error);
     HORDE_TRY(HORDE_CHECK_RESERVED(camera, "horde_camera", error));
+    if ((unsigned)camera->path > HORDE_PATH_AUTO) {
+        return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "horde_camera was not zeroed before use: there is no path %d",
+                          (int)camera->path);
+    }
     horde_rows clip = horde_clip_rows(camera);
-    float zoom = zoom_of(&clip);
     if (!horde_all_finite(camera->view, 16) || !horde_all_finite(camera->projection, 16) ||
-        !horde_all_finite(camera->origin, 3) || !(zoom > 0)) {
+        !horde_all_finite(camera->origin, 3) || !horde_all_finite(&camera->floor, 1) || !(zoom_of(&clip) > 0)) {
         return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT,
-                          "the camera's view, projection or origin is unset or not finite");
+                          "the camera's view, projection, origin or floor is unset or not finite");
     }
     if (!horde_all_within(&camera->height, 1, 1, 1e6F)) {
         return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "the camera's height takes the viewport's, in pixels, not %g",
@@ -102,6 +131,15 @@ horde_status horde_frustum_make(horde_frustum *frustum, const horde_camera *came
         return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT,
                           "the camera's quality takes a number from 0 to a million, not %g", camera->quality);
     }
+    return HORDE_OK;
+}
+
+horde_status horde_frustum_make(horde_frustum *frustum, const horde_camera *camera, const horde_asset *asset,
+                                const horde_sprites *sprites, horde_error *error) {
+    HORDE_TRY(check_camera(camera, error));
+    HORDE_TRY(camera->viewer ? check_camera(camera->viewer, error) : HORDE_OK);
+    horde_rows clip = horde_clip_rows(camera);
+    float pixels = zoom_of(&clip) * camera->height / 2;
     *frustum = (horde_frustum){.origin = {camera->origin[0], camera->origin[1], camera->origin[2]},
                                .grouped = !camera->ungrouped};
     set_planes(frustum, &clip);
@@ -109,8 +147,11 @@ horde_status horde_frustum_make(horde_frustum *frustum, const horde_camera *came
         set_perspective_eye(frustum, &clip, camera);
     } else {
         set_orthographic_eye(frustum, &clip, camera->view);
+        if (camera->viewer) {
+            add_viewer_planes(frustum, camera, SHADOW_FILTER_TEXELS / pixels);
+        }
     }
-    set_thresholds(frustum, &asset->info, sprites, camera, zoom * camera->height / 2);
+    set_thresholds(frustum, &asset->info, sprites, camera, pixels);
     return HORDE_OK;
 }
 
@@ -136,7 +177,7 @@ uint32_t horde_frustum_classify_cell(const horde_frustum *frustum, const horde_g
         center[axis] = bounds.min[axis] - frustum->origin[axis] + extent[axis];
     }
     bool inside = true;
-    for (int index = 0; index < 6; index++) {
+    for (uint32_t index = 0; index < frustum->plane_count; index++) {
         const float *plane = frustum->planes[index];
         float height = horde_dot(plane, center) + plane[3], reach = extent_along(plane, extent);
         if (height + reach < -cell->radius) {
@@ -167,7 +208,7 @@ static void cull_lanes(const horde_frustum *restrict frustum, lanes *restrict bl
     for (int lane = 0; lane < HORDE_BLOCK; lane++) {
         block->visible[lane] = 1;
     }
-    for (int index = 0; index < 6; index++) {
+    for (uint32_t index = 0; index < frustum->plane_count; index++) {
         const float *plane = frustum->planes[index];
         for (int lane = 0; lane < HORDE_BLOCK; lane++) {
             float height = plane[0] * block->x[lane] + plane[1] * block->y[lane] + plane[2] * block->z[lane] + plane[3];

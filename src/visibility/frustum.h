@@ -5,6 +5,7 @@
 #include "index/grid.h"
 
 enum {
+    HORDE_MAX_PLANES = 10,      /* its own six, and four for a light's viewer */
     HORDE_MAX_MESH_LEVELS = 16, /* sprites count as one more level, after the last mesh */
     /* Instances that can be drawn together fall in one bin: twice their level, plus one for a mirrored mesh. */
     HORDE_BIN_GROUPS = 2 * (HORDE_MAX_MESH_LEVELS + 1),
@@ -14,11 +15,12 @@ enum {
 
 typedef struct horde_frustum {
     float origin[3];
-    float planes[6][4]; /* facing in, of unit length or all zero */
-    float depth[4];     /* the plane that gives clip-space w */
-    float slope;        /* the most that w changes over one unit */
-    float eye[4];       /* a point and 1 or, for an orthographic camera, the direction towards it and 0 */
-    float forward[4];   /* the plane that gives the distance in front of the eye */
+    float planes[HORDE_MAX_PLANES][4]; /* facing in, of unit length or all zero */
+    uint32_t plane_count;
+    float depth[4];   /* the plane that gives clip-space w */
+    float slope;      /* the most that w changes over one unit */
+    float eye[4];     /* a point and 1 or, for an orthographic camera, the direction towards it and 0 */
+    float forward[4]; /* the plane that gives the distance in front of the eye */
     /* Level k + 1 is good enough where w / scale is at least thresholds[k]. They never fall. */
     float thresholds[HORDE_MAX_MESH_LEVELS];
     uint32_t threshold_count;

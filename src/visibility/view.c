@@ -221,11 +221,22 @@ bool horde_view_list_all(horde_view *view) {
     return true;
 }
 
+void horde_view_list_bins(horde_view *view, bool full_detail) {
+    const horde_frustum *frustum = &view->frustum;
+    bool sprites = !full_detail && frustum->sprite_level != HORDE_NONE;
+    uint32_t levels = full_detail ? 1 : frustum->threshold_count + !sprites;
+    begin_list(view, false);
+    for (uint32_t bin = 0; bin < 2 * levels + sprites; bin++) {
+        view->batches[view->list.batch_count++] =
+            (horde_batch){.level = bin < 2 * levels ? bin / 2 : HORDE_LEVEL_SPRITE_GROUPS, .mirrored = bin % 2};
+    }
+}
+
 const char *horde_view_validate(const horde_view *view) {
     const horde_tables *tables = view->grid->tables;
     uint32_t entries = 0, drawn = 0;
     for (const horde_batch *batch = view->batches; batch < view->batches + view->list.batch_count; batch++) {
-        HORDE_INVARIANT(batch->first == entries && batch->count > 0);
+        HORDE_INVARIANT(batch->first == entries && (batch->count > 0) == (view->list.camera.path == HORDE_PATH_RASTER));
         bool mesh = batch->level < HORDE_LEVEL_SPRITE_GROUPS, grouped = batch->level == HORDE_LEVEL_SPRITE_GROUPS;
         HORDE_INVARIANT(!mesh || batch->level < tables->asset->info.level_count);
         for (; entries < batch->first + batch->count; entries++) {

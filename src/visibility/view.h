@@ -24,6 +24,7 @@ struct horde_view {
     horde_draw_list list;
     const horde_grid *grid;
     horde_frustum frustum;
+    horde_camera viewer; /* the list's camera points to this copy */
     horde_batch batches[HORDE_BIN_CULLED];
     horde_words entries;
     uint32_t grouped; /* instances that are listed in groups */
@@ -41,6 +42,8 @@ struct horde_view {
 bool horde_view_list_visible(horde_view *view);
 /* Lists every instance at level 0. The list stays until one comes or goes, so a renderer need not upload it again. */
 bool horde_view_list_all(horde_view *view);
+/* Lists nothing, but makes an empty batch for each bin that the GPU's culling can fill. */
+void horde_view_list_bins(horde_view *view, bool full_detail);
 
 void horde_view_release(horde_view *view);
 /* Holds after a listing, until the crowd changes. */

@@ -56,32 +56,30 @@ static error_t parse_flag(int key, char *text, struct argp_state *state) {
     }
 }
 
-static uint32_t drawn_at(const horde_draw_list *list, uint32_t level) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < list->batch_count; i++) {
-        count += list->batches[i].level == level ? list->batches[i].drawn : 0;
-    }
-    return count;
+static uint32_t level_at(const horde_list_counts *counts, uint32_t level) {
+    return level < HORDE_COUNTED_LEVELS ? counts->levels[level] : 0;
 }
 
-static uint32_t sprites_in(const horde_draw_list *list) {
-    return drawn_at(list, HORDE_LEVEL_SPRITE) + drawn_at(list, HORDE_LEVEL_SPRITE_GROUPS);
-}
-
-static json_t *levels_json(const horde_asset *asset, const horde_draw_list *list) {
+static json_t *levels_json(const demo *self, const horde_draw_list *list) {
+    horde_list_counts counts = horde_crowd_renderer_counts(&self->scene_crowd.renderer, list);
     json_t *levels = json_array();
-    for (uint32_t level = 0; level < horde_asset_get_info(asset)->level_count; level++) {
-        json_array_append_new(levels, json_integer(drawn_at(list, level)));
+    for (uint32_t level = 0; level < horde_asset_get_info(self->asset)->level_count; level++) {
+        json_array_append_new(levels, json_integer(level_at(&counts, level)));
     }
-    return json_pack("{so sI}", "levels", levels, "sprites", (json_int_t)sprites_in(list));
+    return json_pack("{so sI}", "levels", levels, "sprites", (json_int_t)counts.sprites);
 }
 
-static void print_levels(const char *label, const horde_asset *asset, const horde_draw_list *list) {
-    printf("%-10s%u: by level", label, list->drawn);
-    for (uint32_t level = 0; level < horde_asset_get_info(asset)->level_count; level++) {
-        printf(" %u,", drawn_at(list, level));
+static void print_levels(const char *label, const demo *self, const horde_draw_list *list) {
+    horde_list_counts counts = horde_crowd_renderer_counts(&self->scene_crowd.renderer, list);
+    printf("%-10s%u: by level", label, counts.drawn);
+    for (uint32_t level = 0; level < horde_asset_get_info(self->asset)->level_count; level++) {
+        printf(" %u,", level_at(&counts, level));
     }
-    printf(" and %u sprites\n", sprites_in(list));
+    printf(" and %u sprites\n", counts.sprites);
+}
+
+static const char *path_used(const demo *self) {
+    return horde_path_names[self->scene_crowd.renderer.eye_list->camera.path];
 }
 
 static json_t *measurement_json(const demo *self, const horde_measurement *measurement) {
@@ -93,8 +91,9 @@ static json_t *measurement_json(const demo *self, const horde_measurement *measu
                                      "width", self->stage.target.width, "height", self->stage.target.height, //
                                      "cpu_bytes",
                                      (json_int_t)horde_crowd_get_info(self->scene_crowd.crowd)->cpu_bytes, //
-                                     "camera", levels_json(self->asset, renderer->eye_list),               //
-                                     "shadow", levels_json(self->asset, renderer->sun_list)));
+                                     "camera", levels_json(self, renderer->eye_list),                      //
+                                     "shadow", levels_json(self, renderer->sun_list)));
+    json_object_set_new(report, "path", json_string(path_used(self)));
     return report;
 }
 
@@ -102,6 +101,7 @@ static void print_measurement(const demo *self, const horde_measurement *measure
     printf("renderer  %s, %s\n", glGetString(GL_RENDERER), glGetString(GL_VERSION));
     printf("scene     %s, %u characters, %dx%d, %u frames\n", horde_scene_name(self->scene.desc.kind),
            measurement->count, self->stage.target.width, self->stage.target.height, measurement->frames);
+    printf("path      %s\n", path_used(self));
     printf("frame     %.2f ms (%.1f a second), p99 %.2f ms\n", measurement->frame_ms, 1000 / measurement->frame_ms,
            measurement->p99_ms);
     printf("CPU       %.2f ms, of which %.2f to update and %.2f to cull\n", measurement->cpu_ms, measurement->update_ms,
@@ -109,8 +109,8 @@ static void print_measurement(const demo *self, const horde_measurement *measure
     if (measurement->gpu_ms >= 0) {
         printf("GPU       %.2f ms\n", measurement->gpu_ms);
     }
-    print_levels("drawn", self->asset, self->scene_crowd.renderer.eye_list);
-    print_levels("shadows", self->asset, self->scene_crowd.renderer.sun_list);
+    print_levels("drawn", self, self->scene_crowd.renderer.eye_list);
+    print_levels("shadows", self, self->scene_crowd.renderer.sun_list);
     printf("a frame   %" PRIu64 " draw calls, %" PRIu64 " triangles, %" PRIu64 " bytes uploaded\n",
            measurement->draw_calls, measurement->triangles, measurement->upload_bytes);
     printf("memory    %.1f MiB on the GPU, %.1f MiB in the crowd\n", (double)measurement->gpu_bytes / MEBIBYTE,
@@ -150,6 +150,7 @@ static horde_status bench(demo *self, bench_options *options, json_t **report, h
     }
     if (options->check_picture) {
         horde_picture_check check;
+        self->runner.settings.path = self->scene_crowd.renderer.eye_list->camera.path; /* one path for all its frames */
         HORDE_TRY(horde_check_picture(&self->runner, &check, error));
         if (options->json) {
             json_object_set_new(*report, "picture", check_json(&check));

@@ -179,6 +179,7 @@ static int run(int argc, char **argv) {
                                 "Draws a crowd of FILE, a .horde file or a model, into a PNG. It needs no display.",
                                 .children = children};
     render_options options = {.scene = scene_options_default(), .supersample = 1};
+    options.scene.path = HORDE_PATH_RASTER; /* a choice by timing would make the picture differ between runs */
     argp_parse(&parser, argc, argv, 0, NULL, &options);
     demo self = {0};
     horde_error error;

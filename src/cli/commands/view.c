@@ -28,7 +28,7 @@ typedef struct viewer {
     char problem[200]; /* why the file on disk is not the one showing */
     char title[400];
     double frame_ms, last_report;
-    uint32_t frames_since_report;
+    uint32_t frames_since_report, drawn;
 } viewer;
 
 static bool same_file(const struct stat *a, const struct stat *b) {
@@ -154,8 +154,8 @@ static void show_status(viewer *self) {
         SDL_SetWindowTitle(self->demo.stage.window.sdl, title);
     }
     char lines[1024];
-    snprintf(lines, sizeof lines, "%s\n%.1f ms a frame, %u drawn\n%s%s", title, self->frame_ms,
-             current->scene_crowd.renderer.eye_list->drawn, controls, self->problem);
+    snprintf(lines, sizeof lines, "%s\n%.1f ms a frame, %u drawn\n%s%s", title, self->frame_ms, self->drawn, controls,
+             self->problem);
     horde_text_draw(self->text, &current->stage.target, self->hide_text ? self->problem : lines);
 }
 
@@ -176,6 +176,10 @@ static horde_status run_frame(viewer *self, double seconds, horde_error *error) 
     }
     HORDE_TRY(horde_runner_advance(&current->runner, current->scene.time + (self->paused ? 0 : seconds), error));
     HORDE_TRY(horde_runner_draw(&current->runner, error));
+    if (self->frames_since_report == 0) { /* not every frame, since it may wait for the GPU */
+        const horde_crowd_renderer *renderer = &current->scene_crowd.renderer;
+        self->drawn = horde_crowd_renderer_counts(renderer, renderer->eye_list).drawn;
+    }
     show_status(self);
     SDL_GL_SwapWindow(self->demo.stage.window.sdl);
     self->frames_since_report++;

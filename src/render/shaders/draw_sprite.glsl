@@ -10,7 +10,14 @@ HORDE_LOCATION(3) flat HORDE_VARYING float horde_reach;
 
 #ifdef HORDE_VERTEX
 void main() {
-    horde_sprite sprite = horde_sprite_vertex(horde_entry, HORDE_VERTEX_INDEX);
+#ifdef HORDE_INDIRECT
+    // Each of the draw's instances is 32 sprites. Those past the bin's end collapse to a point.
+    uint entry = uint(gl_InstanceID) * 32u + HORDE_VERTEX_INDEX / 4u, count = horde_list_at(HORDE_LIST_COUNTS + horde_bin);
+    uint instance = horde_list_at(horde_list_at(horde_bin) + min(entry, count - 1u));
+    horde_sprite sprite = horde_sprite_vertex(instance, false, entry < count ? HORDE_VERTEX_INDEX : 0u);
+#else
+    horde_sprite sprite = horde_sprite_vertex(HORDE_ENTRY, HORDE_VERTEX_INDEX);
+#endif
     gl_Position = HORDE_VIEW_PROJECTION * vec4(sprite.position, 1.0);
     horde_texel = sprite.texel;
 #ifndef HORDE_DEPTH

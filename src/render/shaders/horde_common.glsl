@@ -26,7 +26,7 @@ HORDE_BINDING(2) readonly buffer HordeFrames { uvec2 horde_frame_data[]; };
 #endif
 HORDE_BINDING(3) readonly buffer HordeSprites { uint horde_sprite_data[]; };
 HORDE_BINDING(4) uniform HordePass {
-    uvec4 horde_constants[27];
+    uvec4 horde_constants[31];
     vec4 horde_lighting[10];
 };
 uvec4 horde_widen(uint texel) { return uvec4(texel); }
@@ -41,7 +41,7 @@ uvec4 horde_widen(uvec4 texel) { return texel; }
 
 #else
 #define HORDE_BINDING(number)
-uniform uvec4 horde_constants[27];
+uniform uvec4 horde_constants[31];
 #ifdef HORDE_RENDERER
 uniform highp usampler2DArray horde_crowd_data, horde_asset_data, horde_frame_data, horde_sprite_data;
 #else
@@ -110,6 +110,12 @@ vec3 horde_unpack_10_bits(uint stored) {
 vec3 horde_unpack_tint(uint stored) {
     vec3 root = horde_unpack_10_bits(stored) * (1.0 / 256.0);
     return root * root;
+}
+
+vec3 horde_unpack_normal(vec2 folded) {
+    float z = 1.0 - abs(folded.x) - abs(folded.y);
+    float fold = max(-z, 0.0);
+    return normalize(vec3(folded + mix(vec2(fold), vec2(-fold), greaterThanEqual(folded, vec2(0.0))), z));
 }
 
 vec3 horde_rotate(vec4 rotation, vec3 v) {

@@ -6,16 +6,20 @@
 const uint HORDE_LEVEL_SPRITE = 0xFFFFFFFFu;
 const uint HORDE_LEVEL_CULLED = 0xFFFFFFFDu;
 
-#define HORDE_PLANE(index) HORDE_FLOAT_ROW(15 + (index))
-#define HORDE_DEPTH_PLANE HORDE_FLOAT_ROW(21) // gives clip-space w
-#define HORDE_DEPTH_SLOPE HORDE_FLOAT_ROW(22).x
-#define HORDE_JITTER HORDE_FLOAT_ROW(22).y
-#define HORDE_THRESHOLD_COUNT horde_constants[22].z
-#define HORDE_SPRITE_LEVEL horde_constants[22].w
-#define HORDE_THRESHOLD(index) HORDE_FLOAT_ROW(23u + (index) / 4u)[(index) % 4u]
+#define HORDE_PLANE(index) HORDE_FLOAT_ROW(21 + (index))
+#define HORDE_DEPTH_PLANE HORDE_FLOAT_ROW(15) // gives clip-space w
+#define HORDE_DEPTH_SLOPE HORDE_FLOAT_ROW(16).x
+#define HORDE_JITTER HORDE_FLOAT_ROW(16).y
+#define HORDE_THRESHOLD_COUNT horde_constants[16].z
+#define HORDE_SPRITE_LEVEL horde_constants[16].w
+#define HORDE_THRESHOLD(index) HORDE_FLOAT_ROW(17u + (index) / 4u)[(index) % 4u]
 
 float horde_track_radius(uint track) {
     return uintBitsToFloat(HORDE_LOAD_CLOCK(track * 2u + 1u).y);
+}
+
+float horde_largest_scale(horde_instance instance) {
+    return max(abs(instance.scale.x), max(abs(instance.scale.y), abs(instance.scale.z)));
 }
 
 // Of the sphere about the instance's position that holds every clip it is showing, before its scale.
@@ -32,10 +36,9 @@ float horde_instance_radius(horde_instance instance) {
 // Near a threshold the instance keeps `last_level`, so that it does not flicker; pass 0 if it had none.
 uint horde_cull_instance(uint index, uint last_level) {
     horde_instance instance = horde_read_instance(index);
-    vec3 lengths = abs(instance.scale);
-    float scale = max(lengths.x, max(lengths.y, lengths.z)), radius = scale * horde_instance_radius(instance);
+    float scale = horde_largest_scale(instance), radius = scale * horde_instance_radius(instance);
     bool visible = instance.alive;
-    for (int plane = 0; plane < 6; plane++) {
+    for (int plane = 0; plane < 10; plane++) {
         visible = visible && dot(HORDE_PLANE(plane), vec4(instance.position, 1.0)) >= -radius;
     }
     float w = max(dot(HORDE_DEPTH_PLANE, vec4(instance.position, 1.0)) - HORDE_DEPTH_SLOPE * radius, 0.0);

@@ -12,6 +12,9 @@
 #define HORDE_BONES
 #endif
 #include "horde_common.glsl"
+#ifdef HORDE_INDIRECT // the compute path
+#include "compute_common.glsl"
+#endif
 
 #ifdef VULKAN
 layout(constant_id = 0) const int horde_variant = HORDE_VARIANT;
@@ -26,7 +29,13 @@ const int horde_variant = HORDE_VARIANT;
 #ifdef HORDE_VERTEX
 #include "horde_pose.glsl"
 #define HORDE_VARYING out
+#ifdef HORDE_INDIRECT
+uniform uint horde_bin;
+#define HORDE_ENTRY horde_list_at(horde_list_at(horde_bin) + uint(gl_InstanceID))
+#else
 layout(location = 0) in uint horde_entry;
+#define HORDE_ENTRY horde_entry
+#endif
 invariant gl_Position;
 #else
 #define HORDE_VARYING in
@@ -46,7 +55,9 @@ vec4 horde_shade_at(vec3 position, vec3 normal, vec3 color, vec3 emissive, float
 #endif
 #endif
 
-#if (HORDE_VARIANT & 4) != 0
+#if defined(HORDE_PIXELS)
+#include "draw_pixels.glsl"
+#elif (HORDE_VARIANT & 4) != 0
 #include "draw_sprite.glsl"
 #else
 #include "draw_mesh.glsl"

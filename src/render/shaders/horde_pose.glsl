@@ -122,12 +122,6 @@ float horde_find_frames(uvec4 clock, uint phase, out uvec2 frames) {
 
 // ---- The two stores: each gives a frame as a horde_sample, and turns a weighted sum of them into a vertex ----
 
-vec3 horde_unpack_normal(vec2 folded) {
-    float z = 1.0 - abs(folded.x) - abs(folded.y);
-    float fold = max(-z, 0.0);
-    return normalize(vec3(folded + mix(vec2(fold), vec2(-fold), greaterThanEqual(folded, vec2(0.0))), z));
-}
-
 #ifdef HORDE_BONES
 #define horde_sample highp mat3x4
 
@@ -187,35 +181,46 @@ void horde_resolve(horde_sample sum, uint vertex, out vec3 position, out vec3 no
 
 // ---- Poses ----
 
-horde_sample horde_read_track(uvec4 clock, uint phase, uint vertex) {
-    uvec2 frames;
-    float blend = horde_find_frames(clock, phase, frames);
-    return horde_read_between(frames, blend, vertex);
-}
+// The frames that an instance shows, which are the same for all of its vertices. The last two clips fade out.
+struct horde_clips {
+    uvec2 frames, frames_1, frames_2;
+    vec3 blends, weights; // each clip's: of its second frame, and of the clip in the pose
+    bool fading;
+};
 
-horde_sample horde_read_outgoing(uint texel, uint vertex, bool previous) {
+float horde_find_outgoing(uint texel, bool previous, out uvec2 frames) {
     uvec4 outgoing = HORDE_LOAD_FADE(texel);
     uvec4 clock = horde_read_clock(outgoing.y);
     uint phase = horde_outgoing_phase(outgoing, clock);
-    return horde_read_track(clock, previous ? horde_previous_phase(phase, outgoing.y, int(outgoing.z)) : phase, vertex);
+    return horde_find_frames(clock, previous ? horde_previous_phase(phase, outgoing.y, int(outgoing.z)) : phase, frames);
 }
 
-horde_sample horde_animate(horde_instance instance, uint vertex, bool previous) {
+// With `previous`, as they were before the last advance.
+horde_clips horde_find_clips(horde_instance instance, bool previous) {
+    horde_clips clips = horde_clips(uvec2(0u), uvec2(0u), uvec2(0u), vec3(0.0), vec3(1.0, 0.0, 0.0), instance.fading);
     uvec4 fade = uvec4(instance.source);
     if (instance.fading) {
         fade = HORDE_LOAD_FADE(instance.source * 3u);
+        float weight = horde_fade_weight(fade, previous ? abs(HORDE_LAST_STEP) : 0.0), first = uintBitsToFloat(fade.w);
+        clips.weights = vec3(weight, (1.0 - weight) * first, (1.0 - weight) * (1.0 - first));
+        clips.blends.y = horde_find_outgoing(instance.source * 3u + 1u, previous, clips.frames_1);
+        if (first < 1.0) {
+            clips.blends.z = horde_find_outgoing(instance.source * 3u + 2u, previous, clips.frames_2);
+        }
     }
     uvec4 clock = horde_read_clock(fade.x);
     uint phase = horde_phase(instance.phase_offset, instance.speed, clock);
-    horde_sample sum =
-        horde_read_track(clock, previous ? horde_previous_phase(phase, fade.x, instance.speed) : phase, vertex);
-    if (instance.fading) {
-        float weight = horde_fade_weight(fade, previous ? abs(HORDE_LAST_STEP) : 0.0);
-        sum *= weight;
-        float fraction = uintBitsToFloat(fade.w);
-        for (uint outgoing = 1u; outgoing <= 2u && fraction > 0.0; outgoing++) {
-            sum += horde_read_outgoing(instance.source * 3u + outgoing, vertex, previous) * ((1.0 - weight) * fraction);
-            fraction = 1.0 - fraction;
+    clips.blends.x =
+        horde_find_frames(clock, previous ? horde_previous_phase(phase, fade.x, instance.speed) : phase, clips.frames);
+    return clips;
+}
+
+horde_sample horde_blend_clips(horde_clips clips, uint vertex) {
+    horde_sample sum = horde_read_between(clips.frames, clips.blends.x, vertex);
+    if (clips.fading) {
+        sum = sum * clips.weights.x + horde_read_between(clips.frames_1, clips.blends.y, vertex) * clips.weights.y;
+        if (clips.weights.z > 0.0) {
+            sum += horde_read_between(clips.frames_2, clips.blends.z, vertex) * clips.weights.z;
         }
     }
     return sum;
@@ -235,7 +240,7 @@ horde_pose horde_place_sample(horde_instance placed, horde_sample sum, uint vert
 // `instance` comes from the draw list. `vertex` is a drawn vertex's `animated`, or an index from a depth list.
 horde_pose horde_pose_vertex(uint instance, uint vertex) {
     horde_instance placed = horde_read_instance(instance);
-    return horde_place_sample(placed, horde_animate(placed, vertex, false), vertex);
+    return horde_place_sample(placed, horde_blend_clips(horde_find_clips(placed, false), vertex), vertex);
 }
 
 // Where the vertex was before the last advance, for motion vectors. It follows clips, fades and velocity, and knows
@@ -243,7 +248,7 @@ horde_pose horde_pose_vertex(uint instance, uint vertex) {
 vec3 horde_previous_position(uint instance, uint vertex) {
     horde_instance placed = horde_read_instance(instance);
     vec3 position, normal;
-    horde_resolve(horde_animate(placed, vertex, true), vertex, position, normal);
+    horde_resolve(horde_blend_clips(horde_find_clips(placed, true), vertex), vertex, position, normal);
     return horde_to_world(placed, position) - placed.velocity * HORDE_LAST_STEP;
 }
 

@@ -1,0 +1,135 @@
+/* HORDE_PATH_AUTO: each view tries the ways to draw for a few frames, keeps the fastest, and tries again now and then.
+ * Only a trial's frames are timed, since timing waits for the GPU. */
+#include "gl/renderer.h"
+
+#include <math.h>
+#include <time.h>
+
+/* The raster path, and then the compute path with its line to the hardware in two places: pixels for each triangle. */
+static const float choices[HORDE_GL_CHOICES] = {0, HORDE_GL_PIXELS_PER_TRIANGLE, 16};
+
+enum {
+    /* For each choice. The first is not counted: it may compile shaders or build the spatial index. */
+    TRIAL_FRAMES = 4,
+    LARGE_CROWD = 200000,
+    MAX_STALL_FRAMES = 20,
+    FRAMES_BETWEEN_TRIALS = 1000
+};
+
+/* About what the raster path's first frame takes for each instance, to index it. */
+#define INDEX_SECONDS 3e-7
+/* Times that differ by more than this factor do not differ by chance. */
+#define CLEAR_RATIO 1.4
+
+static double seconds_now(void) {
+    struct timespec now;
+    timespec_get(&now, TIME_UTC);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static void begin_trial(horde_gl_trial *trial, uint32_t count, float height, bool changed) {
+    /* A large crowd starts with compute, which needs no index, and may never have to build one. */
+    trial->choice = trial->choice == 0 && count > LARGE_CROWD && count > 2 * trial->count ? 1 : trial->choice;
+    trial->last_best = changed ? 0 : trial->seconds[trial->choice];
+    trial->first = trial->best = trial->choice;
+    trial->seconds[trial->choice] = INFINITY;
+    trial->count = count;
+    trial->height = height;
+    trial->timing = true;
+}
+
+/* Trying a slow choice is a visible stall, so one that lost clearly is left alone while the view costs the same. */
+static bool is_worth_trying(const horde_gl_trial *trial) {
+    double current = trial->seconds[trial->first];
+    if (current < CLEAR_RATIO * trial->last_best && trial->last_best < CLEAR_RATIO * current) {
+        return trial->seconds[trial->choice] < CLEAR_RATIO * trial->last_best;
+    }
+    return trial->choice != 0 || trial->count * INDEX_SECONDS < MAX_STALL_FRAMES * current;
+}
+
+/* Takes the last frame's time, and moves on to the next choice when this one has had its frames. */
+static void continue_trial(horde_gl_trial *trial) {
+    double *seconds = &trial->seconds[trial->choice];
+    if (trial->frame++ > 0) {
+        *seconds = fmin(*seconds, fmax(trial->cpu_seconds, trial->gpu_seconds)); /* the two work at the same time */
+    }
+    if (trial->frame < TRIAL_FRAMES && (trial->frame == 1 || *seconds < CLEAR_RATIO * trial->seconds[trial->best])) {
+        return;
+    }
+    trial->best = *seconds < trial->seconds[trial->best] ? trial->choice : trial->best;
+    trial->frame = 0;
+    while ((trial->choice = (trial->choice + 1) % HORDE_GL_CHOICES) != trial->first) {
+        bool tries = is_worth_trying(trial);
+        trial->seconds[trial->choice] = INFINITY;
+        if (tries) {
+            return;
+        }
+    }
+    trial->choice = trial->best;
+    trial->timing = false;
+    trial->frames_left = FRAMES_BETWEEN_TRIALS;
+}
+
+/* A view's own trial, or else the one that was used longest ago. */
+static horde_gl_trial *trial_of(horde_gl *gl, const horde_view *view) {
+    horde_gl_trial *own = gl->trials;
+    for (horde_gl_trial *each = gl->trials; each < gl->trials + HORDE_GL_VIEWS && own->view != view; each++) {
+        own = each->view == view || each->last_use < own->last_use ? each : own;
+    }
+    *own = own->view == view ? *own : (horde_gl_trial){.view = view};
+    own->last_use = ++gl->trial_uses;
+    return own;
+}
+
+const horde_draw_list *horde_gl_cull(horde_gl *gl, horde_view *view, const horde_camera *camera, horde_error *error) {
+    if (!gl || !view || !camera) {
+        horde_set_error(error, HORDE_ERROR_ARGUMENT, "the renderer, the view or the camera is NULL");
+        return NULL;
+    }
+    if (camera->path == HORDE_PATH_COMPUTE && horde_gl_check_compute(gl, error) != HORDE_OK) {
+        return NULL;
+    }
+    horde_gl_trial *trial = trial_of(gl, view);
+    if (camera->path != HORDE_PATH_AUTO || !gl->has_compute) {
+        *trial = (horde_gl_trial){0};
+        return horde_view_cull(view, camera, error);
+    }
+    uint32_t count = horde_crowd_get_info(gl->crowd)->count;
+    bool changed = count > 2 * trial->count + 64 || trial->count > 2 * count + 64 ||
+                   camera->height > 1.5F * trial->height || trial->height > 1.5F * camera->height;
+    if (trial->timing) {
+        continue_trial(trial);
+    } else if (changed || trial->frames_left-- == 1) {
+        begin_trial(trial, count, camera->height, changed);
+    }
+    horde_camera chosen = *camera;
+    chosen.path = choices[trial->choice] > 0 ? HORDE_PATH_COMPUTE : HORDE_PATH_RASTER;
+    double start = seconds_now();
+    const horde_draw_list *list = horde_view_cull(view, &chosen, error);
+    trial->list = list ? list->view : 0;
+    trial->cpu_seconds = seconds_now() - start;
+    trial->gpu_seconds = 0;
+    return list;
+}
+
+void horde_gl_begin_job(horde_gl *gl, horde_gl_job *job, const horde_draw_list *list) {
+    job->pixels_per_triangle = HORDE_GL_PIXELS_PER_TRIANGLE;
+    for (horde_gl_trial *trial = gl->trials; trial < gl->trials + HORDE_GL_VIEWS; trial++) {
+        if (trial->list == list->view && (trial->choice > 0) == (list->camera.path == HORDE_PATH_COMPUTE)) {
+            job->pixels_per_triangle = choices[trial->choice];
+            job->trial = trial->timing ? trial : NULL;
+        }
+    }
+    if (job->trial) {
+        gl->stats.trial_passes++;
+        glFinish();
+        job->trial->gpu_seconds -= seconds_now();
+    }
+}
+
+void horde_gl_end_job(const horde_gl_job *job) {
+    if (job->trial) {
+        glFinish();
+        job->trial->gpu_seconds += seconds_now();
+    }
+}

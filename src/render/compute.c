@@ -1,0 +1,166 @@
+/* What a pass on the compute path needs beside its draws: the kernels' constants and starting state. */
+#include "render/renderer.h"
+
+#include "base/camera.h"
+#include "visibility/frustum.h"
+
+enum {
+    STATE_WORDS = sizeof(horde_compute_state) / sizeof(uint32_t),
+    DRAW_WORDS = 6,
+    CULL_GROUP = 512,
+    GROUPS_IN_ROW = 32768,
+    LIST_HEADER = 256
+};
+
+/* Gauss-Jordan elimination with partial pivoting. `rows` is a matrix beside the identity, which becomes its inverse. */
+static bool invert(double rows[4][8]) {
+    for (int column = 0; column < 4; column++) {
+        int pivot = column;
+        for (int row = column + 1; row < 4; row++) {
+            pivot = fabs(rows[row][column]) > fabs(rows[pivot][column]) ? row : pivot;
+        }
+        double divisor = rows[pivot][column];
+        if (divisor == 0) {
+            return false;
+        }
+        for (int i = 0; i < 8; i++) {
+            double value = rows[pivot][i];
+            rows[pivot][i] = rows[column][i];
+            rows[column][i] = value / divisor;
+        }
+        for (int row = 0; row < 4; row++) {
+            double factor = row == column ? 0 : rows[row][column];
+            for (int i = 0; i < 8; i++) {
+                rows[row][i] -= factor * rows[column][i];
+            }
+        }
+    }
+    return true;
+}
+
+static void set_plane(float plane[4], const horde_rows *clip, float of_z, float of_w) {
+    for (int i = 0; i < 4; i++) {
+        plane[i] = of_z * clip->z[i] + of_w * clip->w[i];
+    }
+    float length = horde_length(plane);
+    for (int i = 0; i < 4; i++) {
+        plane[i] = horde_quotient_or_zero(plane[i], length);
+    }
+}
+
+/* Raster space keeps clip space's x, y and w. Its z is 1 for a perspective camera, so that nearness is 1 / w, and
+ * otherwise the distance behind the eye. */
+static bool set_spaces(horde_compute_constants *constants, const horde_camera *camera, const horde_frustum *frustum,
+                       const horde_compute_desc *desc) {
+    horde_rows clip = horde_clip_rows(camera);
+    double rows[4][8] = {{0}};
+    for (int i = 0; i < 4; i++) {
+        float z = horde_is_perspective(&clip) ? (float)(i == 3) : -frustum->forward[i];
+        const float column[4] = {clip.x[i], clip.y[i], z, clip.w[i]};
+        memcpy(&constants->to_raster[4 * (size_t)i], column, sizeof column);
+        for (int row = 0; row < 4; row++) {
+            rows[row][i] = column[row];
+        }
+        rows[i][4 + i] = 1;
+    }
+    if (!invert(rows)) {
+        return false;
+    }
+    for (int column = 0; column < 4; column++) {
+        double z = 0;
+        for (int row = 0; row < 4; row++) {
+            constants->from_raster[4 * column + row] = (float)rows[row][4 + column];
+            z += clip.z[row] * rows[row][4 + column];
+        }
+        constants->to_depth[column] = (float)(desc->depth_from_zero ? z : (z + (column == 3)) / 2);
+    }
+    bool reversed = constants->to_depth[2] > 0;
+    set_plane(constants->near_plane, &clip, reversed ? -1.0F : 1.0F, reversed || !desc->depth_from_zero ? 1.0F : 0.0F);
+    memcpy(constants->w_plane, clip.w, sizeof clip.w);
+    constants->slope_offset = reversed ? desc->slope_offset : -desc->slope_offset;
+    return constants->to_depth[2] != 0;
+}
+
+static void write_state(horde_renderer *renderer, const horde_compute_desc *desc) {
+    const horde_pass *pass = &renderer->pass;
+    uint32_t *words = renderer->compute_state.items;
+    horde_compute_state state = {.draw_count = pass->draw_count, .keeps_levels = desc->keeps_levels};
+    memcpy(words, &state, sizeof state);
+    for (uint32_t index = 0; index < pass->draw_count; index++) {
+        const horde_draw *draw = &pass->draws[index];
+        uint32_t bin = horde_draw_bin(draw), last_bin = bin + !!(draw->variant & HORDE_VARIANT_MASKED);
+        const uint32_t arguments[DRAW_WORDS] = {draw->index_count, 0, draw->first_index, 0, 0, bin | last_bin << 8};
+        memcpy(&words[STATE_WORDS + DRAW_WORDS * (size_t)index], arguments, sizeof arguments);
+    }
+}
+
+static horde_status prepare(horde_renderer *renderer, const horde_draw_list *list, const horde_compute_desc *desc,
+                            horde_error *error) {
+    HORDE_REQUIRE(renderer, "the renderer", error);
+    HORDE_REQUIRE(desc, "the horde_compute_desc", error);
+    HORDE_TRY(HORDE_CHECK_RESERVED(desc, "horde_compute_desc", error));
+    HORDE_TRY(horde_renderer_check_list(renderer, list, error));
+    if (list->camera.path != HORDE_PATH_COMPUTE || renderer->info.asset_version != list->asset_version ||
+        renderer->buffers[renderer->pass.list_buffer].view != list->view) {
+        return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT,
+                          "this needs a list of HORDE_PATH_COMPUTE, and horde_renderer_pass of it to come first");
+    }
+    const horde_asset_info *info = &renderer->info.asset->info;
+    horde_model *model = &renderer->model;
+    if ((!model->clusters.count && !horde_model_build_clusters(model, &renderer->memory, info)) ||
+        !HORDE_RESERVE(&renderer->memory, renderer->compute_state,
+                       STATE_WORDS + DRAW_WORDS * (uint64_t)renderer->draws.capacity)) {
+        return HORDE_OUT_OF_MEMORY(error);
+    }
+    horde_frustum frustum;
+    HORDE_TRY(horde_frustum_make(&frustum, &list->camera, renderer->info.asset, NULL, error));
+    horde_compute_constants *constants = &renderer->compute_constants;
+    *constants = (horde_compute_constants){
+        .width = desc->width,
+        .height = desc->height,
+        .instance_count = renderer->cursors[HORDE_TABLE_INSTANCES].seen,
+        .flip_winding = desc->flip_winding,
+        .depth_offset = desc->depth_offset,
+        .occluder_origin = {desc->occluder_origin[0], desc->occluder_origin[1]},
+        .occluders_flipped = desc->occluders_flipped,
+        .depth_range = {desc->depth_range[0], desc->depth_range[1] - desc->depth_range[0]},
+    };
+    /* From the viewport itself, and its wider direction: the camera's `height` is only what the levels should suit. */
+    horde_rows clip = horde_clip_rows(&list->camera);
+    constants->pixels_per_unit =
+        horde_max(horde_length(clip.x) * (float)desc->width, horde_length(clip.y) * (float)desc->height) / 2;
+    bool usable = set_spaces(constants, &list->camera, &frustum, desc) && desc->width && desc->height;
+    constants->pixels_per_triangle = usable ? desc->pixels_per_triangle : 0;
+    /* No level has more than half of the last one's room, however thin the viewport, so they fit in twice the first's.
+     */
+    uint32_t squares[2] = {1, 1}, pyramid_levels = 1;
+    for (; 4 * squares[0] < desc->width || 4 * squares[1] < desc->height; pyramid_levels++) {
+        squares[0] *= 4 * squares[0] < desc->width ? 2 : 1;
+        squares[1] *= 4 * squares[1] < desc->height ? 2 : 1;
+    }
+    bool occluders = desc->occluders && usable && constants->depth_range[1] != 0;
+    constants->pyramid_base = occluders ? squares[0] * squares[1] : 0;
+    for (uint32_t level = 0; level < info->level_count && level < HORDE_MAX_MESH_LEVELS; level++) {
+        constants->level_triangles[level] = info->levels[level].triangle_count;
+    }
+    write_state(renderer, desc);
+    uint32_t groups = (constants->instance_count + CULL_GROUP - 1) / CULL_GROUP;
+    renderer->compute_pass = (horde_compute_pass){
+        .clusters = model->clusters.items,
+        .cluster_bytes = model->clusters.count * (uint32_t)sizeof(uint32_t),
+        .state = (const horde_compute_state *)renderer->compute_state.items,
+        .state_bytes = (STATE_WORDS + DRAW_WORDS * renderer->pass.draw_count) * (uint32_t)sizeof(uint32_t),
+        .constants = (const uint32_t *)constants,
+        .constant_rows = sizeof *constants / sizeof(horde_texel),
+        .cull_groups = {groups < GROUPS_IN_ROW ? groups : GROUPS_IN_ROW, (groups + GROUPS_IN_ROW - 1) / GROUPS_IN_ROW},
+        .list_entries = LIST_HEADER + renderer->crowd->tables.records.capacity,
+        .pyramid_levels = occluders ? pyramid_levels : 0,
+        .pyramid_bytes = 2 * constants->pyramid_base * (uint32_t)sizeof(float),
+    };
+    return HORDE_OK;
+}
+
+const horde_compute_pass *horde_renderer_compute_pass(horde_renderer *renderer, const horde_draw_list *list,
+                                                      const horde_compute_desc *desc, horde_error *error) {
+    return prepare(renderer, list, desc, error) == HORDE_OK ? &renderer->compute_pass : NULL;
+}

@@ -1,0 +1,141 @@
+// Kernels 0 to 2: give each instance a bin, lay the bins out, and list the instances.
+#if HORDE_KERNEL != 1
+layout(local_size_x = 128) in;
+
+// A byte for each instance: its bin, plus HIDDEN if it is not drawn. It stays for the next frame's choice of level.
+// A group has 512 instances, and a thread every 128th of them, so that neighbouring threads read neighbouring rows.
+layout(std430, binding = 2) buffer HordeBins { uint horde_bins[]; };
+const uint HIDDEN = 128u;
+shared uint bin_counts[HORDE_BINS];
+
+uint instance_of(uint quarter) {
+    return horde_group_index() * 512u + quarter * 128u + gl_LocalInvocationIndex;
+}
+#endif
+
+#if HORDE_KERNEL == 0
+// Edge functions are exact in 32 bits for a triangle this far across. One thread fills a whole sprite.
+const float MAX_RADIUS_PIXELS = 400.0, MAX_SPRITE_PIXELS = 128.0;
+
+// Compute does no clipping, so it takes only instances that are clear of the near plane.
+bool suits_compute(horde_instance instance, uint level, float scale, float radius) {
+    vec4 center = vec4(instance.position, 1.0);
+    bool sprite = level == HORDE_LEVEL_SPRITE;
+    float w = dot(HORDE_W_PLANE, center) - length(HORDE_W_PLANE.xyz) * radius;
+    float pixels = HORDE_PIXELS_PER_UNIT / w, size = HORDE_ASSET_SIZE * scale * pixels;
+    bool small = sprite ? size < min(MAX_SPRITE_PIXELS, HORDE_PIXELS_PER_TRIANGLE)
+                        : size * size < HORDE_PIXELS_PER_TRIANGLE * float(HORDE_LEVEL_TRIANGLES(level & 15u));
+    return small && w > 0.0 && radius * pixels < MAX_RADIUS_PIXELS && dot(HORDE_NEAR_PLANE, center) > radius;
+}
+
+uint choose_bin(uint index, uint last_bin) {
+    uint level = index < HORDE_INSTANCE_COUNT ? horde_cull_instance(index, last_bin / 4u) : HORDE_LEVEL_CULLED;
+    if (level == HORDE_LEVEL_CULLED) {
+        return last_bin | HIDDEN;
+    }
+    horde_instance instance = horde_read_instance(index);
+    float scale = horde_largest_scale(instance), radius = scale * horde_instance_radius(instance);
+    radius *= level == HORDE_LEVEL_SPRITE ? 1.5 : 1.0; // a quad's corners stick out of the sphere
+    bool mirrored = ((instance.scale.x < 0.0) != (instance.scale.y < 0.0)) != (instance.scale.z < 0.0);
+    uint bin = level == HORDE_LEVEL_SPRITE ? HORDE_SPRITE_BIN : level * 4u + (mirrored ? 2u : 0u);
+    return bin | (is_occluded(instance.position, radius) ? HIDDEN : suits_compute(instance, level, scale, radius) ? 1u : 0u);
+}
+
+void main() {
+    uint thread = gl_LocalInvocationIndex, word = horde_group_index() * 128u + thread;
+    if (thread < HORDE_BINS) {
+        bin_counts[thread] = 0u;
+    }
+    barrier();
+    uint last_bins = horde_state.keeps_levels != 0u ? horde_bins[word] : 0u, bins = 0u;
+    for (uint quarter = 0u; quarter < 4u; quarter++) {
+        uint bin = choose_bin(instance_of(quarter), last_bins >> 8u * quarter & (HIDDEN - 1u));
+        bins |= bin << 8u * quarter;
+        if (bin < HIDDEN) {
+            atomicAdd(bin_counts[bin], 1u);
+        }
+    }
+    horde_bins[word] = bins;
+    barrier();
+    if (thread < HORDE_BINS && bin_counts[thread] != 0u) {
+        atomicAdd(horde_state.counts[thread], bin_counts[thread]);
+    }
+}
+
+#else
+layout(r32ui, binding = 0) writeonly uniform highp uimage2DArray horde_list_image;
+
+#if HORDE_KERNEL == 1
+layout(local_size_x = 1) in;
+HORDE_DECLARE_CLUSTERS;
+
+uvec2 in_rows(uint groups) {
+    return uvec2(min(groups, 32768u), (groups + 32767u) / 32768u);
+}
+
+void main() {
+    uint first = HORDE_LIST_HEADER, groups = 0u, ids = 0u, left_to_hardware = 0u;
+    for (uint bin = 0u; bin < HORDE_BINS; bin++) {
+        horde_state.firsts[bin] = first;
+        imageStore(horde_list_image, horde_list_place(bin), uvec4(first));
+        imageStore(horde_list_image, horde_list_place(HORDE_LIST_COUNTS + bin), uvec4(horde_state.counts[bin]));
+        first += horde_state.counts[bin];
+    }
+    for (uint pair = 0u; pair < 32u; pair++) {
+        uint count = horde_state.counts[pair * 2u + 1u], triangles = horde_clusters[pair / 2u * 4u + 3u];
+        // Each triangle needs an id of 32 bits. When they run out, the hardware draws the bin.
+        if (triangles != 0u && count > (0xFFFFFFF0u - ids) / triangles) {
+            left_to_hardware |= 1u << pair;
+            count = 0u;
+        }
+        horde_state.first_ids[pair] = ids;
+        ids += count * triangles;
+        groups += count * horde_clusters[pair / 2u * 4u + 1u];
+        horde_state.group_ends[pair] = groups;
+    }
+    uvec2 meshes = in_rows(groups), sprites = in_rows((horde_state.counts[HORDE_SPRITE_BIN + 1u] + 63u) / 64u);
+    horde_state.mesh_groups = uint[4](meshes.x, meshes.y, 1u, 0u);
+    horde_state.sprite_groups = uint[4](sprites.x, sprites.y, 1u, 0u);
+    uint any_pixels = meshes.x + sprites.x > 0u ? 1u : 0u;
+    uvec2 tiles = uvec2(HORDE_TARGET_SIZE + 7) / 8u;
+    horde_state.pixel_groups = uint[4](tiles.x, tiles.y, any_pixels, 0u);
+    horde_state.pixel_draw = uint[4](3u, any_pixels, 0u, 0u);
+    for (uint at = 0u; at < horde_state.draw_count * 6u; at += 6u) {
+        uint bin = horde_state.draws[at + 5u] & 255u, count = horde_state.counts[bin];
+        bool both = horde_state.draws[at + 5u] >> 8 != bin ||
+                    (bin < HORDE_SPRITE_BIN && (left_to_hardware >> bin / 2u & 1u) != 0u);
+        count += both ? horde_state.counts[bin + 1u] : 0u;
+        horde_state.draws[at + 1u] = bin == HORDE_SPRITE_BIN ? (count + 31u) / 32u : count;
+    }
+}
+
+#else
+shared uint bin_firsts[HORDE_BINS];
+
+void main() {
+    uint thread = gl_LocalInvocationIndex, bins = horde_bins[horde_group_index() * 128u + thread];
+    if (thread < HORDE_BINS) {
+        bin_counts[thread] = 0u;
+    }
+    barrier();
+    uvec4 places = uvec4(0u);
+    for (uint quarter = 0u; quarter < 4u; quarter++) {
+        uint bin = bins >> 8u * quarter & 255u;
+        if (bin < HIDDEN) {
+            places[quarter] = atomicAdd(bin_counts[bin], 1u);
+        }
+    }
+    barrier();
+    if (thread < HORDE_BINS && bin_counts[thread] != 0u) {
+        bin_firsts[thread] = horde_state.firsts[thread] + atomicAdd(horde_state.filled[thread], bin_counts[thread]);
+    }
+    barrier();
+    for (uint quarter = 0u; quarter < 4u; quarter++) {
+        uint bin = bins >> 8u * quarter & 255u;
+        if (bin < HIDDEN) {
+            imageStore(horde_list_image, horde_list_place(bin_firsts[bin] + places[quarter]), uvec4(instance_of(quarter)));
+        }
+    }
+}
+#endif
+#endif

@@ -1,0 +1,35 @@
+// The kernels of the compute path, for GLSL 4.30 or ES 3.10. Define HORDE_KERNEL as a horde_kernel, and HORDE_BONES for
+// an asset that stores bones.
+//
+// Culling sorts the instances into bins. The hardware draws the bins of large triangles, by indirect draws. The rest
+// are rasterised here, twice: first for each pixel's nearest depth, then for the triangle that has that depth. Each
+// pixel's material is then worked out once, and a full-screen draw lights it and writes it to the host's target.
+#define HORDE_RENDERER
+#include "horde_cull.glsl"
+#include "compute_common.glsl"
+
+// The C struct horde_compute_state. `draws` is six words each: an indirect draw's, then its first bin | last << 8.
+layout(std430, binding = 0) buffer HordeState {
+    uint mesh_groups[4], sprite_groups[4], pixel_groups[4], pixel_draw[4]; // indirect arguments
+    uint draw_count, keeps_levels, unused[2];
+    uint counts[68], firsts[68], filled[68];
+    uint group_ends[32], first_ids[32]; // of each bin of meshes that compute rasterises
+    uint draws[];
+} horde_state;
+
+// Dispatches wrap into rows, since one row holds at most 65535 groups.
+uint horde_group_index() {
+    return gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
+}
+
+// Each level's first cluster, cluster count, first triangle and triangle count; then as clusters.c lays them out.
+#define HORDE_DECLARE_CLUSTERS layout(std430, binding = 1) readonly buffer HordeClusters { uint horde_clusters[]; }
+
+#if HORDE_KERNEL == 0 || HORDE_KERNEL == 7
+#include "compute_occlusion.glsl"
+#endif
+#if HORDE_KERNEL <= 2
+#include "compute_cull.glsl"
+#elif HORDE_KERNEL <= 6
+#include "compute_raster.glsl"
+#endif
