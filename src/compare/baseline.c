@@ -52,25 +52,31 @@ static horde_baseline_instance describe(const horde_scene *scene, uint32_t index
                                      character->phase, character->slot};
 }
 
-static void upload_changed(horde_baseline *self, horde_indices changed) {
+static void apply_changes(horde_baseline *self, horde_indices changed) {
     const GLsizeiptr size = sizeof *self->instances;
     for (uint32_t i = 0; i < changed.count; i++) {
         uint32_t index = changed.items[i];
         self->instances[index] = describe(self->scene, index);
-        glBufferSubData(GL_ARRAY_BUFFER, index * size, size, &self->instances[index]);
+        if (!self->streams) {
+            glBufferSubData(GL_ARRAY_BUFFER, index * size, size, &self->instances[index]);
+            self->counters.upload_bytes += sizeof *self->instances;
+        }
     }
-    self->counters.upload_bytes += changed.count * sizeof *self->instances;
 }
 
-static horde_status update(void *baseline, const horde_scene *scene, horde_error *error) {
-    (void)error;
-    horde_baseline *self = baseline;
+void horde_baseline_update(horde_baseline *self) {
+    const horde_scene *scene = self->scene;
     for (uint32_t slot = 0; slot < scene->clip_count; slot++) {
         self->clips[slot].clock = horde_scene_clock(scene, slot);
     }
     glBindBuffer(GL_ARRAY_BUFFER, self->instance_buffer);
-    upload_changed(self, scene->turned);
-    upload_changed(self, scene->switched);
+    apply_changes(self, scene->turned);
+    apply_changes(self, scene->switched);
+}
+
+static horde_status update(void *self, const horde_scene *scene, horde_error *error) {
+    (void)scene, (void)error;
+    horde_baseline_update(self);
     return HORDE_OK;
 }
 
@@ -90,36 +96,45 @@ static void bind(horde_baseline *self, GLuint program, const horde_camera *camer
     }
 }
 
-static horde_status draw(void *baseline, const horde_camera *camera, const horde_gl_pass *pass, horde_error *error) {
-    (void)error;
-    horde_baseline *self = baseline;
-    for (uint32_t i = 0; i < self->mesh.part_count; i++) {
-        horde_mesh_part part = horde_mesh_bind_part(&self->mesh, i, camera, pass);
+/* OpenGL 3.3 and ES have no base instance, so the bound vertex array's attributes are moved instead. */
+static void attach_instances(const horde_baseline *self, uint32_t first) {
+    const size_t stride = sizeof *self->instances;
+    glBindBuffer(GL_ARRAY_BUFFER, self->instance_buffer);
+    horde_attribute(HORDE_INSTANCE_LOCATION, 4, GL_FLOAT, HORDE_PER_INSTANCE, stride, first * stride);
+    horde_attribute(HORDE_INSTANCE_LOCATION + 1, 2, GL_UNSIGNED_INT, HORDE_PER_INSTANCE, stride,
+                    first * stride + offsetof(horde_baseline_instance, phase));
+}
+
+void horde_baseline_draw(horde_baseline *self, const horde_batch *batch, const horde_camera *camera,
+                         const horde_gl_pass *pass) {
+    const horde_level *level = &horde_asset_get_info(self->asset)->levels[batch->level];
+    for (uint32_t i = 0; i < level->part_count; i++) {
+        horde_mesh_part part = horde_mesh_bind_part(&self->mesh, level->first_part + i, camera, pass);
+        attach_instances(self, batch->first);
         bind(self, part.program, camera);
         if (self->draw_part) {
             self->draw_part(self, &part);
         } else {
-            horde_mesh_draw_part(&part, self->count);
+            horde_mesh_draw_part(&part, batch->count);
         }
-        self->counters.draw_calls += self->draw_part ? self->count : 1;
-        self->counters.triangles += (uint64_t)self->count * part.index_count / 3;
+        self->counters.draw_calls += self->draw_part ? batch->count : 1;
+        self->counters.triangles += (uint64_t)batch->count * part.index_count / 3;
     }
+    const horde_skinning_cost *cost = &self->skinning[batch->level];
     self->counters.skinned_vertices +=
-        (uint64_t)self->count * (pass->depth_only ? self->skinning.depth_pass : self->skinning.color_pass);
+        (uint64_t)batch->count * (pass->depth_only ? cost->depth_pass : cost->color_pass);
     horde_mesh_unbind();
+}
+
+static horde_status draw(void *baseline, const horde_camera *camera, const horde_gl_pass *pass, horde_error *error) {
+    (void)error;
+    horde_baseline *self = baseline;
+    horde_baseline_draw(self, &(horde_batch){.count = self->count}, camera, pass);
     return HORDE_OK;
 }
 
 static horde_counters count(const void *self) {
     return ((const horde_baseline *)self)->counters;
-}
-
-static void attach_instances(const horde_baseline *self, GLuint vertex_array) {
-    const size_t stride = sizeof *self->instances;
-    glBindVertexArray(vertex_array);
-    horde_attribute(HORDE_INSTANCE_LOCATION, 4, GL_FLOAT, HORDE_PER_INSTANCE, stride, 0);
-    horde_attribute(HORDE_INSTANCE_LOCATION + 1, 2, GL_UNSIGNED_INT, HORDE_PER_INSTANCE, stride,
-                    offsetof(horde_baseline_instance, phase));
 }
 
 horde_status horde_baseline_create(horde_baseline *self, const horde_method_input *input,
@@ -139,7 +154,8 @@ horde_status horde_baseline_create(horde_baseline *self, const horde_method_inpu
     HORDE_TRY(horde_method_fits(input, self->counters.gpu_bytes, error));
 
     self->instances = calloc(self->count, sizeof *self->instances);
-    if (!self->instances) {
+    self->skinning = calloc(horde_asset_get_info(input->asset)->level_count, sizeof *self->skinning);
+    if (!self->instances || !self->skinning) {
         return HORDE_OUT_OF_MEMORY(error);
     }
     for (uint32_t i = 0; i < self->count; i++) {
@@ -149,8 +165,6 @@ horde_status horde_baseline_create(horde_baseline *self, const horde_method_inpu
         self->clips[slot] = horde_even_clip_of(input->asset, scene->clips[slot]);
     }
     self->instance_buffer = horde_buffer_create(GL_ARRAY_BUFFER, instance_bytes, self->instances, GL_DYNAMIC_DRAW);
-    attach_instances(self, self->mesh.drawn_array);
-    attach_instances(self, self->mesh.welded_array);
     *renderer = (horde_scene_renderer){{desc->prepare, draw, .self = self}, update, count};
     return update(self, scene, error);
 }
@@ -159,4 +173,5 @@ void horde_baseline_destroy(horde_baseline *self) {
     horde_mesh_destroy(&self->mesh);
     glDeleteBuffers(1, &self->instance_buffer);
     free(self->instances);
+    free(self->skinning);
 }

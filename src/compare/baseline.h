@@ -1,4 +1,4 @@
-/* Common code for the methods that do not use a horde_crowd: an instance buffer kept in step with the scene, and the
+/* Common code for the methods that do not draw a horde_crowd: an instance buffer kept in step with the scene, and the
  * mesh. Only turns and changes of clip are uploaded, and a change of clip is a cut, with no fade. */
 #ifndef HORDE_COMPARE_BASELINE_H
 #define HORDE_COMPARE_BASELINE_H
@@ -36,7 +36,8 @@ typedef struct horde_baseline {
     void (*bind)(void *self, uint32_t program);
     /* Replaces the instanced draw of a part; may be NULL. */
     void (*draw_part)(void *self, const horde_mesh_part *part);
-    horde_skinning_cost skinning; /* in the vertex shader */
+    horde_skinning_cost *skinning; /* in the vertex shader, for each level */
+    bool streams;                  /* the method fills `instance_buffer` in every frame, so changes are not uploaded */
 } horde_baseline;
 
 typedef struct horde_baseline_desc {
@@ -52,6 +53,12 @@ extern const char horde_clock_shader[], horde_octahedron_shader[];
 horde_status horde_baseline_create(horde_baseline *self, const horde_method_input *input,
                                    const horde_baseline_desc *desc, horde_scene_renderer *renderer, horde_error *error);
 void horde_baseline_destroy(horde_baseline *self);
+
+/* Follows the scene's last step. */
+void horde_baseline_update(horde_baseline *self);
+/* Draws the batch's range of `instance_buffer`, at its level. */
+void horde_baseline_draw(horde_baseline *self, const horde_batch *batch, const horde_camera *camera,
+                         const horde_gl_pass *pass);
 
 horde_even_clip horde_even_clip_of(const horde_asset *asset, uint32_t clip);
 /* Sets the uniforms of horde_clock_shader. */

@@ -142,6 +142,7 @@ static horde_status compare_at(bench *self, uint32_t count, horde_comparison *co
     self->settings = horde_scene_settings(&scene, horde_stage_aspect(self->stage));
     self->settings.quality = desc->quality;
     self->settings.full_detail = desc->full_detail;
+    self->settings.path = desc->path;
     horde_scene_destroy(&scene);
     draw_exact(self, count);
     for (int i = 0; i < HORDE_METHOD_COUNT; i++) {

@@ -22,6 +22,7 @@ typedef struct horde_compare_desc {
     uint32_t methods; /* a bit for each of horde_methods to run; 0: all */
     float quality;
     bool full_detail;
+    horde_path path; /* for the method `horde`; each of the others has its own */
     horde_host host;
     uint32_t frames;
     double seconds; /* for a row's timed frames. A method that would take longer over one frame is not run. */

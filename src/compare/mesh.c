@@ -38,20 +38,36 @@ static void create_vertex_arrays(horde_mesh *mesh) {
                     offsetof(horde_vertex, color));
 }
 
-/* The draws that Horde makes for one character at full detail: those of the colour pass, then of a depth pass. */
-static horde_status record_draws(horde_mesh *mesh, const horde_mesh_desc *desc, horde_error *error) {
+/* The draws that Horde would make for the one character in `list`, if it were at `level`. */
+static horde_status record_level(horde_mesh *mesh, const horde_mesh_desc *desc, horde_draw_list list, uint32_t level,
+                                 horde_error *error) {
+    const horde_level *parts = &horde_asset_get_info(mesh->gl->info->asset)->levels[level];
+    list.batches = &(horde_batch){.level = level, .count = 1, .drawn = 1};
+    for (size_t depth = 0; depth < 2; depth++) {
+        const horde_pass *pass =
+            horde_renderer_pass(mesh->gl->renderer, &list, &(horde_pass_desc){.depth_only = depth}, error);
+        if (!pass) {
+            return error->status;
+        }
+        for (size_t part = 0; part < parts->part_count; part++) {
+            horde_draw *pair = &mesh->draws[2 * (parts->first_part + part)];
+            pair[depth] = pass->draws[part];
+            pair[depth].first_index = pair[desc->no_welding ? 0 : depth].first_index;
+            HORDE_TRY(compile(mesh, pair[depth].variant, desc, error));
+        }
+    }
+    return HORDE_OK;
+}
+
+static horde_status record_draws(horde_mesh *mesh, const horde_mesh_desc *desc, uint32_t level_count,
+                                 horde_error *error) {
     horde_camera camera = {.view = {1, [5] = 1, [10] = 1, [15] = 1}, .height = 1, .full_detail = true};
     memcpy(camera.projection, camera.view, sizeof camera.view);
     horde_view *view = horde_crowd_spawn(mesh->crowd, NULL, error) ? horde_view_create(mesh->crowd, error) : NULL;
     const horde_draw_list *list = view ? horde_view_cull(view, &camera, error) : NULL;
     horde_status status = list ? horde_gl_upload(mesh->gl, list, error) : error->status;
-    for (uint32_t index = 0; index < 2 * mesh->part_count && status == HORDE_OK; index++) {
-        horde_pass_desc pass = {.depth_only = index >= mesh->part_count};
-        uint32_t part = pass.depth_only ? index - mesh->part_count : index;
-        horde_draw *draw = &mesh->draws[index];
-        *draw = horde_renderer_pass(mesh->gl->renderer, list, &pass, NULL)->draws[part];
-        draw->first_index = desc->no_welding ? mesh->draws[part].first_index : draw->first_index;
-        status = compile(mesh, draw->variant, desc, error);
+    for (uint32_t level = 0; list && level < level_count && status == HORDE_OK; level++) {
+        status = record_level(mesh, desc, *list, level, error);
     }
     horde_view_destroy(view);
     return status;
@@ -62,7 +78,7 @@ horde_status horde_mesh_create(horde_mesh *mesh, const horde_asset *asset, const
     const horde_asset_info *info = horde_asset_get_info(asset);
     *mesh = (horde_mesh){.crowd = horde_crowd_create(asset, NULL, error),
                          .programs = calloc(HORDE_GL_VARIANTS, sizeof *mesh->programs),
-                         .draws = calloc(2 * (size_t)info->levels->part_count, sizeof *mesh->draws),
+                         .draws = calloc(2 * (size_t)info->part_count, sizeof *mesh->draws),
                          .part_count = info->levels->part_count,
                          .vertex_count = info->levels->vertex_count,
                          .no_welding = desc->no_welding};
@@ -70,7 +86,7 @@ horde_status horde_mesh_create(horde_mesh *mesh, const horde_asset *asset, const
         return HORDE_OUT_OF_MEMORY(error);
     }
     mesh->gl = horde_gl_create(mesh->crowd, NULL, error);
-    HORDE_TRY(mesh->gl ? record_draws(mesh, desc, error) : error->status);
+    HORDE_TRY(mesh->gl ? record_draws(mesh, desc, info->level_count, error) : error->status);
     const horde_renderer_info *uploaded = mesh->gl->info;
     mesh->gpu_bytes = info->vertex_count * sizeof(horde_vertex) + (uint64_t)info->index_count * uploaded->index_size;
     for (uint32_t index = 1; index < uploaded->texture_count; index++) {
@@ -97,7 +113,7 @@ void horde_mesh_destroy(horde_mesh *mesh) {
 horde_mesh_part horde_mesh_bind_part(const horde_mesh *mesh, uint32_t number, const horde_camera *camera,
                                      const horde_gl_pass *pass) {
     static const char *const samplers[] = {"horde_base_texture", "horde_normal_texture", "horde_emissive_texture"};
-    const horde_draw *draw = &mesh->draws[pass->depth_only * mesh->part_count + number];
+    const horde_draw *draw = &mesh->draws[2 * (size_t)number + pass->depth_only];
     GLuint program = mesh->programs[draw->variant];
     glUseProgram(program);
     horde_constants constants = {0};

@@ -1,4 +1,4 @@
-/* The full mesh with a method's own way of posing it. Buffers, textures and the rest of the shaders are those of a
+/* The mesh with a method's own way of posing it. Buffers, textures and the rest of the shaders are those of a
  * horde_gl, so that the methods differ in nothing else. */
 #ifndef HORDE_COMPARE_MESH_H
 #define HORDE_COMPARE_MESH_H
@@ -30,10 +30,10 @@ typedef struct horde_mesh_desc {
 typedef struct horde_mesh {
     horde_crowd *crowd; /* of one character */
     horde_gl *gl;
-    horde_draw *draws;                  /* by part: of the colour pass, and then of a depth pass */
+    horde_draw *draws;                  /* two for each of the asset's parts: of the colour pass, and of a depth pass */
     uint32_t *programs;                 /* by variant */
     uint32_t drawn_array, welded_array; /* vertex arrays, for the method to add its attributes to */
-    uint32_t part_count, vertex_count;
+    uint32_t part_count, vertex_count;  /* of the full mesh */
     bool no_welding;
     uint64_t gpu_bytes; /* without any animation */
 } horde_mesh;
@@ -48,7 +48,7 @@ typedef struct horde_mesh_part {
 horde_status horde_mesh_create(horde_mesh *mesh, const horde_asset *asset, const horde_mesh_desc *desc,
                                horde_error *error);
 void horde_mesh_destroy(horde_mesh *mesh);
-/* Sets up everything but the pose. */
+/* Sets up everything but the pose, for one of the asset's parts. */
 horde_mesh_part horde_mesh_bind_part(const horde_mesh *mesh, uint32_t number, const horde_camera *camera,
                                      const horde_gl_pass *pass);
 void horde_mesh_draw_part(const horde_mesh_part *part, uint32_t instances);

@@ -7,9 +7,10 @@
 #include <stdlib.h>
 
 const horde_method *const horde_methods[HORDE_METHOD_COUNT] = {
-    &horde_cpu_skin_method, &horde_vertex_skin_method, &horde_compute_skin_method, &horde_compute_shared_method,
-    &horde_sprites_method,  &horde_ant_method,         &horde_ant_ordered_method,  &horde_static_method,
-    &horde_bones_method,    &horde_baked_method,       &horde_horde_method,
+    &horde_cpu_skin_method,      &horde_vertex_skin_method, &horde_compute_skin_method, &horde_compute_shared_method,
+    &horde_sprites_method,       &horde_ant_method,         &horde_ant_ordered_method,  &horde_static_method,
+    &horde_bones_method,         &horde_baked_method,       &horde_horde_method,        &horde_horde_raster_method,
+    &horde_horde_compute_method, &horde_culled_skin_method,
 };
 
 horde_status horde_method_start(horde_method_run *run, const horde_method *method, const horde_method_input *input,
@@ -19,6 +20,7 @@ horde_status horde_method_start(horde_method_run *run, const horde_method *metho
         return HORDE_OUT_OF_MEMORY(error);
     }
     runner->settings.full_detail |= !method->reduces_detail;
+    runner->settings.path = method->path == HORDE_PATH_AUTO ? runner->settings.path : method->path;
     HORDE_TRY(method->create(run->self, input, &runner->renderer, error));
     glBindVertexArray(0);
     return horde_context_check("setting the method up", error);

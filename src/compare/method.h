@@ -6,12 +6,13 @@
 
 /* The bakes of the user's character that the methods take their data from. */
 typedef enum horde_source {
-    HORDE_SOURCE_USER,       /* with the user's options */
-    HORDE_SOURCE_VERTICES,   /* the same, in the vertex store */
-    HORDE_SOURCE_EVEN,       /* vertices at an even rate */
-    HORDE_SOURCE_FILE_ORDER, /* the same, unwelded and in the file's order */
-    HORDE_SOURCE_BONES,      /* bones at an even rate */
-    HORDE_SOURCE_EXACT,      /* so many frames that no error shows */
+    HORDE_SOURCE_USER,        /* with the user's options */
+    HORDE_SOURCE_VERTICES,    /* the same, in the vertex store */
+    HORDE_SOURCE_EVEN,        /* vertices at an even rate */
+    HORDE_SOURCE_FILE_ORDER,  /* the same, unwelded and in the file's order */
+    HORDE_SOURCE_BONES,       /* bones at an even rate */
+    HORDE_SOURCE_BONE_LEVELS, /* the same, with mesh levels */
+    HORDE_SOURCE_EXACT,       /* so many frames that no error shows */
     HORDE_SOURCE_COUNT
 } horde_source;
 
@@ -29,6 +30,7 @@ typedef struct horde_method {
     horde_source source;
     bool reduces_detail; /* culls, and uses mesh levels or sprites */
     bool is_static;      /* does not animate, so it is never recommended */
+    horde_path path;     /* HORDE_PATH_AUTO: whichever the runner's settings ask for */
     size_t size;         /* of `self`, which starts zeroed */
     /* Fails with the reason where the device cannot run it, before taking more memory than the limit. */
     horde_status (*create)(void *self, const horde_method_input *input, horde_scene_renderer *renderer,
@@ -38,10 +40,11 @@ typedef struct horde_method {
 
 extern const horde_method horde_cpu_skin_method, horde_vertex_skin_method, horde_compute_skin_method,
     horde_compute_shared_method, horde_sprites_method, horde_ant_method, horde_ant_ordered_method, horde_static_method,
-    horde_bones_method, horde_baked_method, horde_horde_method;
+    horde_bones_method, horde_baked_method, horde_horde_method, horde_horde_raster_method, horde_horde_compute_method,
+    horde_culled_skin_method;
 
 enum {
-    HORDE_METHOD_COUNT = 11
+    HORDE_METHOD_COUNT = 14
 };
 
 extern const horde_method *const horde_methods[HORDE_METHOD_COUNT];

@@ -10,8 +10,9 @@ static horde_bake_desc describe(horde_bake_desc desc, horde_source source) {
     desc.on_message = NULL;
     desc.on_progress = NULL;
     desc.budget = 0;
-    desc.no_levels = true;
-    desc.store = source == HORDE_SOURCE_BONES ? HORDE_STORE_BONES : HORDE_STORE_VERTICES;
+    desc.no_levels |= source != HORDE_SOURCE_BONE_LEVELS;
+    desc.store =
+        source == HORDE_SOURCE_BONES || source == HORDE_SOURCE_BONE_LEVELS ? HORDE_STORE_BONES : HORDE_STORE_VERTICES;
     desc.keep_order |= source == HORDE_SOURCE_FILE_ORDER;
     if (source == HORDE_SOURCE_EXACT) {
         desc.store = HORDE_STORE_AUTO;

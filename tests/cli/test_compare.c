@@ -29,14 +29,16 @@ static void every_method_reports_what_it_costs(void **state) {
     program_expect(0, "compare", ZOMBIE, BRIEF, "--scene=top", "--count=60", "--clip=run", "--json");
     const json_t *report = program_json();
     const json_t *rows = json_object_get(report, "rows");
-    assert_int_equal(json_array_size(rows), 11);
+    assert_int_equal(json_array_size(rows), 14);
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
         assert_near(number_at(row, "drawn"), COUNT, 0);
         assert_true(number_at(row, "frame_ms") > 0 && number_at(row, "gpu_bytes") > 0 && number_at(row, "psnr") > 20);
         if (strcmp(text_at(row, "method"), "sprites") == 0) {
             assert_true(number_at(row, "triangles") < triangles / 10);
-        } else if (strcmp(text_at(row, "method"), "horde") != 0) {
+        } else if (strstr(text_at(row, "method"), "horde") || strstr(text_at(row, "method"), "culled")) {
+            assert_true(number_at(row, "triangles") > 0 && number_at(row, "triangles") < 3 * triangles);
+        } else {
             assert_near(number_at(row, "triangles"), 3 * triangles, 0);
         }
     }
@@ -54,6 +56,34 @@ static void every_method_reports_what_it_costs(void **state) {
     assert_contains(text_at(json_object_get(report, "recommendation"), "bake_flags"), "--store");
 }
 
+/* Only the compute path has buffers for each pixel, so memory tells which path a row took. */
+static void the_path_is_for_the_horde_row_alone(void **state) {
+    (void)state;
+    const char *const paths[][2] = {{"--path=raster", "horde-raster"}, {"--path=compute", "horde-compute"}};
+    double baked_bytes[2];
+    for (int i = 0; i < 2; i++) {
+        program_expect(0, COMPARE, "--scene=top", "--count=4", "--full-detail", "--store=bones", paths[i][0], "--json",
+                       "--method=ant,baked,horde,horde-raster,horde-compute");
+        const json_t *report = program_json();
+        const json_t *raster = row_of(report, "horde-raster", 4);
+        const json_t *compute = row_of(report, "horde-compute", 4);
+        assert_true(number_at(compute, "gpu_bytes") > number_at(raster, "gpu_bytes"));
+        assert_near(number_at(row_of(report, "horde", 4), "gpu_bytes"),
+                    number_at(row_of(report, paths[i][1], 4), "gpu_bytes"), 0);
+        baked_bytes[i] = number_at(row_of(report, "baked", 4), "gpu_bytes");
+        assert_near(number_at(compute, "triangles"), number_at(row_of(report, "ant", 4), "triangles"), 0);
+        assert_true(number_at(raster, "skinned_vertices") > 0);
+        assert_near(number_at(compute, "skinned_vertices"), number_at(raster, "skinned_vertices"), 0);
+
+        const json_t *lead = json_array_get(json_object_get(report, "leads"), 2);
+        assert_string_equal(text_at(lead, "method"), "horde-compute");
+        assert_string_equal(text_at(lead, "over"), "ant");
+        double times = number_at(row_of(report, "ant", 4), "frame_ms") / number_at(compute, "frame_ms");
+        assert_near(number_at(lead, "times"), times, times / 50);
+    }
+    assert_near(baked_bytes[0], baked_bytes[1], 0);
+}
+
 static void the_table_ends_with_a_recommendation(void **state) {
     (void)state;
     program_expect(0, COMPARE, "--scene=top", "--count=900", "--method=sprites", "--memory-limit=8M");
@@ -64,11 +94,14 @@ static void the_table_ends_with_a_recommendation(void **state) {
 static void a_device_that_lacks_something_is_told_what(void **state) {
     (void)state;
     setenv("MESA_GLES_VERSION_OVERRIDE", "3.0", 1);
-    program_expect(0, COMPARE, "--gl=es", "--count=4", "--json", "--method=ant,compute-skin,compute-shared,cpu-skin");
+    program_expect(0, COMPARE, "--gl=es", "--count=4", "--json",
+                   "--method=ant,compute-skin,compute-shared,cpu-skin,horde,horde-compute,culled-skin");
     unsetenv("MESA_GLES_VERSION_OVERRIDE");
     const json_t *report = program_json();
     assert_contains(text_at(row_of(report, "ant", 4), "skipped"), "multi-draw indirect");
     assert_true(number_at(row_of(report, "cpu-skin", 4), "psnr") > 35);
+    assert_true(number_at(row_of(report, "culled-skin", 4), "psnr") > 35);
+    assert_true(number_at(row_of(report, "horde", 4), "psnr") > 30);
     const char *key = NULL;
     const json_t *value = NULL;
     json_object_foreach(json_array_get(json_object_get(report, "rows"), 0), key, value) {
@@ -78,6 +111,7 @@ static void a_device_that_lacks_something_is_told_what(void **state) {
     if (strstr(text_at(row_of(report, "ant", 4), "renderer"), "llvmpipe")) {
         assert_contains(text_at(row_of(report, "compute-skin", 4), "skipped"), "needs compute shaders");
         assert_contains(text_at(row_of(report, "compute-shared", 4), "skipped"), "needs compute shaders");
+        assert_contains(text_at(row_of(report, "horde-compute", 4), "skipped"), "needs OpenGL 4.3 or OpenGL ES 3.1");
     }
 }
 
@@ -142,6 +176,7 @@ static void mistakes_are_reported(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_method_reports_what_it_costs),
+        cmocka_unit_test(the_path_is_for_the_horde_row_alone),
         cmocka_unit_test(the_table_ends_with_a_recommendation),
         cmocka_unit_test(a_device_that_lacks_something_is_told_what),
         cmocka_unit_test(rows_over_a_limit_say_so),

@@ -14,6 +14,8 @@ typedef struct fixture {
     horde_sources sources;
     horde_scene_desc scene;
     double time;
+    float quality;           /* 0: full detail */
+    horde_counters counters; /* of the last picture alone */
 } fixture;
 
 static horde_error error;
@@ -54,7 +56,8 @@ static horde_status draw_with(fixture *self, const horde_method *method, horde_p
     horde_runner runner = runner_for(&self->stage, &scene);
     runner.settings.viewpoint = (horde_viewpoint){.eye = {1, 3, 4}, .target = {0, 0.5F, 0}};
     runner.settings.shadow_reach = 12;
-    runner.settings.full_detail = true;
+    runner.settings.full_detail = self->quality == 0;
+    runner.settings.quality = self->quality;
     horde_method_input input = {asset, &scene, &runner.settings, self->stage.target.height, .memory_limit = 1 << 30};
     horde_method_run run;
     horde_status status = horde_method_start(&run, method, &input, &runner, &error);
@@ -64,7 +67,10 @@ static horde_status draw_with(fixture *self, const horde_method *method, horde_p
             align_phases(&scene, even, self->time, scene.switched);
             expect_ok(runner.renderer.update(run.self, &scene, &error));
         }
+        uint64_t before = runner.renderer.count(run.self).triangles;
         *picture = take_picture(&runner);
+        self->counters = runner.renderer.count(run.self);
+        self->counters.triangles -= before;
     }
     horde_method_stop(&run);
     horde_scene_destroy(&scene);
@@ -119,6 +125,34 @@ static void walking_turning_and_changing_clips(void **state) {
     expect_one_picture(&self, HORDE_CONTEXT_CORE);
 }
 
+/* The reference is Horde itself on the same bake, with no sprites. The camera stands in the crowd, so that some are
+ * culled, some only cast shadows, and the rest are at several levels. */
+static void culled_skinning_draws_what_horde_does(void **state) {
+    (void)state;
+    fixture self = fixture_for(&zombie, HORDE_SCENE_FIELD, 0.1);
+    self.scene.count = 150;
+    self.stage = open_stage(HORDE_CONTEXT_ES, 192, 128);
+    self.quality = 1;
+    horde_method meshes = horde_baked_method;
+    meshes.source = HORDE_SOURCE_BONE_LEVELS;
+    meshes.reduces_detail = true;
+    horde_picture expected;
+    horde_picture picture;
+    expect_ok(draw_with(&self, &meshes, &expected));
+    horde_counters horde = self.counters;
+    expect_ok(draw_with(&self, &horde_culled_skin_method, &picture));
+    assert_true(percent_different(&picture, &expected) < SAME);
+    assert_int_equal(self.counters.drawn, horde.drawn);
+    assert_int_equal(self.counters.triangles, horde.triangles);
+    assert_in_range(horde.drawn, 20, 130);
+    uint64_t full = horde_asset_get_info(self.sources.assets[HORDE_SOURCE_BONE_LEVELS])->levels->triangle_count;
+    assert_true(horde.pass_triangles[0] < full * horde.drawn * 3 / 4);
+    horde_picture_destroy(&picture);
+    horde_picture_destroy(&expected);
+    horde_sources_destroy(&self.sources);
+    horde_stage_close(&self.stage);
+}
+
 static void a_textured_character_from_outside(void **state) {
     (void)state;
     const char *const path = SOURCE_DIR "/../shared/models/ant-zombies/12-walk1.glb";
@@ -137,7 +171,8 @@ static void masks_and_several_materials(void **state) {
     horde_picture pictures[HORDE_METHOD_COUNT];
     for (int i = 0; i < HORDE_METHOD_COUNT; i++) {
         const horde_method *method = horde_methods[i];
-        horde_store store = method->source == HORDE_SOURCE_BONES ? HORDE_STORE_BONES : HORDE_STORE_VERTICES;
+        bool bones = method->source == HORDE_SOURCE_BONES || method->source == HORDE_SOURCE_BONE_LEVELS;
+        horde_store store = bones ? HORDE_STORE_BONES : HORDE_STORE_VERTICES;
         horde_asset *asset = puppet_asset(&(puppet_desc){.store = store, .first_clip = PUPPET_STILL, .clip_count = 1});
         horde_scene scene;
         expect_ok(horde_scene_create(&scene, &(horde_scene_desc){HORDE_SCENE_TOP, 6, 0, 1}, asset, &error));
@@ -169,6 +204,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(standing_in_three_passes),
         cmocka_unit_test(walking_turning_and_changing_clips),
+        cmocka_unit_test(culled_skinning_draws_what_horde_does),
         cmocka_unit_test(a_textured_character_from_outside),
         cmocka_unit_test(masks_and_several_materials),
     };

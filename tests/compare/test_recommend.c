@@ -74,12 +74,25 @@ static void advice_is_for_the_largest_count_that_ran(void **state) {
     assert_contains(recommend(rows, 1, 0).text, "No animated method ran");
 }
 
+static void a_lead_is_over_each_rival_that_ran(void **state) {
+    (void)state;
+    horde_row rows[] = {ran(&horde_ant_method, 10, 90, 50, 1), ran(&horde_horde_raster_method, 10, 3, 50, 1),
+                        failed(&horde_horde_compute_method, 10), ran(&horde_culled_skin_method, 10, 1.5, 50, 1)};
+    assert_string_equal(horde_lead_of(&rows[1], rows, 4).text,
+                        "horde-raster is 0.50 times as fast as culled-skin, and 30.0 times as fast as ant");
+    assert_string_equal(horde_lead_of(&rows[2], rows, 4).text, "");
+    assert_string_equal(horde_lead_of(&rows[3], rows, 4).text, "");
+    rows[0] = failed(&horde_ant_method, 10);
+    assert_string_equal(horde_lead_of(&rows[1], rows, 4).text, "horde-raster is 0.50 times as fast as culled-skin");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_fastest_with_a_good_picture_wins),
         cmocka_unit_test(another_method_can_beat_horde),
         cmocka_unit_test(bones_are_for_when_they_are_faster_or_vertices_do_not_fit),
         cmocka_unit_test(advice_is_for_the_largest_count_that_ran),
+        cmocka_unit_test(a_lead_is_over_each_rival_that_ran),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -35,7 +35,7 @@ typedef struct compare_options {
 static const struct argp_option flags[] = {
     {"method", OPTION_METHOD, "NAME,...", 0,
      "Only these: cpu-skin, vertex-skin, compute-skin, compute-shared, sprites, ant, ant-ordered, static, bones, "
-     "baked, horde",
+     "baked, horde, horde-raster, horde-compute, culled-skin",
      0},
     {"frames", OPTION_FRAMES, "N", 0, "Frames to time for a row, if they fit the time limit (default 60)", 0},
     {"time-limit", OPTION_TIME_LIMIT, "SECONDS", 0,
@@ -117,6 +117,7 @@ static horde_status complete_desc(compare_options *options, horde_sources *sourc
     desc->count_count = scene->count_count;
     desc->quality = scene->quality;
     desc->full_detail = scene->full_detail;
+    desc->path = scene->path;
     desc->host = horde_thread_host(&scene->threads);
     desc->on_start = isatty(STDERR_FILENO) ? show_progress : NULL;
     return HORDE_OK;

@@ -1,4 +1,5 @@
-/* The methods that Horde itself draws: full detail from either store, sprites alone, and everything on. */
+/* The methods that Horde itself draws: full detail from either store, sprites alone, and everything on, by either path.
+ */
 #include "base/error.h"
 #include "compare/method.h"
 #include "compare/skeleton.h"
@@ -13,28 +14,51 @@ enum {
     MAX_SPRITE_BYTES = 256 << 20 /* more would take minutes to render */
 };
 
+typedef struct skinning_tally {
+    uint64_t vertices;
+    uint64_t compute_passes[2][2];                   /* that are not yet in `vertices`: by [shadow][depth_only] */
+    horde_skinning_cost costs[HORDE_COUNTED_LEVELS]; /* zero in the vertex store */
+} skinning_tally;
+
 typedef struct library {
     horde_scene_crowd scene_crowd;
     horde_sprites *sprites;
-    horde_skinning_cost *skinning; /* for each level; zero in the vertex store */
-    uint64_t skinned_vertices;
+    skinning_tally *skinning;
 } library;
+
+/* Adds what the last frame's list skins in some passes. */
+static void add_passes(const library *self, const horde_draw_list *list, bool depth_only, uint64_t passes) {
+    horde_list_counts counts = horde_crowd_renderer_counts(&self->scene_crowd.renderer, list);
+    for (int level = 0; level < HORDE_COUNTED_LEVELS; level++) {
+        const horde_skinning_cost *cost = &self->skinning->costs[level];
+        self->skinning->vertices += passes * counts.levels[level] * (depth_only ? cost->depth_pass : cost->color_pass);
+    }
+}
 
 static horde_status draw(void *method, const horde_camera *camera, const horde_gl_pass *pass, horde_error *error) {
     library *self = method;
     const horde_draw_list *list = horde_crowd_renderer_list(&self->scene_crowd.renderer, camera);
-    for (const horde_batch *batch = list->batches; batch < list->batches + list->batch_count; batch++) {
-        if (batch->level < HORDE_LEVEL_SPRITE_GROUPS) {
-            const horde_skinning_cost *cost = &self->skinning[batch->level];
-            self->skinned_vertices += (uint64_t)batch->count * (pass->depth_only ? cost->depth_pass : cost->color_pass);
-        }
+    if (list->camera.path == HORDE_PATH_COMPUTE) {
+        /* Reading its counts would wait for the GPU, so that is left until the figures are asked for. */
+        self->skinning->compute_passes[camera->shadow][pass->depth_only]++;
+    } else {
+        add_passes(self, list, pass->depth_only, 1);
     }
-    return horde_gl_draw(self->scene_crowd.renderer.gl, list, pass, error);
+    return horde_crowd_drawable(&self->scene_crowd.renderer).draw(self, camera, pass, error);
 }
 
-static horde_counters count(const void *self) {
+static horde_counters count(const void *method) {
+    const library *self = method;
+    const horde_crowd_renderer *renderer = &self->scene_crowd.renderer;
+    for (int shadow = 0; shadow < 2; shadow++) {
+        for (int depth_only = 0; depth_only < 2; depth_only++) {
+            uint64_t *passes = &self->skinning->compute_passes[shadow][depth_only];
+            add_passes(self, shadow ? renderer->sun_list : renderer->eye_list, depth_only, *passes);
+            *passes = 0;
+        }
+    }
     horde_counters counters = horde_scene_crowd_count(self);
-    counters.skinned_vertices = ((const library *)self)->skinned_vertices;
+    counters.skinned_vertices = self->skinning->vertices;
     return counters;
 }
 
@@ -42,12 +66,13 @@ static horde_status create_crowd(void *method, const horde_method_input *input, 
                                  horde_error *error) {
     library *self = method;
     const horde_asset_info *info = horde_asset_get_info(input->asset);
-    self->skinning = calloc(info->level_count, sizeof *self->skinning);
+    self->skinning = calloc(1, sizeof *self->skinning);
     if (!self->skinning) {
         return HORDE_OUT_OF_MEMORY(error);
     }
-    for (uint32_t level = 0; level < info->level_count && info->store == HORDE_STORE_BONES; level++) {
-        HORDE_TRY(horde_skinning_cost_of(input->asset, level, &self->skinning[level], error));
+    uint32_t skinned_levels = info->store == HORDE_STORE_BONES ? info->level_count : 0;
+    for (uint32_t level = 0; level < skinned_levels && level < HORDE_COUNTED_LEVELS; level++) {
+        HORDE_TRY(horde_skinning_cost_of(input->asset, level, &self->skinning->costs[level], error));
     }
     *renderer = horde_scene_crowd_renderer(&self->scene_crowd);
     renderer->drawable.draw = draw;
@@ -154,6 +179,29 @@ const horde_method horde_horde_method = {
     .summary = "Horde with culling, mesh levels and sprites",
     .source = HORDE_SOURCE_USER,
     .reduces_detail = true,
+    .path = HORDE_PATH_AUTO,
+    .size = sizeof(library),
+    .create = create_with_sprites,
+    .destroy = destroy,
+};
+
+const horde_method horde_horde_raster_method = {
+    .name = "horde-raster",
+    .summary = "Horde, culled on the CPU and rasterised by the hardware",
+    .source = HORDE_SOURCE_USER,
+    .reduces_detail = true,
+    .path = HORDE_PATH_RASTER,
+    .size = sizeof(library),
+    .create = create_with_sprites,
+    .destroy = destroy,
+};
+
+const horde_method horde_horde_compute_method = {
+    .name = "horde-compute",
+    .summary = "Horde, culled on the GPU, with small triangles rasterised in compute shaders",
+    .source = HORDE_SOURCE_USER,
+    .reduces_detail = true,
+    .path = HORDE_PATH_COMPUTE,
     .size = sizeof(library),
     .create = create_with_sprites,
     .destroy = destroy,

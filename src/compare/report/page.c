@@ -104,6 +104,12 @@ static void write_table(const horde_row *rows, size_t count, FILE *out) {
 static bool write_count(const horde_row *rows, size_t count, FILE *out) {
     fprintf(out, "<h2>%s characters</h2>\n", horde_format_count(rows->count).text);
     write_table(rows, count, out);
+    for (const horde_row *row = rows; row < rows + count; row++) {
+        horde_lead lead = horde_lead_of(row, rows, count);
+        if (lead.text[0]) {
+            fprintf(out, "<p>%s.\n", lead.text);
+        }
+    }
     fputs("<div class=charts>\n", out);
     horde_write_bars(rows, count, &horde_frame_time, out);
     horde_write_bars(rows, count, &horde_gpu_memory, out);

@@ -16,6 +16,21 @@ typedef struct horde_recommendation {
 horde_recommendation horde_recommend(const horde_comparison *comparison);
 
 enum {
+    HORDE_RIVAL_COUNT = 2
+};
+
+/* The methods that Horde's lead is quoted over: a good engine's, and the one that Horde grew from. */
+extern const horde_method *const horde_rivals[HORDE_RIVAL_COUNT];
+
+typedef struct horde_lead {
+    double over[HORDE_RIVAL_COUNT]; /* the rival's frame time over the row's; 0 if the rival did not run */
+    char text[128];                 /* empty unless the row is one of Horde's paths, and it and a rival both ran */
+} horde_lead;
+
+/* Of one of the `count` rows that share a number of characters. */
+horde_lead horde_lead_of(const horde_row *row, const horde_row *rows, size_t count);
+
+enum {
     HORDE_COLUMN_COUNT = 8
 };
 

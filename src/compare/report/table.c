@@ -67,6 +67,12 @@ static void write_rows(const horde_row *rows, size_t count, FILE *out) {
         }
     }
     fputc('\n', out);
+    for (const horde_row *row = rows; row < rows + count; row++) {
+        horde_lead lead = horde_lead_of(row, rows, count);
+        if (lead.text[0]) {
+            fprintf(out, "%s.\n", lead.text);
+        }
+    }
 }
 
 void horde_write_table(const horde_comparison *comparison, FILE *out) {
@@ -103,6 +109,22 @@ static json_t *row_json(const horde_row *row) {
     return object;
 }
 
+static json_t *leads_json(const horde_comparison *comparison) {
+    json_t *leads = json_array();
+    for (size_t i = 0; i < comparison->row_count; i++) {
+        const horde_row *row = &comparison->rows[i];
+        horde_lead lead = horde_lead_of(row, row - i % comparison->method_count, comparison->method_count);
+        for (int rival = 0; rival < HORDE_RIVAL_COUNT; rival++) {
+            if (lead.over[rival] > 0) {
+                json_array_append_new(leads, json_pack("{ss sI ss sf}", "method", row->method->name, "count",
+                                                       (json_int_t)row->count, "over", horde_rivals[rival]->name,
+                                                       "times", lead.over[rival]));
+            }
+        }
+    }
+    return leads;
+}
+
 json_t *horde_comparison_json(const horde_comparison *comparison) {
     json_t *rows = json_array();
     for (size_t i = 0; i < comparison->row_count; i++) {
@@ -110,8 +132,8 @@ json_t *horde_comparison_json(const horde_comparison *comparison) {
     }
     horde_recommendation advice = horde_recommend(comparison);
     const horde_compare_desc *desc = &comparison->desc;
-    return json_pack("{ss si si so s{ss? ss ss?}}", "scene", horde_scene_name(desc->scene.kind), "width",
-                     comparison->width, "height", comparison->height, "rows", rows, "recommendation", "method",
-                     advice.best ? advice.best->method->name : NULL, "text", advice.text, "bake_flags",
-                     advice.bake_flags[0] ? advice.bake_flags : NULL);
+    return json_pack("{ss si si so so s{ss? ss ss?}}", "scene", horde_scene_name(desc->scene.kind), "width",
+                     comparison->width, "height", comparison->height, "rows", rows, "leads", leads_json(comparison),
+                     "recommendation", "method", advice.best ? advice.best->method->name : NULL, "text", advice.text,
+                     "bake_flags", advice.bake_flags[0] ? advice.bake_flags : NULL);
 }
