@@ -84,8 +84,9 @@ static void unproject(mat4 inverse, float x, float y, float depth, vec3 point) {
 
 static int ray(lua_State *L) {
     const horde_lua_value *value = HORDE_LUA_ARGUMENT(1, "camera");
-    horde_camera camera;
-    horde_lua_read_camera(value, &camera);
+    horde_lua_camera read;
+    horde_lua_read_camera(value, &read);
+    horde_camera camera = read.camera;
     float x = horde_lua_float(HORDE_LUA_ARGUMENT(2, "x")), y = horde_lua_float(HORDE_LUA_ARGUMENT(3, "y"));
     mat4 to_clip, to_eye, inverse;
     /* Unproject in view space: in world space, far from the origin, the two points could round to one. */
@@ -110,8 +111,9 @@ static int ray(lua_State *L) {
 
 static int project(lua_State *L) {
     static const char *const names[] = {"x", "y", "z"};
-    horde_camera camera;
-    horde_lua_read_camera(HORDE_LUA_ARGUMENT(1, "camera"), &camera);
+    horde_lua_camera read;
+    horde_lua_read_camera(HORDE_LUA_ARGUMENT(1, "camera"), &read);
+    horde_camera camera = read.camera;
     vec4 point = {0, 0, 0, 1}, clip;
     for (int axis = 0; axis < 3; axis++) {
         point[axis] = horde_lua_float(HORDE_LUA_ARGUMENT(axis + 2, names[axis])) - camera.origin[axis];

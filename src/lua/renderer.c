@@ -3,9 +3,11 @@
 #include "lua/results.h"
 
 #include <epoxy/gl.h>
+#include <horde/render.h>
 
 enum {
-    MAX_UNIFORMS = 32
+    MAX_UNIFORMS = 32,
+    MAX_BATCHES = HORDE_COMPUTE_BINS /* a batch is at least one bin */
 };
 
 typedef struct uniform {
@@ -120,8 +122,34 @@ static void read_uniforms(const horde_lua_value *table, void *unused) {
     }
 }
 
+static horde_lua_view *check_view(const renderer *self, const horde_lua_value *value) {
+    horde_lua_view *view = horde_lua_check(value, &horde_lua_view_class);
+    if (view->crowd != self->crowd) {
+        horde_lua_refuse(value, "it is of another crowd than the renderer's");
+    }
+    return view;
+}
+
+static int cull(lua_State *L) {
+    renderer *self = check_usable(HORDE_LUA_ARGUMENT(1, "self"));
+    horde_lua_view *view = check_view(self, HORDE_LUA_ARGUMENT(2, "view"));
+    horde_lua_cull(HORDE_LUA_ARGUMENT(3, "camera"), view, self->graphics->gl);
+    lua_pushstring(L, horde_lua_path_names[view->list->camera.path]);
+    return 1;
+}
+
+static int count(lua_State *L) {
+    renderer *self = check_usable(HORDE_LUA_ARGUMENT(1, "self"));
+    const horde_lua_value *view_value = HORDE_LUA_ARGUMENT(2, "view");
+    const horde_draw_list *list = horde_lua_current_list(view_value, check_view(self, view_value));
+    horde_batch batches[MAX_BATCHES];
+    HORDE_LUA_TRY(L, horde_gl_read_batches, self->graphics->gl, list, batches);
+    return horde_lua_push_counts(L, batches, list->batch_count);
+}
+
 typedef struct pass_options {
     bool depth_only, linear_output, flip_winding;
+    uint32_t occluders;
     horde_lua_light light;
 } pass_options;
 
@@ -131,22 +159,21 @@ static int draw(lua_State *L) {
         HORDE_LUA_FIELD(pass_options, linear_output, flag),
         HORDE_LUA_FIELD(pass_options, flip_winding, flag),
         HORDE_LUA_FIELD(pass_options, light, light),
+        HORDE_LUA_FIELD(pass_options, occluders, count),
         {"uniforms", read_uniforms, 0},
         {0},
     };
     renderer *self = check_usable(HORDE_LUA_ARGUMENT(1, "self"));
     const horde_lua_value *view_value = HORDE_LUA_ARGUMENT(2, "view");
-    horde_lua_view *view = horde_lua_check(view_value, &horde_lua_view_class);
-    if (view->crowd != self->crowd) {
-        horde_lua_refuse(view_value, "it is of another crowd than the renderer's");
-    }
+    horde_lua_view *view = check_view(self, view_value);
     pass_options options = {0};
     self->uniforms.count = 0;
     horde_lua_options(HORDE_LUA_ARGUMENT_WITH(3, "pass", &self->uniforms), fields, &options);
     horde_gl_pass pass = {.depth_only = options.depth_only,
                           .linear_output = options.linear_output,
                           .flip_winding = options.flip_winding,
-                          .light = options.light.light};
+                          .light = options.light.light,
+                          .occluders = options.occluders};
     const horde_draw_list *list = horde_lua_current_list(view_value, view);
     horde_lua_delete_orphans(self->orphans);
     HORDE_LUA_TRY(L, horde_gl_draw, self->graphics->gl, list, &pass);
@@ -161,6 +188,7 @@ static int get_stats(lua_State *L) {
     horde_lua_set_whole(L, "upload_bytes", stats.upload_bytes);
     horde_lua_set_whole(L, "draw_calls", stats.draw_calls);
     horde_lua_set_whole(L, "triangles", stats.triangles);
+    horde_lua_set_whole(L, "trial_passes", stats.trial_passes);
     return 1;
 }
 
@@ -184,7 +212,7 @@ static int depth_texture(lua_State *L) {
 }
 
 void horde_lua_open_renderers(lua_State *L) {
-    static const luaL_Reg methods[] = {{"draw", draw}, {"get_stats", get_stats}, {0}};
+    static const luaL_Reg methods[] = {{"cull", cull}, {"draw", draw}, {"count", count}, {"get_stats", get_stats}, {0}};
     static const luaL_Reg functions[] = {{"renderer", create}, {"depth_texture", depth_texture}, {0}};
     horde_lua_open_orphans(L);
     horde_lua_define(L, &renderer_class, (const luaL_Reg *[]){methods, NULL});

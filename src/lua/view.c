@@ -2,6 +2,7 @@
 #include "lua/drawing.h"
 
 #include <math.h>
+#include <string.h>
 
 static void destroy(horde_lua_object *object) {
     horde_lua_view *self = (horde_lua_view *)object;
@@ -18,17 +19,46 @@ static bool all_zero(const float *floats, int count) {
     return count == 0;
 }
 
+const char *const horde_lua_path_names[] = {"raster", "compute", "auto", NULL};
+
+void horde_lua_read_path(const horde_lua_value *value, void *out) {
+    *(horde_path *)out = (horde_path)horde_lua_choice(value, horde_lua_path_names);
+}
+
+static void read_viewer(const horde_lua_value *value, void *out) {
+    /* This also stops a camera that names itself. */
+    if (value->parent->name && strcmp(value->parent->name, "viewer") == 0) {
+        horde_lua_refuse(value, "a viewer cannot have a viewer of its own");
+    }
+    horde_lua_camera *self = out;
+    horde_lua_camera viewer;
+    horde_lua_read_camera(value, &viewer);
+    self->viewer = viewer.camera;
+    self->camera.viewer = &self->viewer;
+}
+
+#define CAMERA_FIELD(member, reader)                                                                                   \
+    { #member, horde_lua_read_##reader, offsetof(horde_lua_camera, camera.member) }
+
 void horde_lua_read_camera(const horde_lua_value *value, void *out) {
     static const horde_lua_field fields[] = {
-        HORDE_LUA_FIELD(horde_camera, view, matrix),      HORDE_LUA_FIELD(horde_camera, projection, matrix),
-        HORDE_LUA_FIELD(horde_camera, origin, vector),    HORDE_LUA_FIELD(horde_camera, height, positive),
-        HORDE_LUA_FIELD(horde_camera, quality, positive), HORDE_LUA_FIELD(horde_camera, shadow, flag),
-        HORDE_LUA_FIELD(horde_camera, full_detail, flag), {0},
+        CAMERA_FIELD(view, matrix),
+        CAMERA_FIELD(projection, matrix),
+        CAMERA_FIELD(origin, vector),
+        CAMERA_FIELD(height, positive),
+        CAMERA_FIELD(quality, positive),
+        CAMERA_FIELD(shadow, flag),
+        CAMERA_FIELD(full_detail, flag),
+        CAMERA_FIELD(path, path),
+        CAMERA_FIELD(floor, float),
+        {"viewer", read_viewer, 0},
+        {0},
     };
-    horde_camera *camera = out;
-    *camera = (horde_camera){0};
+    horde_lua_camera *self = out;
+    const horde_camera *camera = &self->camera;
+    *self = (horde_lua_camera){0};
     horde_lua_check_type(value, LUA_TTABLE);
-    horde_lua_options(value, fields, camera);
+    horde_lua_options(value, fields, self);
     if (all_zero(camera->view, 16) || all_zero(camera->projection, 16) || camera->height == 0) {
         horde_lua_refuse(value, "a camera needs a view, a projection and a height");
     }
@@ -57,7 +87,7 @@ void horde_lua_read_light(const horde_lua_value *value, void *out) {
         colors[i][0] = NAN;
     }
     horde_lua_options(value, fields, self);
-    light->shadow_camera = self->shadow_camera.height > 0 ? &self->shadow_camera : NULL;
+    light->shadow_camera = self->shadow_camera.camera.height > 0 ? &self->shadow_camera.camera : NULL;
     bool colored = false;
     for (int i = 0; i < 3; i++) {
         colored |= !isnan(colors[i][0]);
@@ -87,12 +117,14 @@ static int create(lua_State *L) {
     return 1;
 }
 
-static void cull_now(lua_State *L, horde_lua_view *self) {
+static void cull_now(lua_State *L, horde_lua_view *self, horde_gl *gl) {
     HORDE_LUA_TRY(L, horde_lua_prepare_drawing, self->crowd);
+    horde_camera *camera = &self->camera.camera;
     horde_error error;
-    self->list = horde_view_cull(self->view, &self->camera, &error);
+    self->list = gl ? horde_gl_cull(gl, self->view, camera, &error) : horde_view_cull(self->view, camera, &error);
     self->revision = self->crowd->revision;
     horde_lua_require(L, self->list, &error);
+    camera->path = self->list->camera.path; /* a second cull in this frame must not choose again */
 }
 
 const horde_draw_list *horde_lua_current_list(const horde_lua_value *value, horde_lua_view *view) {
@@ -100,26 +132,39 @@ const horde_draw_list *horde_lua_current_list(const horde_lua_value *value, hord
         horde_lua_refuse(value, "it has not been culled");
     }
     if (view->revision != view->crowd->revision) {
-        cull_now(value->L, view);
+        cull_now(value->L, view, NULL);
     }
     return view->list;
+}
+
+void horde_lua_cull(const horde_lua_value *value, horde_lua_view *view, horde_gl *gl) {
+    horde_lua_camera read;
+    horde_lua_read_camera(value, &read);
+    view->camera = read;
+    view->camera.camera.viewer = read.camera.viewer ? &view->camera.viewer : NULL;
+    cull_now(value->L, view, gl);
+}
+
+int horde_lua_push_counts(lua_State *L, const horde_batch *batches, uint32_t count) {
+    uint32_t drawn = 0, sprites = 0;
+    for (const horde_batch *batch = batches; batch < batches + count; batch++) {
+        drawn += batch->drawn;
+        sprites += batch->level >= HORDE_LEVEL_SPRITE_GROUPS ? batch->drawn : 0;
+    }
+    horde_lua_push_whole(L, drawn);
+    horde_lua_push_whole(L, sprites);
+    return 2;
 }
 
 static int cull(lua_State *L) {
     const horde_lua_value *value = HORDE_LUA_ARGUMENT(1, "self");
     horde_lua_view *self = horde_lua_check(value, &horde_lua_view_class);
     horde_lua_use_crowd(value, self->crowd, HORDE_LUA_SEARCH);
-    horde_camera camera;
-    horde_lua_read_camera(HORDE_LUA_ARGUMENT(2, "camera"), &camera);
-    self->camera = camera;
-    cull_now(L, self);
-    uint32_t sprites = 0;
-    for (uint32_t i = 0; i < self->list->batch_count; i++) {
-        sprites += self->list->batches[i].level >= HORDE_LEVEL_SPRITE_GROUPS ? self->list->batches[i].drawn : 0;
+    horde_lua_cull(HORDE_LUA_ARGUMENT(2, "camera"), self, NULL);
+    if (self->list->camera.path == HORDE_PATH_COMPUTE) {
+        return 0; /* nothing is counted until the GPU draws it */
     }
-    horde_lua_push_whole(L, self->list->drawn);
-    horde_lua_push_whole(L, sprites);
-    return 2;
+    return horde_lua_push_counts(L, self->list->batches, self->list->batch_count);
 }
 
 void horde_lua_open_views(lua_State *L) {

@@ -7,17 +7,17 @@ os.remove(folder)
 local function quote(text) return "'" .. text:gsub("'", [['\'']]) .. "'" end
 
 -- Returns what it printed.
-local function run(status, script, flags)
-    local pipe = io.popen(("cd %s && env -u DISPLAY -u WAYLAND_DISPLAY %s run %s %s 2>&1"):format(
-        quote(folder), quote(check.build .. "/horde"), quote(script), flags))
+local function run(status, script, flags, environment)
+    local pipe = io.popen(("cd %s && env -u DISPLAY -u WAYLAND_DISPLAY %s %s run %s %s 2>&1"):format(
+        quote(folder), environment or "", quote(check.build .. "/horde"), quote(script), flags))
     local output = pipe:read "a"
     assert(select(3, pipe:close()) == status, output)
     return output
 end
 
-local function run_code(status, code, flags)
+local function run_code(status, code, flags, environment)
     check.write(folder .. "/game.lua", 'local horde, game = require "horde", require "horde.game" ' .. code)
-    return run(status, "game.lua", flags or "--headless --frames 2 --size 32x32")
+    return run(status, "game.lua", flags or "--headless --frames 2 --size 32x32", environment)
 end
 
 assert(os.execute(("mkdir %s && cp %s %s"):format(quote(folder), quote(check.build .. "/zombie.horde"), quote(folder))))
@@ -52,6 +52,7 @@ case("errors", function()
     contains(run_code(1, "x = = 1"), "game.lua:1:")
     contains(run_code(1, "game.camra = {}"), "game: unknown key 'camra'")
     contains(run_code(1, "game.camera.eye[2] = 0 / 0"), "game.camera.eye[2]: number expected, got NaN")
+    contains(run_code(1, "game.path = 'gpu'"), "game.path: 'gpu' is not one of raster, compute, auto")
     contains(run_code(1, "game.down 'anykey'"), "there is no key 'anykey'")
     contains(run_code(1, "game.text = 'hello'", ""), "cannot open a window")
     contains(run_code(1, [[game.crowds[1] = horde.crowd(horde.load "zombie.horde")
@@ -72,6 +73,19 @@ case("the picture shows the crowds and the text", function()
     local empty = picture ""
     assert(picture "game.crowds = { crowd }" ~= empty and picture "game.text = 'hi'" ~= empty)
     assert(picture "game.crowds = { crowd } function game.update() game.crowds = {} end" == empty)
+end)
+
+case("game.path chooses the path", function()
+    local function play_on(status, path, environment)
+        return run_code(status, ([[game.crowds[1] = horde.crowd(horde.load "zombie.horde", { sprites = false })
+            game.crowds[1]:spawn { scale = 3 } game.shadow_reach, game.path = 0, %q]]):format(path),
+            "--headless --frames 1 --size 96x64 -o out.png", environment)
+    end
+    play_on(0, "compute")
+    local old_device = "MESA_GL_VERSION_OVERRIDE=3.3 MESA_GLES_VERSION_OVERRIDE=3.0 LIBGL_ALWAYS_SOFTWARE=1"
+    contains(play_on(1, "compute", old_device), "the compute path needs OpenGL 4.3 or OpenGL ES 3.1")
+    play_on(0, "auto", old_device)
+    play_on(0, "raster", old_device)
 end)
 
 case("sprites are made when a crowd is first drawn", function()

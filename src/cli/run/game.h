@@ -9,6 +9,7 @@ typedef struct game_state {
     lua_State *L;
     char **arguments; /* the script's path, then its own arguments, then NULL */
     int64_t seed;     /* for math.random; below 0: a random seed */
+    horde_path default_path;
     input_state input;
     float aspect;
     double step; /* seconds, of the frame under way */

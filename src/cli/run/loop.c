@@ -49,8 +49,11 @@ static int play(horde_stage *stage, horde_text *text, game_state *game, const ru
 }
 
 int run_game(const run_options *options) {
+    /* A choice by timing would make a picture differ between runs. */
+    bool repeatable = options->headless || options->output;
     game_state game = {.arguments = options->arguments,
                        .seed = options->seed,
+                       .default_path = repeatable ? HORDE_PATH_RASTER : HORDE_PATH_AUTO,
                        .input.mouse = {0.5F, 0.5F},
                        .aspect = (float)options->width / (float)options->height};
     horde_stage stage = {0};

@@ -72,6 +72,7 @@ void game_read_module(lua_State *L, int index, game_state *game) {
         {"ground", read_ground, offsetof(game_state, settings)},
         {"shadow_reach", horde_lua_read_nonnegative, offsetof(game_state, settings.shadow_reach)},
         {"quality", horde_lua_read_positive, offsetof(game_state, settings.quality)},
+        {"path", horde_lua_read_path, offsetof(game_state, settings.path)},
         {"text", read_text, 0},
         {"folder", read_nothing, 0},
         {"down", read_nothing, 0},
@@ -83,6 +84,7 @@ void game_read_module(lua_State *L, int index, game_state *game) {
     };
     horde_lua_value module = {.L = L, .index = index, .name = "game"};
     game->settings = horde_stage_defaults();
+    game->settings.path = game->default_path;
     game->text[0] = 0;
     horde_lua_options(&module, fields, game);
     horde_lua_value crowds = push_field(&module, "crowds");

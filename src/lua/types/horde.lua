@@ -92,6 +92,8 @@
 ---@field clip string
 ---@field user any
 
+---@alias horde.Path "auto"|"raster"|"compute"
+
 ---@class (exact) horde.Camera
 ---@field view horde.Matrix
 ---@field projection horde.Matrix
@@ -100,6 +102,9 @@
 ---@field quality? number Default 1.
 ---@field shadow? boolean A light's view: coarser levels will do.
 ---@field full_detail? boolean No culling, mesh levels or sprites.
+---@field path? horde.Path Default "raster". "auto" needs `renderer:cull`.
+---@field viewer? horde.Camera For an orthographic light: the camera that its shadows are drawn for.
+---@field floor? number With `viewer`: nothing lower than this receives shadows. Default 0.
 
 ---@class (exact) horde.Light
 ---@field direction? horde.Vector Towards the sun.
@@ -116,6 +121,7 @@
 ---@field linear_output? boolean
 ---@field flip_winding? boolean
 ---@field light? horde.Light
+---@field occluders? integer On the compute path: a depth texture of what the host has drawn so far.
 ---@field uniforms? table<string, number|number[]> For the renderer's `shade_source`.
 
 ---@class horde
@@ -161,7 +167,7 @@ function horde.view(of) end
 ---@return horde.Renderer
 function horde.renderer(of, options) end
 
----The GL name of the bound framebuffer's depth texture, for `shadow_texture`.
+---The GL name of the bound framebuffer's depth texture, for `shadow_texture` or `occluders`.
 ---@return integer
 function horde.depth_texture() end
 
@@ -397,11 +403,23 @@ function crowd:pick(x, y, z, dx, dy, dz, max_distance, filter) end
 ---Its views and renderers can no longer be used.
 function crowd:close() end
 
+---Returns nothing on the compute path: see `renderer:count`.
 ---@param camera horde.Camera
 ---@return integer seen, integer sprites
 function view:cull(camera) end
 
 function view:close() end
+
+---Culls a view that this renderer will draw, once a frame. With `path = "auto"` it chooses by timing.
+---@param target horde.View
+---@param camera horde.Camera
+---@return "raster"|"compute" path
+function renderer:cull(target, camera) end
+
+---On the compute path it counts the view's last draw, and waits for the GPU.
+---@param culled horde.View
+---@return integer seen, integer sprites
+function renderer:count(culled) end
 
 ---Draws into the bound framebuffer and viewport.
 ---@param culled horde.View
@@ -409,7 +427,7 @@ function view:close() end
 function renderer:draw(culled, pass) end
 
 ---@param out? table
----@return { gpu_bytes: integer, upload_bytes: integer, draw_calls: integer, triangles: integer }
+---@return { gpu_bytes: integer, upload_bytes: integer, draw_calls: integer, triangles: integer, trial_passes: integer }
 function renderer:get_stats(out) end
 
 ---Deletes its GL objects now, if their context is current.

@@ -87,9 +87,77 @@ case("sprites are made once, on first sight, unless turned off", function()
     same({ cull(), asset:get_info().sprites.texel_size }, { { 1, 1 }, 2 / 16 })
 end)
 
+local function with(base, changes)
+    for key, value in pairs(base) do changes[key] = changes[key] or value end
+    return changes
+end
+
+case("the compute path draws the same, and counts after the draw", function()
+    local renderer, view, crowd = stage()
+    local expected, compute = top_color(renderer, view), with(camera, { path = "compute" })
+    same({ renderer:count(view) }, { 1, 0 })
+    crowd:spawn { x = 50 }
+    same(select("#", view:cull(compute)), 0)
+    check.raises("has not drawn", renderer.count, renderer, view)
+    same(top_color(renderer, view), expected, 2)
+    same({ renderer:count(view) }, { 1, 0 })
+    same(renderer:cull(view, compute), "compute")
+    crowd:spawn { clip = "still", x = 1 }
+    top_color(renderer, view)
+    same({ renderer:count(view) }, { 2, 0 })
+end)
+
+case("auto tries both paths through a renderer, and is raster without one", function()
+    local renderer, view, crowd = stage()
+    local auto, tried = with(camera, { path = "auto" }), {}
+    same({ view:cull(auto) }, { 1, 0 })
+    for _ = 1, 16 do
+        tried[renderer:cull(view, auto)] = true
+        crowd:advance(0.01)
+        assert(is_red(top_color(renderer, view)))
+    end
+    same(tried, { raster = true, compute = true })
+    assert(renderer:get_stats().trial_passes > 0)
+end)
+
+case("occluders cull what is behind them", function()
+    local renderer, view = stage()
+    local wall_renderer, wall_view, wall, id = stage()
+    wall:set(id, "transform", 0, -3, 4, 0, 0, 0, 1, 30, 30, 1)
+    local function seen(behind_wall)
+        host.clear()
+        if behind_wall then wall_renderer:draw(wall_view) end
+        renderer:cull(view, with(camera, { path = "compute" }))
+        renderer:draw(view, { occluders = horde.depth_texture() })
+        return (renderer:count(view))
+    end
+    same({ seen(false), seen(true) }, { 1, 0 })
+end)
+
+case("a light culls casters whose shadows its viewer cannot see", function()
+    local renderer, view, crowd = stage()
+    local sun = { view = horde.look_at({ 50, 50, 0 }, { 0, 0, 0 }), height = 256, shadow = true,
+        projection = horde.orthographic(-50, 50, -50, 50, 1, 200) }
+    crowd:spawn { x = -20 }
+    crowd:spawn { x = 20, y = 20 } -- its shadow falls on the origin
+    same(view:cull(sun), 3)
+    sun.viewer = camera
+    same(view:cull(sun), 2)
+    crowd:spawn { x = 20 } -- its shadow passes through the picture only below the floor
+    same(renderer:count(view), 2)
+    sun.floor = -30
+    same(view:cull(sun), 3)
+    sun.viewer = sun
+    check.raises("camera.viewer.viewer: a viewer cannot have", view.cull, view, sun)
+    check.raises("camera.viewer: a camera needs", view.cull, view, with(camera, { viewer = {} }))
+end)
+
 case("misuse", function()
     local renderer, view, crowd = stage()
     check.raises("view: it is of another crowd", renderer.draw, renderer, select(2, stage()))
+    check.raises("view: it is of another crowd", renderer.cull, renderer, select(2, stage()), camera)
+    check.raises("camera.path: 'gpu' is not one of raster, compute, auto", view.cull, view,
+        with(camera, { path = "gpu" }))
     check.raises("view: it has not been culled", renderer.draw, renderer, horde.view(crowd))
     check.raises("pass.light: unknown key 'moon'", renderer.draw, renderer, view, { light = { moon = 1 } })
     check.raises("go together", renderer.draw, renderer, view, { light = { sun = { 1, 1, 1 } } })

@@ -17,6 +17,7 @@
 ---@field ground? horde.Vector|false Its colour, or false for none.
 ---@field shadow_reach? number Default 60; 0 turns shadows off.
 ---@field quality? number
+---@field path? horde.Path Default "auto", or "raster" with --headless or -o.
 ---@field text? string
 ---@field folder string The script's own.
 local game = {}
