@@ -1,5 +1,5 @@
 if(TARGET horde-program)
-    pkg_check_modules(cli_test_packages REQUIRED IMPORTED_TARGET jansson)
+    pkg_check_modules(cli_test_packages REQUIRED IMPORTED_TARGET jansson stb)
     horde_add_tests(test-support PkgConfig::cli_test_packages)
     add_dependencies(cli-test-helpers horde-program)
     target_sources(test_cli_options PRIVATE ../bake/model.c)

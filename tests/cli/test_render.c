@@ -1,13 +1,32 @@
 /* horde render and horde bench; tests/stage/view.sh drives the window. */
 #include "cli/figures.h"
 
+#include <stb_image.h>
+
 #define RENDER "render", "z.horde", "--size=96x64", "--full-detail"
+#define BENCH "bench", "z.horde", "--size=32x32", "--full-detail", "--count=9", "--frames=1", "--json"
 #define LENS "--count=9", "--fov=50", "--fog=0.1", "--supersample=2"
 
 static int bake_zombie(void **state) {
     int result = scratch_enter(state);
     program_expect(0, "bake", ZOMBIE, "--clip=walk", "--clip=die", "-o", "z.horde");
     return result;
+}
+
+/* Of two PNG files of one size, from 0 to 255. */
+static double mean_difference(const char *first, const char *second) {
+    int width = 0;
+    int height = 0;
+    uint8_t *a = stbi_load(first, &width, &height, NULL, 3);
+    uint8_t *b = stbi_load(second, &width, &height, NULL, 3);
+    require(a && b);
+    double sum = 0;
+    for (int i = 0; i < 3 * width * height; i++) {
+        sum += abs(a[i] - b[i]);
+    }
+    stbi_image_free(a);
+    stbi_image_free(b);
+    return sum / (3 * width * height);
 }
 
 static void render_gives_one_picture_for_a_seed_and_a_time(void **state) {
@@ -40,6 +59,45 @@ static void render_takes_a_model_on_the_oldest_devices(void **state) {
                    "--size=32x32", "-o", "a.png");
     program_expect(0, RENDER, "--gl=core", "--count=2", "--scene=field", "-o", "a.png");
     assert_contains(program_errors, "--scene group shows them");
+    unsetenv("MESA_GLES_VERSION_OVERRIDE");
+    unsetenv("MESA_GL_VERSION_OVERRIDE");
+}
+
+static void either_path_draws_the_crowd(void **state) {
+    (void)state;
+    const char *const paths[] = {"raster", "compute"};
+    double drawn[2];
+    for (int i = 0; i < 2; i++) {
+        program_expect(0, BENCH, "--path", paths[i]);
+        assert_string_equal(text_at(program_json(), "path"), paths[i]);
+        drawn[i] = number_at(program_json(), "drawn");
+    }
+    assert_near(drawn[0], 9, 0);
+    assert_near(drawn[1], 9, 0);
+
+    program_expect(0, RENDER, "--count=9", "--path=raster", "-o", "a.png");
+    program_expect(0, RENDER, "--count=9", "-o", "b.png");
+    assert_true(scratch_same_files("a.png", "b.png"));
+    program_expect(0, RENDER, "--count=9", "--path=compute", "-o", "b.png");
+    program_expect(0, RENDER, "--count=1", "--path=raster", "-o", "c.png");
+    assert_true(mean_difference("a.png", "b.png") < mean_difference("a.png", "c.png") / 20);
+}
+
+static void without_compute_shaders_auto_is_raster_and_compute_fails(void **state) {
+    (void)state;
+    const char *const contexts[] = {"--gl=core", "--gl=es"};
+    setenv("MESA_GLES_VERSION_OVERRIDE", "3.0", 1);
+    setenv("MESA_GL_VERSION_OVERRIDE", "3.3", 1);
+    for (int i = 0; i < 2; i++) {
+        program_expect(0, BENCH, contexts[i], "--path=auto");
+        if (!strstr(text_at(program_json(), "renderer"), "llvmpipe")) {
+            print_message("skipped: only Mesa can be told to offer an older version\n");
+            break;
+        }
+        assert_string_equal(text_at(program_json(), "path"), "raster");
+        program_expect(1, RENDER, "--count=2", contexts[i], "--path=compute", "-o", "a.png");
+        assert_contains(program_errors, "the compute path needs OpenGL 4.3 or OpenGL ES 3.1");
+    }
     unsetenv("MESA_GLES_VERSION_OVERRIDE");
     unsetenv("MESA_GL_VERSION_OVERRIDE");
 }
@@ -90,6 +148,7 @@ static void wrong_usage_exits_with_2(void **state) {
         {"--fly=1,2,3", "--fly goes with --frames"},
         {"--fly=1,2,3,4", "--fly takes three numbers"},
         {"--gl=vulkan", "core or es"},
+        {"--path=gpu", "--path takes auto, raster or compute, not 'gpu'"},
         {"--frames=0", "--frames takes"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
@@ -133,6 +192,8 @@ int main(void) {
         cmocka_unit_test(render_gives_one_picture_for_a_seed_and_a_time),
         cmocka_unit_test(render_flies_the_camera_through_numbered_frames),
         cmocka_unit_test(render_takes_a_model_on_the_oldest_devices),
+        cmocka_unit_test(either_path_draws_the_crowd),
+        cmocka_unit_test(without_compute_shaders_auto_is_raster_and_compute_fails),
         cmocka_unit_test(bench_reports_its_figures),
         cmocka_unit_test(wrong_usage_exits_with_2),
         cmocka_unit_test(failures_exit_with_1_and_lose_nothing),
