@@ -13,7 +13,8 @@ enum {
     TRIAL_FRAMES = 4,
     LARGE_CROWD = 200000,
     MAX_STALL_FRAMES = 20,
-    FRAMES_BETWEEN_TRIALS = 1000
+    FRAMES_BETWEEN_TRIALS = 1000,
+    CULLS_UNTIL_UNUSED = 1000
 };
 
 /* About what the raster path's first frame takes for each instance, to index it. */
@@ -70,14 +71,19 @@ static void continue_trial(horde_gl_trial *trial) {
     trial->frames_left = FRAMES_BETWEEN_TRIALS;
 }
 
-/* A view's own trial, or else the one that was used longest ago. */
+/* A view's own trial, or else the one that was used longest ago. NULL if that is still in use: with more views than
+ * trials, each would otherwise start again in every frame. */
 static horde_gl_trial *trial_of(horde_gl *gl, const horde_view *view) {
     horde_gl_trial *own = gl->trials;
     for (horde_gl_trial *each = gl->trials; each < gl->trials + HORDE_GL_VIEWS && own->view != view; each++) {
         own = each->view == view || each->last_use < own->last_use ? each : own;
     }
+    gl->trial_uses++;
+    if (own->view && own->view != view && gl->trial_uses - own->last_use < CULLS_UNTIL_UNUSED) {
+        return NULL;
+    }
     *own = own->view == view ? *own : (horde_gl_trial){.view = view};
-    own->last_use = ++gl->trial_uses;
+    own->last_use = gl->trial_uses;
     return own;
 }
 
@@ -90,6 +96,9 @@ const horde_draw_list *horde_gl_cull(horde_gl *gl, horde_view *view, const horde
         return NULL;
     }
     horde_gl_trial *trial = trial_of(gl, view);
+    if (!trial) {
+        return horde_view_cull(view, camera, error);
+    }
     if (camera->path != HORDE_PATH_AUTO || !gl->has_compute) {
         *trial = (horde_gl_trial){0};
         return horde_view_cull(view, camera, error);
