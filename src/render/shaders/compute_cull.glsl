@@ -68,6 +68,9 @@ layout(r32ui, binding = 0) writeonly uniform highp uimage2DArray horde_list_imag
 #if HORDE_KERNEL == 1
 layout(local_size_x = 1) in;
 HORDE_DECLARE_CLUSTERS;
+#ifndef HORDE_TRIANGLE_IDS // a test cannot draw this many
+#define HORDE_TRIANGLE_IDS 0xFFFFFFF0u
+#endif
 
 uvec2 in_rows(uint groups) {
     return uvec2(min(groups, 32768u), (groups + 32767u) / 32768u);
@@ -84,7 +87,7 @@ void main() {
     for (uint pair = 0u; pair < 32u; pair++) {
         uint count = horde_state.counts[pair * 2u + 1u], triangles = horde_clusters[pair / 2u * 4u + 3u];
         // Each triangle needs an id of 32 bits. When they run out, the hardware draws the bin.
-        if (triangles != 0u && count > (0xFFFFFFF0u - ids) / triangles) {
+        if (triangles != 0u && count > (HORDE_TRIANGLE_IDS - ids) / triangles) {
             left_to_hardware |= 1u << pair;
             count = 0u;
         }
