@@ -19,7 +19,7 @@ fetched/play "$BUILD_DIR/zombie.horde"
 # leaves_host_alone FOLDER
 leaves_host_alone() {
     local command
-    command=$(grep '"command".*/play\.c' "$1/compile_commands.json")
+    command=$(grep '"command".*/play\.dir/' "$1/compile_commands.json")
     ! grep -oE ' -(W|f|O|D|std=)[^ ]*|horde-src/src' <<<"$command" || fail "the host was compiled with those"
     grep -qx 'CMAKE_BUILD_TYPE:STRING=' "$1/CMakeCache.txt" || fail "the host's build type was changed"
     quietly cmake --install "$1" --prefix installed
