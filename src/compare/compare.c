@@ -46,6 +46,7 @@ static horde_status start_trial(const bench *self, const horde_method *method, u
         .height = self->stage->target.height,
         .memory_limit = method->source == HORDE_SOURCE_EXACT ? UINT64_MAX : self->desc->memory_limit,
         .host = self->desc->host,
+        .user_asset = self->asset,
     };
     if (!test->input.asset) {
         return error->status;

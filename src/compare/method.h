@@ -20,9 +20,10 @@ typedef struct horde_method_input {
     const horde_asset *asset;
     const horde_scene *scene;
     const horde_stage_settings *settings;
-    int height;            /* of the picture */
-    uint64_t memory_limit; /* on the GPU */
-    horde_host host;       /* for a horde_crowd */
+    int height;                    /* of the picture */
+    uint64_t memory_limit;         /* on the GPU */
+    horde_host host;               /* for a horde_crowd */
+    const horde_asset *user_asset; /* the bake that Horde's own rows draw; NULL: `asset` */
 } horde_method_input;
 
 typedef struct horde_method {

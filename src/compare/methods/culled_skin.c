@@ -73,8 +73,10 @@ static horde_status draw(void *method, const horde_camera *camera, const horde_g
     (void)error;
     culled_skin *self = method;
     const horde_draw_list *list = camera->shadow ? self->sun : self->eye;
+    uint32_t coarsest = horde_asset_get_info(self->skin.base.asset)->level_count - 1;
     for (uint32_t i = 0; i < list->batch_count; i++) {
         horde_batch batch = list->batches[i];
+        batch.level = batch.level < coarsest ? batch.level : coarsest;
         batch.first += camera->shadow ? self->eye->entry_count : 0;
         horde_baseline_draw(&self->skin.base, &batch, camera, pass);
     }
@@ -98,7 +100,9 @@ static horde_status create(void *method, const horde_method_input *input, horde_
     renderer->drawable.draw = draw;
     renderer->update = update;
     horde_crowd_desc desc = {.host = input->host};
-    HORDE_TRY(horde_scene_crowd_create(&self->culler, input->scene, input->asset, &desc, error));
+    /* A level's measured error depends on a bake's frames, so levels are chosen by the errors that Horde's rows use. */
+    const horde_asset *judged = input->user_asset ? input->user_asset : input->asset;
+    HORDE_TRY(horde_scene_crowd_create(&self->culler, input->scene, judged, &desc, error));
     /* A new crowd fills its rows in order, so an entry of a list is the index of a character. */
     HORDE_ASSERT(horde_crowd_get_id(self->culler.crowd, base->count - 1) == self->culler.ids[base->count - 1]);
     return HORDE_OK;
