@@ -50,7 +50,8 @@ typedef struct horde_gl_pass {
     bool flip_winding;  /* the projection turns the picture upside down */
     horde_gl_light light;
     /* On the compute path: a depth texture that holds what the host has drawn with this camera so far, such as the
-     * framebuffer's own. Characters that are wholly behind it are culled. It must not be multisampled. */
+     * framebuffer's own. Characters that are wholly behind it are culled. It must hold the viewport, and not be
+     * multisampled. */
     uint32_t occluders;
     uint32_t reserved_word;
     uint64_t reserved[3];

@@ -207,13 +207,17 @@ typedef struct horde_compute_desc {
      * triangles. 0 leaves all of them to the hardware, as a multisampled or blended pass must. */
     float pixels_per_triangle;
     bool depth_from_zero; /* clip-space depth runs from 0, not from -w */
+    /* The depth test. Unless it keeps what is nearer the eye, the hardware draws all, and occluders hide nothing. */
+    bool greater_wins;
+    bool depth_clamp; /* the far plane does not clip */
+    bool float_depth; /* `depth_offset` is multiplied by the power of two at or below each depth */
     bool flip_winding;
     bool keeps_levels;                /* the view's buffer of bins holds its last pass's */
     float slope_offset, depth_offset; /* polygon offset: its factor, and its units as a depth from 0 to 1 */
-    /* The host has a depth texture to cull against. The viewport starts at this texel, and has this range of depth. */
+    /* The host has a depth texture to cull against. The viewport starts at this texel. */
     bool occluders, occluders_flipped; /* its first row is the top of clip space */
     int32_t occluder_origin[2];
-    float depth_range[2];
+    float depth_range[2]; /* the viewport's; default 0 to 1 */
     uint64_t reserved[4];
 } horde_compute_desc;
 
@@ -244,6 +248,7 @@ typedef struct horde_compute_pass {
     uint32_t cull_groups[2]; /* of HORDE_KERNEL_CULL and _LIST; the view's buffer of bins has 512 bytes for each */
     uint32_t list_entries;   /* that the list needs room for */
     uint32_t pyramid_levels, pyramid_bytes; /* 0 without occluders. Level n has a thread for each (4 << n)^2 pixels. */
+    bool rasterises; /* if not, skip the kernels after HORDE_KERNEL_LIST, and the draw that covers the viewport */
 } horde_compute_pass;
 
 /* Follows horde_renderer_pass, for the same list. The pass's draws then get their instance counts on the GPU. */

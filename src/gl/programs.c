@@ -137,12 +137,16 @@ horde_status horde_gl_make_programs(horde_gl *gl, horde_path path, horde_error *
 }
 
 horde_status horde_gl_make_compute_programs(horde_gl *gl, horde_error *error) {
-    bool bones = horde_asset_get_info(gl->info->asset)->store == HORDE_STORE_BONES;
+    horde_store store = horde_asset_get_info(gl->info->asset)->store;
+    bool bones = store == HORDE_STORE_BONES;
+    for (int kernel = 0; kernel < HORDE_KERNEL_COUNT && store != gl->compute.store; kernel++) {
+        glDeleteProgram(gl->compute.kernels[kernel].name);
+        gl->compute.kernels[kernel].name = 0;
+    }
+    gl->compute.store = store;
     for (int kernel = 0; kernel < HORDE_KERNEL_COUNT; kernel++) {
         char defines[64];
         snprintf(defines, sizeof defines, "#define HORDE_KERNEL %d\n%s", kernel, bones ? "#define HORDE_BONES\n" : "");
-        glDeleteProgram(gl->compute.kernels[kernel].name); /* it may be for the other store */
-        gl->compute.kernels[kernel].name = 0;
         HORDE_TRY(make_program(gl, &gl->compute.kernels[kernel], defines, false, "horde_compute.glsl", error));
     }
     for (uint32_t variant = 0; variant <= HORDE_VARIANT_DEPTH; variant++) {

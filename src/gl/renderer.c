@@ -40,7 +40,7 @@ static bool has(const horde_gl *gl, int version, const char *desktop_extension, 
 }
 
 static horde_status set_up(horde_gl *gl, const horde_gl_desc *desc, horde_error *error) {
-    gl->has_compute = epoxy_gl_version() >= (gl->desktop ? 43 : 31);
+    gl->depth_clamp = has(gl, 32, "GL_ARB_depth_clamp", "GL_EXT_depth_clamp");
     gl->clip_control = has(gl, 45, "GL_ARB_clip_control", "GL_EXT_clip_control");
     gl->viewport_arrays = has(gl, 41, "GL_ARB_viewport_array", "GL_OES_viewport_array");
     if (epoxy_gl_version() >= 32 || epoxy_has_gl_extension("GL_OES_draw_buffers_indexed")) {
@@ -53,6 +53,7 @@ static horde_status set_up(horde_gl *gl, const horde_gl_desc *desc, horde_error 
     size_t size = desc->shade_source ? strlen(desc->shade_source) + 1 : 0;
     char *shade = size ? horde_allocate(&desc->host, size, 1) : NULL;
     gl->desc.shade_source = shade ? memcpy(shade, desc->shade_source, size) : NULL;
+    horde_gl_find_support(gl);
     horde_renderer_desc renderer = {.host = desc->host, .textures = true, .moves = true};
     gl->renderer = horde_renderer_create(gl->crowd, &renderer, NULL);
     if (!gl->renderer || (size && !shade)) {

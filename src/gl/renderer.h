@@ -22,8 +22,14 @@ enum {
     HORDE_GL_VIEWS = HORDE_BUFFER_COUNT - HORDE_BUFFER_LISTS,
     HORDE_GL_VARIANTS = 2 * HORDE_VARIANT_UNLIT,
     HORDE_GL_POINTS = 16384,
-    HORDE_GL_DRAW_BUFFERS = 16
+    HORDE_GL_DRAW_BUFFERS = 16,
+    HORDE_GL_STORAGE_BINDINGS = 4,
+    HORDE_GL_IMAGE_UNITS = 3,
+    /* The most storage blocks and images that one kernel has. OpenGL ES 3.1 promises only 4 of the two together. */
+    HORDE_GL_KERNEL_RESOURCES = 6
 };
+
+_Static_assert((int)HORDE_UNIT_OCCLUDERS < (int)HORDE_GL_TEXTURE_UNITS, "hosts keep only so many units free");
 
 /* On the compute path, an instance with more pixels than this for each triangle is left to the hardware. */
 #define HORDE_GL_PIXELS_PER_TRIANGLE 256.0F
@@ -52,9 +58,17 @@ typedef struct horde_gl_image {
     uint64_t bytes;
 } horde_gl_image;
 
+/* The last pass of a view that wrote depths. */
+typedef struct horde_gl_depths {
+    uint32_t view, version; /* of its list */
+    GLint test;
+    bool rasterised; /* in compute */
+} horde_gl_depths;
+
 /* What the compute path keeps for a view between passes. */
 typedef struct horde_gl_view {
     uint32_t view;
+    horde_gl_depths depths;
     horde_gl_storage state, bins;
     uint64_t known_bytes; /* of `bins`, that its last pass wrote */
 } horde_gl_view;
@@ -62,11 +76,12 @@ typedef struct horde_gl_view {
 /* All zero until the compute path is used. */
 typedef struct horde_gl_compute {
     uint32_t asset_version; /* that the kernels and clusters are for */
+    horde_store store;
     horde_gl_program kernels[HORDE_KERNEL_COUNT], pixel_programs[2 /* colour, depth */];
     horde_gl_view views[HORDE_GL_VIEWS];
     horde_gl_storage clusters, pixels, pyramid;
     GLuint depth_sampler;
-    horde_gl_image images[3];
+    horde_gl_image images[HORDE_GL_IMAGE_UNITS];
     uint64_t bytes;
 } horde_gl_compute;
 
@@ -108,7 +123,10 @@ struct horde_gl {
     const horde_renderer_info *info;
     horde_gl_stats stats;
     /* What the context has. */
-    bool desktop, has_compute, clip_control, viewport_arrays;
+    bool desktop, has_compute, clip_control, depth_clamp, viewport_arrays;
+    bool shades_triangles; /* the shading source is right only on the hardware's fragments */
+    GLint64 max_storage_bytes;
+    GLint max_texture_side;
     GLint draw_buffers; /* with a colour mask each, or 0 if there is one mask for all */
     GLint clip_distances;
 
@@ -131,6 +149,10 @@ static inline const void *horde_gl_offset(size_t bytes) {
     return (const void *)bytes; /* NOLINT(performance-no-int-to-ptr): GL takes offsets into buffers as pointers */
 }
 
+static inline horde_gl_view *horde_gl_view_of(horde_gl *gl, const horde_gl_job *job) {
+    return &gl->compute.views[job->pass->list_buffer - HORDE_BUFFER_LISTS];
+}
+
 /* ---- state.c: the host's state is saved before it is changed, and restored before a call returns ---- */
 
 typedef struct horde_gl_state {
@@ -142,6 +164,12 @@ typedef struct horde_gl_masks {
     GLint of[HORDE_GL_DRAW_BUFFERS][4];
 } horde_gl_masks;
 
+/* What the kernels bind. */
+typedef struct horde_gl_bindings {
+    GLint storage, dispatch, buffers[HORDE_GL_STORAGE_BINDINGS], images[HORDE_GL_IMAGE_UNITS][6];
+    GLint64 ranges[HORDE_GL_STORAGE_BINDINGS][2];
+} horde_gl_bindings;
+
 /* Also turns off what would change an upload or a draw: unusual pixel unpacking, and primitive restart. */
 horde_gl_state horde_gl_save_state(const horde_gl *gl);
 void horde_gl_restore_state(const horde_gl *gl, const horde_gl_state *state);
@@ -151,6 +179,8 @@ void horde_gl_restore_masks(const horde_gl *gl, const horde_gl_masks *masks);
 /* Returns whether it was enabled before. */
 bool horde_gl_enable(GLenum capability, bool enabled);
 void horde_gl_bind_texture(const horde_gl *gl, uint32_t unit, GLenum target, GLuint texture);
+horde_gl_bindings horde_gl_save_bindings(void);
+void horde_gl_restore_bindings(const horde_gl_bindings *saved);
 
 /* ---- extensions.c ---- */
 
@@ -175,11 +205,29 @@ void horde_gl_use_program(const horde_gl_program *program, const horde_gl_job *j
 void horde_gl_use_material(const horde_gl *gl, const horde_gl_program *program, const horde_draw *draw);
 /* Culls and rasterises on the GPU, and fills in the rest of the job for the draws that follow. */
 horde_status horde_gl_run_compute(horde_gl *gl, horde_gl_job *job, const horde_draw_list *list, horde_error *error);
-void horde_gl_drop_compute(horde_gl *gl);
-horde_status horde_gl_check_compute(const horde_gl *gl, horde_error *error);
 /* Around a pass: these apply HORDE_PATH_AUTO's choice, and time it during a trial. */
 void horde_gl_begin_job(horde_gl *gl, horde_gl_job *job, const horde_draw_list *list);
 void horde_gl_end_job(const horde_gl_job *job);
+
+/* ---- support.c ---- */
+
+void horde_gl_find_support(horde_gl *gl);
+horde_status horde_gl_check_compute(const horde_gl *gl, horde_error *error);
+/* From the host's state as it stands. */
+horde_status horde_gl_describe_target(horde_gl *gl, const horde_gl_job *job, const horde_draw_list *list,
+                                      horde_compute_desc *desc, horde_error *error);
+
+/* ---- storage.c ---- */
+
+/* Binds a buffer, first making it if it is too small, which loses its contents. */
+horde_status horde_gl_reserve_buffer(horde_gl_storage *storage, GLuint binding, uint64_t bytes, horde_error *error);
+/* Writes the last buffer that was bound, by way of another: a driver may wait for the GPU before a direct write. */
+void horde_gl_write_buffer(horde_gl *gl, const void *data, uint32_t bytes);
+/* Binds a texture to its unit and to the image unit of the same order, first making it if it is too small. */
+horde_status horde_gl_reserve_texture(horde_gl *gl, uint32_t unit, GLenum format, uint32_t width, uint32_t height,
+                                      uint32_t layers, horde_error *error);
+uint64_t horde_gl_compute_bytes(const horde_gl_compute *compute);
+void horde_gl_drop_compute(horde_gl *gl);
 
 /* ---- uploads.c and scatter.c ---- */
 

@@ -70,3 +70,40 @@ void horde_gl_bind_texture(const horde_gl *gl, uint32_t unit, GLenum target, GLu
     glBindTexture(target, texture);
     glBindSampler(gl->desc.first_texture_unit + unit, 0);
 }
+
+horde_gl_bindings horde_gl_save_bindings(void) {
+    static const GLenum image_state[] = {GL_IMAGE_BINDING_NAME,  GL_IMAGE_BINDING_LEVEL,  GL_IMAGE_BINDING_LAYERED,
+                                         GL_IMAGE_BINDING_LAYER, GL_IMAGE_BINDING_ACCESS, GL_IMAGE_BINDING_FORMAT};
+    horde_gl_bindings saved;
+    glGetIntegerv(GL_SHADER_STORAGE_BUFFER_BINDING, &saved.storage);
+    glGetIntegerv(GL_DISPATCH_INDIRECT_BUFFER_BINDING, &saved.dispatch);
+    for (GLuint index = 0; index < HORDE_GL_STORAGE_BINDINGS; index++) {
+        glGetIntegeri_v(GL_SHADER_STORAGE_BUFFER_BINDING, index, &saved.buffers[index]);
+        glGetInteger64i_v(GL_SHADER_STORAGE_BUFFER_START, index, &saved.ranges[index][0]);
+        glGetInteger64i_v(GL_SHADER_STORAGE_BUFFER_SIZE, index, &saved.ranges[index][1]);
+    }
+    for (GLuint unit = 0; unit < HORDE_GL_IMAGE_UNITS * 6; unit++) {
+        glGetIntegeri_v(image_state[unit % 6], unit / 6, &saved.images[unit / 6][unit % 6]);
+    }
+    return saved;
+}
+
+void horde_gl_restore_bindings(const horde_gl_bindings *saved) {
+    for (GLuint index = 0; index < HORDE_GL_STORAGE_BINDINGS; index++) {
+        const GLint64 *range = saved->ranges[index];
+        if (range[1]) {
+            glBindBufferRange(GL_SHADER_STORAGE_BUFFER, index, (GLuint)saved->buffers[index], (GLintptr)range[0],
+                              (GLsizeiptr)range[1]);
+        } else {
+            glBindBufferBase(GL_SHADER_STORAGE_BUFFER, index, (GLuint)saved->buffers[index]);
+        }
+    }
+    glBindBuffer(GL_SHADER_STORAGE_BUFFER, (GLuint)saved->storage);
+    glBindBuffer(GL_DISPATCH_INDIRECT_BUFFER, (GLuint)saved->dispatch);
+    for (GLuint unit = 0; unit < HORDE_GL_IMAGE_UNITS; unit++) {
+        const GLint *image = saved->images[unit];
+        /* An empty unit reports a format that ES does not take back. */
+        glBindImageTexture(unit, (GLuint)image[0], image[1], image[2] != 0, image[3], (GLenum)image[4],
+                           image[0] ? (GLenum)image[5] : GL_R32UI);
+    }
+}

@@ -9,7 +9,8 @@ enum {
     DRAW_WORDS = 6,
     CULL_GROUP = 512,
     GROUPS_IN_ROW = 32768,
-    LIST_HEADER = 256
+    LIST_HEADER = 256,
+    MAX_SIDE = 32768 /* floats hold 256ths of a pixel this far */
 };
 
 /* Gauss-Jordan elimination with partial pivoting. `rows` is a matrix beside the identity, which becomes its inverse. */
@@ -49,7 +50,7 @@ static void set_plane(float plane[4], const horde_rows *clip, float of_z, float 
 }
 
 /* Raster space keeps clip space's x, y and w. Its z is 1 for a perspective camera, so that nearness is 1 / w, and
- * otherwise the distance behind the eye. */
+ * otherwise the distance behind the eye. False unless the depth test keeps what has more nearness. */
 static bool set_spaces(horde_compute_constants *constants, const horde_camera *camera, const horde_frustum *frustum,
                        const horde_compute_desc *desc) {
     horde_rows clip = horde_clip_rows(camera);
@@ -77,8 +78,9 @@ static bool set_spaces(horde_compute_constants *constants, const horde_camera *c
     bool reversed = constants->to_depth[2] > 0;
     set_plane(constants->near_plane, &clip, reversed ? -1.0F : 1.0F, reversed || !desc->depth_from_zero ? 1.0F : 0.0F);
     memcpy(constants->w_plane, clip.w, sizeof clip.w);
-    constants->slope_offset = reversed ? desc->slope_offset : -desc->slope_offset;
-    return constants->to_depth[2] != 0;
+    constants->slope_offset = desc->greater_wins ? desc->slope_offset : -desc->slope_offset;
+    float gain = constants->to_depth[2] * constants->depth_range[1];
+    return desc->greater_wins ? gain > 0 : gain < 0;
 }
 
 static void write_state(horde_renderer *renderer, const horde_compute_desc *desc) {
@@ -101,9 +103,20 @@ static horde_status prepare(horde_renderer *renderer, const horde_draw_list *lis
     HORDE_TRY(HORDE_CHECK_RESERVED(desc, "horde_compute_desc", error));
     HORDE_TRY(horde_renderer_check_list(renderer, list, error));
     if (list->camera.path != HORDE_PATH_COMPUTE || renderer->info.asset_version != list->asset_version ||
-        renderer->buffers[renderer->pass.list_buffer].view != list->view) {
+        renderer->buffers[renderer->pass.list_buffer].view != list->view || renderer->pass_version != list->version) {
         return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT,
                           "this needs a list of HORDE_PATH_COMPUTE, and horde_renderer_pass of it to come first");
+    }
+    const float numbers[] = {desc->pixels_per_triangle, desc->slope_offset, desc->depth_offset, desc->depth_range[0],
+                             desc->depth_range[1]};
+    if (!horde_all_finite(numbers, sizeof numbers / sizeof *numbers)) {
+        return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT,
+                          "pixels_per_triangle, an offset or the depth range is not finite");
+    }
+    if (desc->width > MAX_SIDE || desc->height > MAX_SIDE) {
+        return HORDE_FAIL(error, HORDE_ERROR_LIMIT,
+                          "the compute path takes a viewport of up to %d pixels a side, not %ux%u", MAX_SIDE,
+                          (unsigned)desc->width, (unsigned)desc->height);
     }
     const horde_asset_info *info = &renderer->info.asset->info;
     horde_model *model = &renderer->model;
@@ -115,6 +128,7 @@ static horde_status prepare(horde_renderer *renderer, const horde_draw_list *lis
     horde_frustum frustum;
     HORDE_TRY(horde_frustum_make(&frustum, &list->camera, renderer->info.asset, NULL, error));
     horde_compute_constants *constants = &renderer->compute_constants;
+    bool has_range = desc->depth_range[0] != 0 || desc->depth_range[1] != 0;
     *constants = (horde_compute_constants){
         .width = desc->width,
         .height = desc->height,
@@ -123,7 +137,9 @@ static horde_status prepare(horde_renderer *renderer, const horde_draw_list *lis
         .depth_offset = desc->depth_offset,
         .occluder_origin = {desc->occluder_origin[0], desc->occluder_origin[1]},
         .occluders_flipped = desc->occluders_flipped,
-        .depth_range = {desc->depth_range[0], desc->depth_range[1] - desc->depth_range[0]},
+        .depth_range = {desc->depth_range[0], has_range ? desc->depth_range[1] - desc->depth_range[0] : 1},
+        .depth_clamp = desc->depth_clamp,
+        .float_depth = desc->float_depth,
     };
     /* From the viewport itself, and its wider direction: the camera's `height` is only what the levels should suit. */
     horde_rows clip = horde_clip_rows(&list->camera);
@@ -131,14 +147,16 @@ static horde_status prepare(horde_renderer *renderer, const horde_draw_list *lis
         horde_max(horde_length(clip.x) * (float)desc->width, horde_length(clip.y) * (float)desc->height) / 2;
     bool usable = set_spaces(constants, &list->camera, &frustum, desc) && desc->width && desc->height;
     constants->pixels_per_triangle = usable ? desc->pixels_per_triangle : 0;
-    /* No level has more than half of the last one's room, however thin the viewport, so they fit in twice the first's.
-     */
+    /* However thin the viewport, a level has at most half of the last one's room, so all fit in twice the first's. */
     uint32_t squares[2] = {1, 1}, pyramid_levels = 1;
     for (; 4 * squares[0] < desc->width || 4 * squares[1] < desc->height; pyramid_levels++) {
         squares[0] *= 4 * squares[0] < desc->width ? 2 : 1;
         squares[1] *= 4 * squares[1] < desc->height ? 2 : 1;
     }
-    bool occluders = desc->occluders && usable && constants->depth_range[1] != 0;
+    /* Clamping, or an offset towards the eye, can bring a surface out from behind an occluder. */
+    float nearer = desc->greater_wins ? 1.0F : -1.0F;
+    bool occluders = desc->occluders && usable && !desc->depth_clamp && desc->slope_offset * nearer <= 0 &&
+                     desc->depth_offset * nearer <= 0;
     constants->pyramid_base = occluders ? squares[0] * squares[1] : 0;
     for (uint32_t level = 0; level < info->level_count && level < HORDE_MAX_MESH_LEVELS; level++) {
         constants->level_triangles[level] = info->levels[level].triangle_count;
@@ -154,6 +172,7 @@ static horde_status prepare(horde_renderer *renderer, const horde_draw_list *lis
         .constant_rows = sizeof *constants / sizeof(horde_texel),
         .cull_groups = {groups < GROUPS_IN_ROW ? groups : GROUPS_IN_ROW, (groups + GROUPS_IN_ROW - 1) / GROUPS_IN_ROW},
         .list_entries = LIST_HEADER + renderer->crowd->tables.records.capacity,
+        .rasterises = constants->pixels_per_triangle > 0,
         .pyramid_levels = occluders ? pyramid_levels : 0,
         .pyramid_bytes = 2 * constants->pyramid_base * (uint32_t)sizeof(float),
     };

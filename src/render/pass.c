@@ -92,6 +92,7 @@ static horde_status prepare(horde_renderer *renderer, const horde_draw_list *lis
     HORDE_TRY(horde_frustum_make(&frustum, &list->camera, renderer->info.asset, renderer->info.sprites, error));
     write_constants(renderer, list, &frustum);
     horde_lighting_rows(desc, &list->camera, renderer->uniforms.lighting);
+    renderer->pass_version = list->version;
     renderer->pass = (horde_pass){
         .draws = renderer->draws.items,
         .list_buffer = buffer,

@@ -34,7 +34,8 @@ typedef struct horde_compute_constants {
     float pixels_per_unit, pixels_per_triangle, slope_offset, depth_offset;
     float w_plane[4];
     uint32_t level_triangles[16];
-    float depth_range[2], unused[2];
+    float depth_range[2];
+    uint32_t depth_clamp, float_depth;
 } horde_compute_constants;
 
 /* Where a table lies in the crowd's buffer, in texels. Both are whole rows of a texture. */
@@ -72,6 +73,7 @@ struct horde_renderer {
     horde_upload upload;
 
     horde_pass pass;
+    uint32_t pass_version; /* of its list */
     HORDE_ARRAY(horde_draw) draws;
     struct {
         horde_constants constants;

@@ -71,6 +71,9 @@ static void set_orthographic_eye(horde_frustum *frustum, const horde_rows *clip,
 static void add_viewer_planes(horde_frustum *frustum, const horde_camera *light, float margin) {
     horde_rows clip = horde_clip_rows(light->viewer);
     const float *to_light = frustum->eye, nothing[4] = {0};
+    if (to_light[1] < 1e-3F) {
+        return; /* these shadows never reach the floor */
+    }
     float shift[3];
     for (int axis = 0; axis < 3; axis++) {
         shift[axis] = light->origin[axis] - light->viewer->origin[axis];
@@ -80,9 +83,6 @@ static void add_viewer_planes(horde_frustum *frustum, const horde_camera *light,
         set_plane(plane, clip.w, side < 2 ? clip.x : clip.y, side % 2 ? -1.0F : 1.0F);
         plane[3] += horde_dot(plane, shift) + margin;
         float inwards = -horde_dot(plane, to_light);
-        if (inwards > 0 && to_light[1] < 1e-3F) {
-            continue; /* these shadows never reach the floor */
-        }
         float tilt = inwards > 0 ? inwards / to_light[1] : 0;
         plane[1] += tilt;
         plane[3] -= tilt * (light->floor - light->origin[1] - margin);
@@ -110,7 +110,7 @@ static void set_thresholds(horde_frustum *frustum, const horde_asset_info *info,
     }
 }
 
-static horde_status check_camera(const horde_camera *camera, horde_error *error) {
+static horde_status check_camera(const horde_camera *camera, const char *name, horde_error *error) {
     HORDE_REQUIRE(camera, "the camera", error);
     HORDE_TRY(HORDE_CHECK_RESERVED(camera, "horde_camera", error));
     if ((unsigned)camera->path > HORDE_PATH_AUTO) {
@@ -121,23 +121,27 @@ static horde_status check_camera(const horde_camera *camera, horde_error *error)
     if (!horde_all_finite(camera->view, 16) || !horde_all_finite(camera->projection, 16) ||
         !horde_all_finite(camera->origin, 3) || !horde_all_finite(&camera->floor, 1) || !(zoom_of(&clip) > 0)) {
         return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT,
-                          "the camera's view, projection, origin or floor is unset or not finite");
+                          "the %s's view, projection, origin or floor is unset or not finite", name);
     }
     if (!horde_all_within(&camera->height, 1, 1, 1e6F)) {
-        return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "the camera's height takes the viewport's, in pixels, not %g",
+        return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "the %s's height takes the viewport's, in pixels, not %g", name,
                           camera->height);
     }
     if (!horde_all_within(&camera->quality, 1, 0, 1e6F)) {
+        return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "the %s's quality takes a number from 0 to a million, not %g",
+                          name, camera->quality);
+    }
+    if (camera->viewer && horde_is_perspective(&clip)) {
         return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT,
-                          "the camera's quality takes a number from 0 to a million, not %g", camera->quality);
+                          "the %s has perspective, and only an orthographic light takes a viewer", name);
     }
     return HORDE_OK;
 }
 
 horde_status horde_frustum_make(horde_frustum *frustum, const horde_camera *camera, const horde_asset *asset,
                                 const horde_sprites *sprites, horde_error *error) {
-    HORDE_TRY(check_camera(camera, error));
-    HORDE_TRY(camera->viewer ? check_camera(camera->viewer, error) : HORDE_OK);
+    HORDE_TRY(check_camera(camera, "camera", error));
+    HORDE_TRY(camera->viewer ? check_camera(camera->viewer, "viewer", error) : HORDE_OK);
     horde_rows clip = horde_clip_rows(camera);
     float pixels = zoom_of(&clip) * camera->height / 2;
     *frustum = (horde_frustum){.origin = {camera->origin[0], camera->origin[1], camera->origin[2]},

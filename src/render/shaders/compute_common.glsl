@@ -42,6 +42,8 @@ uniform uvec4 horde_compute[19];
 #define HORDE_W_PLANE HORDE_COMPUTE_ROW(13)
 #define HORDE_LEVEL_TRIANGLES(level) horde_compute[14u + (level) / 4u][(level) % 4u]
 #define HORDE_DEPTH_RANGE HORDE_COMPUTE_ROW(18).xy // its start and its length
+#define HORDE_DEPTH_CLAMP (horde_compute[18].z != 0u)
+#define HORDE_FLOAT_DEPTH (horde_compute[18].w != 0u)
 
 // Nearness as a key that keeps its order, for atomicMax. 0 is an empty pixel.
 uint horde_key_of(float nearness) {

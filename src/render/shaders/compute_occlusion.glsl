@@ -22,7 +22,8 @@ float nearness_at(ivec2 pixel) {
     ivec2 texel = HORDE_OCCLUDER_ORIGIN + ivec2(pixel.x, HORDE_OCCLUDERS_FLIPPED ? HORDE_TARGET_SIZE.y - 1 - pixel.y : pixel.y);
     float depth = (texelFetch(horde_occluders, texel, 0).x - HORDE_DEPTH_RANGE.x) / HORDE_DEPTH_RANGE.y;
     // A step of a 16-bit depth further away, so that rounding never hides what would pass the depth test.
-    return (depth - dot(HORDE_TO_DEPTH.xyw, vec3(screen, 1.0))) / HORDE_TO_DEPTH.z - 1.0 / 65535.0 / abs(HORDE_TO_DEPTH.z);
+    return (depth - dot(HORDE_TO_DEPTH.xyw, vec3(screen, 1.0))) / HORDE_TO_DEPTH.z -
+           1.0 / 65535.0 / abs(HORDE_TO_DEPTH.z * HORDE_DEPTH_RANGE.y);
 }
 
 void main() {

@@ -18,7 +18,7 @@ vec2 horde_unpack_halves(uint stored) {
 void main() {
     ivec2 pixel = ivec2(horde_screen * vec2(HORDE_TARGET_SIZE));
     uint key = texelFetch(horde_keys, pixel, 0).x;
-    // The host's shading may take derivatives, which are undefined after a discard. Horde's own takes none.
+    // The host's shading may sample with mipmaps, which is undefined after a discard. Horde's own does not.
 #ifndef HORDE_CUSTOM_SHADE
     if (key == 0u) {
         discard;
@@ -26,7 +26,9 @@ void main() {
 #endif
     vec4 raster = vec4((vec2(pixel) + 0.5) / vec2(HORDE_TARGET_SIZE) * 2.0 - 1.0, key == 0u ? 1.0 : horde_nearness_of(key), 1.0);
     float depth = dot(HORDE_TO_DEPTH, raster);
-    gl_FragDepth = gl_DepthRange.near + gl_DepthRange.diff * depth + HORDE_DEPTH_OFFSET;
+    float window = HORDE_DEPTH_RANGE.x + HORDE_DEPTH_RANGE.y * clamp(depth, 0.0, 1.0);
+    float step_size = HORDE_FLOAT_DEPTH ? uintBitsToFloat(floatBitsToUint(window) & 0x7F800000u) : 1.0;
+    gl_FragDepth = clamp(window + HORDE_DEPTH_OFFSET * step_size, 0.0, 1.0);
 #ifndef HORDE_DEPTH
     uvec4 stored = key == 0u ? uvec4(0u) : texelFetch(horde_surfaces, pixel, 0);
     vec4 position = HORDE_FROM_RASTER * raster, color = vec4(horde_unpack_halves(stored.x), horde_unpack_halves(stored.y));
@@ -34,7 +36,7 @@ void main() {
     vec3 emissive = vec3(uvec3(stored.w, stored.w >> 9, stored.w >> 18) & 511u) * exp2(float(stored.w >> 27) - 24.0);
     horde_fragment = horde_shade_at(position.xyz / position.w, normal, color.rgb, emissive, color.a);
 #endif
-    if (key == 0u || depth < 0.0 || depth > 1.0) { // the far plane clips here
+    if (key == 0u || (!HORDE_DEPTH_CLAMP && (depth < 0.0 || depth > 1.0))) { // the far plane clips here
         discard;
     }
 }
