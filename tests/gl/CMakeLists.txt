@@ -12,3 +12,19 @@ endforeach()
 # Newer versions have more state that must be kept.
 add_test(NAME gl_uploads_es_3.2 COMMAND test_gl_uploads)
 set_tests_properties(gl_uploads_es_3.2 PROPERTIES ENVIRONMENT "MESA_GLES_VERSION_OVERRIDE=3.2")
+
+# The compute path at its own two baselines. HORDE_PATH_AUTO also runs where there are no compute shaders.
+foreach(name gl_paths gl_targets gl_compute_memory gl_shadow_casters gl_auto gl_kernels)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT "MESA_GL_VERSION_OVERRIDE=4.3;MESA_GLSL_VERSION_OVERRIDE=430")
+    add_test(NAME ${name}_es COMMAND test_${name})
+    set_tests_properties(${name}_es PROPERTIES ENVIRONMENT "MESA_GLES_VERSION_OVERRIDE=3.1")
+endforeach()
+add_test(NAME gl_auto_3.3 COMMAND test_gl_auto)
+set_tests_properties(gl_auto_3.3 PROPERTIES ENVIRONMENT "MESA_GL_VERSION_OVERRIDE=3.3;MESA_GLSL_VERSION_OVERRIDE=330")
+add_test(NAME gl_auto_es_3.0 COMMAND test_gl_auto)
+set_tests_properties(gl_auto_es_3.0 PROPERTIES ENVIRONMENT "MESA_GLES_VERSION_OVERRIDE=3.0")
+
+find_program(GLSLANG_VALIDATOR glslangValidator)
+if(GLSLANG_VALIDATOR)
+    add_test(NAME gl_glslang COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/glslang.sh ${GLSLANG_VALIDATOR} ${PROJECT_BINARY_DIR}/shaders)
+endif()

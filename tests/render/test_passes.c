@@ -124,11 +124,45 @@ static void mistakes_are_named(void **state) {
     assert_true(horde_shader_source("horde_cull.glsl") && !horde_shader_source("cull") && !horde_shader_source(NULL));
 }
 
+static void a_compute_pass_follows_its_target_and_names_mistakes(void **state) {
+    fixture *self = *state;
+    horde_renderer *renderer = self->gpu.renderer;
+    horde_compute_desc desc = {.width = 64, .height = 48, .pixels_per_triangle = 16, .occluders = true};
+    const horde_draw_list *list = cull_from(self->view, 0, false);
+    fake_sync(&self->gpu, list);
+    assert_made(horde_renderer_pass(renderer, list, NULL, &error));
+    assert_bad(horde_renderer_compute_pass(renderer, list, &desc, &error), "HORDE_PATH_COMPUTE");
+    horde_camera camera = list->camera;
+    camera.path = HORDE_PATH_COMPUTE;
+    assert_made(list = horde_view_cull(self->view, &camera, &error));
+    assert_bad(horde_renderer_compute_pass(renderer, list, &desc, &error), "to come first");
+    fake_sync(&self->gpu, list);
+    assert_made(horde_renderer_pass(renderer, list, NULL, &error));
+    bool rasterises[2];
+    for (int greater = 0; greater < 2; greater++) {
+        const horde_compute_pass *pass;
+        desc.greater_wins = greater;
+        assert_made(pass = horde_renderer_compute_pass(renderer, list, &desc, &error));
+        assert_true(pass->list_entries > 1000 && 512 * pass->cull_groups[0] * pass->cull_groups[1] >= 1000);
+        rasterises[greater] = pass->rasterises;
+        assert_int_equal(pass->pyramid_levels > 0, pass->rasterises);
+    }
+    assert_true(rasterises[0] != rasterises[1]); /* one of the two tests keeps the farthest */
+    assert_bad(horde_renderer_compute_pass(renderer, list, NULL, &error), "is NULL");
+    assert_bad(horde_renderer_compute_pass(renderer, list, &(horde_compute_desc){.reserved = {1}}, &error),
+               "not zeroed");
+    assert_bad(horde_renderer_compute_pass(renderer, list, &(horde_compute_desc){.slope_offset = NAN}, &error),
+               "not finite");
+    assert_refused(horde_renderer_compute_pass(renderer, list, &(horde_compute_desc){.width = UINT32_MAX}, &error),
+                   HORDE_ERROR_LIMIT, "pixels a side");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         fixture_test(a_pass_draws_each_part_of_each_batch),
         fixture_test(a_large_mesh_gets_wide_indices),
         fixture_test(mistakes_are_named),
+        fixture_test(a_compute_pass_follows_its_target_and_names_mistakes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
