@@ -122,7 +122,7 @@ void main() {
         horde_clips clips = horde_find_clips(instance, false);
         for (uint index = gl_LocalInvocationIndex; index < vertex_count; index += 64u) {
             uint vertex = horde_clusters[vertices + index];
-            corners[index] = project(horde_place_sample(instance, horde_blend_clips(clips, vertex), vertex).position).xyz;
+            corners[index] = project(horde_pose_source(instance, clips, horde_read_source(vertex)).position).xyz;
         }
     }
     barrier();
@@ -222,7 +222,7 @@ void main() {
     mat3x2 uvs;
     for (uint corner = 0u; corner < 3u; corner++) {
         uint at = horde_clusters[triangle + corner] * 5u, vertex = horde_vertices[at];
-        horde_pose pose = horde_place_sample(instance, horde_blend_clips(clips, vertex), vertex);
+        horde_pose pose = horde_pose_source(instance, clips, horde_read_source(vertex));
         positions[corner] = pose.position;
         normals[corner] = pose.normal;
         uvs[corner] = uintBitsToFloat(uvec2(horde_vertices[at + 1u], horde_vertices[at + 2u]));

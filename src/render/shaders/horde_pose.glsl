@@ -125,8 +125,15 @@ float horde_find_frames(uvec4 clock, uint phase, out uvec2 frames) {
 #ifdef HORDE_BONES
 #define horde_sample highp mat3x4
 
-uint horde_skin_start(uint vertex) {
-    return vertex * (HORDE_INFLUENCE_GROUPS + 1u);
+// What an animated vertex is in every frame. It is read before the instance, so that the two waits overlap.
+struct horde_source {
+    uint first;
+    uvec4 rest, influences;
+};
+
+horde_source horde_read_source(uint vertex) {
+    uint first = vertex * (HORDE_INFLUENCE_GROUPS + 1u);
+    return horde_source(first, HORDE_LOAD_SKIN(first), HORDE_LOAD_SKIN(first + 1u));
 }
 
 horde_sample horde_read_joint(uint first) {
@@ -135,24 +142,33 @@ horde_sample horde_read_joint(uint first) {
                   uintBitsToFloat(HORDE_LOAD_FRAME(first + 2u)));
 }
 
-horde_sample horde_read_between(uvec2 frames, float blend, uint vertex) {
-    horde_sample sum = mat3x4(0.0);
+horde_sample horde_read_influence(uvec2 starts, float blend, uint influence) {
+    uint joint = (influence & 0xFFFFu) * 3u;
+    float weight = float(influence >> 16) * (1.0 / 65535.0);
+    return horde_read_joint(starts.x + joint) * (weight - weight * blend) +
+           horde_read_joint(starts.y + joint) * (weight * blend);
+}
+
+// Influences are sorted by weight, so the first that has none is the end.
+horde_sample horde_read_between(uvec2 frames, float blend, horde_source source) {
     uvec2 starts = frames * HORDE_FRAME_STRIDE;
-    for (uint group = 1u; group <= HORDE_INFLUENCE_GROUPS; group++) {
-        uvec4 influences = HORDE_LOAD_SKIN(horde_skin_start(vertex) + group);
-        // They are sorted by weight, so the first that has none is the end.
-        for (; influences.x > 0xFFFFu; influences = uvec4(influences.yzw, 0u)) {
-            uint joint = (influences.x & 0xFFFFu) * 3u;
-            float weight = float(influences.x >> 16) * (1.0 / 65535.0);
-            sum += horde_read_joint(starts.x + joint) * (weight - weight * blend) +
-                   horde_read_joint(starts.y + joint) * (weight * blend);
+    horde_sample sum = horde_read_influence(starts, blend, source.influences.x);
+    if (source.influences.y > 0xFFFFu) {
+        sum += horde_read_influence(starts, blend, source.influences.y);
+    }
+    uvec4 rest = uvec4(source.influences.zw, 0u, 0u);
+    for (uint index = 2u; rest.x > 0xFFFFu;) {
+        sum += horde_read_influence(starts, blend, rest.x);
+        rest = uvec4(rest.yzw, 0u);
+        if (++index % 4u == 0u && index / 4u < HORDE_INFLUENCE_GROUPS) {
+            rest = HORDE_LOAD_SKIN(source.first + 1u + index / 4u);
         }
     }
     return sum;
 }
 
-void horde_resolve(horde_sample rows, uint vertex, out vec3 position, out vec3 normal) {
-    uvec4 rest = HORDE_LOAD_SKIN(horde_skin_start(vertex));
+void horde_resolve(horde_sample rows, horde_source source, out vec3 position, out vec3 normal) {
+    uvec4 rest = source.rest;
     position = vec4(uintBitsToFloat(rest.xyz), 1.0) * rows;
     mat3 cofactors =
         mat3(cross(rows[1].xyz, rows[2].xyz), cross(rows[2].xyz, rows[0].xyz), cross(rows[0].xyz, rows[1].xyz));
@@ -161,6 +177,8 @@ void horde_resolve(horde_sample rows, uint vertex, out vec3 position, out vec3 n
 }
 #else
 #define horde_sample highp mat2x3
+#define horde_source highp uint
+#define horde_read_source(vertex) (vertex)
 
 horde_sample horde_read_frame(uint frame, uint vertex) {
     uvec2 stored = HORDE_LOAD_FRAME(frame * HORDE_FRAME_STRIDE + vertex).xy;
@@ -215,7 +233,7 @@ horde_clips horde_find_clips(horde_instance instance, bool previous) {
     return clips;
 }
 
-horde_sample horde_blend_clips(horde_clips clips, uint vertex) {
+horde_sample horde_blend_clips(horde_clips clips, horde_source vertex) {
     horde_sample sum = horde_read_between(clips.frames, clips.blends.x, vertex);
     if (clips.fading) {
         sum = sum * clips.weights.x + horde_read_between(clips.frames_1, clips.blends.y, vertex) * clips.weights.y;
@@ -226,9 +244,9 @@ horde_sample horde_blend_clips(horde_clips clips, uint vertex) {
     return sum;
 }
 
-horde_pose horde_place_sample(horde_instance placed, horde_sample sum, uint vertex) {
+horde_pose horde_place_sample(horde_instance placed, horde_sample sum, horde_source source) {
     vec3 position, normal;
-    horde_resolve(sum, vertex, position, normal);
+    horde_resolve(sum, source, position, normal);
     // Dividing by the scale keeps a normal square to a stretched or mirrored surface.
     vec3 scale = placed.scale;
     if (scale.y != scale.x || scale.z != scale.x || scale.x < 0.0) {
@@ -237,10 +255,15 @@ horde_pose horde_place_sample(horde_instance placed, horde_sample sum, uint vert
     return horde_pose(horde_to_world(placed, position), horde_rotate(placed.rotation, normal), placed.tint);
 }
 
+horde_pose horde_pose_source(horde_instance placed, horde_clips clips, horde_source source) {
+    return horde_place_sample(placed, horde_blend_clips(clips, source), source);
+}
+
 // `instance` comes from the draw list. `vertex` is a drawn vertex's `animated`, or an index from a depth list.
 horde_pose horde_pose_vertex(uint instance, uint vertex) {
+    horde_source source = horde_read_source(vertex);
     horde_instance placed = horde_read_instance(instance);
-    return horde_place_sample(placed, horde_blend_clips(horde_find_clips(placed, false), vertex), vertex);
+    return horde_pose_source(placed, horde_find_clips(placed, false), source);
 }
 
 // Where the vertex was before the last advance, for motion vectors. It follows clips, fades and velocity, and knows
@@ -248,7 +271,8 @@ horde_pose horde_pose_vertex(uint instance, uint vertex) {
 vec3 horde_previous_position(uint instance, uint vertex) {
     horde_instance placed = horde_read_instance(instance);
     vec3 position, normal;
-    horde_resolve(horde_blend_clips(horde_find_clips(placed, true), vertex), vertex, position, normal);
+    horde_source source = horde_read_source(vertex);
+    horde_resolve(horde_blend_clips(horde_find_clips(placed, true), source), source, position, normal);
     return horde_to_world(placed, position) - placed.velocity * HORDE_LAST_STEP;
 }
 
