@@ -16,10 +16,10 @@ static VkDescriptorType binding_type(uint32_t binding) {
                                         : VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
 }
 
-static VkPipelineShaderStageCreateInfo load_stage(const VkSpecializationInfo *variant, VkShaderStageFlagBits kind) {
+static VkPipelineShaderStageCreateInfo load_stage(const VkSpecializationInfo *shader, VkShaderStageFlagBits kind) {
     static uint32_t words[1 << 16];
     char path[4096];
-    snprintf(path, sizeof path, "%s/%u.%s.spv", SPIRV_DIR, *(const uint32_t *)variant->pData & HORDE_VARIANT_INTERFACE,
+    snprintf(path, sizeof path, "%s/%u.%s.spv", SPIRV_DIR, *(const uint32_t *)shader->pData & HORDE_SHADER_INTERFACE,
              kind == VK_SHADER_STAGE_VERTEX_BIT ? "vert" : "frag");
     FILE *file = fopen(path, "rb");
     CHECK(file, "the compiled shaders are missing from " SPIRV_DIR);
@@ -29,12 +29,12 @@ static VkPipelineShaderStageCreateInfo load_stage(const VkSpecializationInfo *va
     VK_CHECK(vkCreateShaderModule(
         gpu.device, INFO(VkShaderModuleCreateInfo, SHADER_MODULE_CREATE_INFO, NULL, 0, size, words), NULL, &module));
     return *INFO(VkPipelineShaderStageCreateInfo, PIPELINE_SHADER_STAGE_CREATE_INFO, NULL, 0, kind, module, "main",
-                 variant);
+                 shader);
 }
 
 #define STATE(Name, NAME, ...) INFO(VkPipeline##Name##StateCreateInfo, PIPELINE_##NAME##_STATE_CREATE_INFO, __VA_ARGS__)
 
-static VkPipeline create_pipeline(VkPipelineLayout layout, uint32_t variant) {
+static VkPipeline create_pipeline(VkPipelineLayout layout, uint32_t shader) {
     static const VkVertexInputBindingDescription streams[] = {{0, sizeof(uint32_t), VK_VERTEX_INPUT_RATE_INSTANCE},
                                                               {1, sizeof(horde_vertex), VK_VERTEX_INPUT_RATE_VERTEX}};
     static const VkVertexInputAttributeDescription attributes[] = {
@@ -44,10 +44,10 @@ static VkPipeline create_pipeline(VkPipelineLayout layout, uint32_t variant) {
         {3, 1, VK_FORMAT_R16G16B16A16_UNORM, offsetof(horde_vertex, color)}};
     static const VkDynamicState dynamic[] = {VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR,
                                              VK_DYNAMIC_STATE_CULL_MODE, VK_DYNAMIC_STATE_FRONT_FACE};
-    VkSpecializationInfo constant = {1, &(VkSpecializationMapEntry){0, 0, sizeof variant}, sizeof variant, &variant};
+    VkSpecializationInfo constant = {1, &(VkSpecializationMapEntry){0, 0, sizeof shader}, sizeof shader, &shader};
     VkPipelineShaderStageCreateInfo stages[] = {load_stage(&constant, VK_SHADER_STAGE_VERTEX_BIT),
                                                 load_stage(&constant, VK_SHADER_STAGE_FRAGMENT_BIT)};
-    uint32_t colors = !(variant & HORDE_VARIANT_DEPTH), mesh = !(variant & HORDE_VARIANT_SPRITE);
+    uint32_t colors = !(shader & HORDE_SHADER_DEPTH), mesh = !(shader & HORDE_SHADER_SPRITE);
     VkGraphicsPipelineCreateInfo *info = INFO(
         VkGraphicsPipelineCreateInfo, GRAPHICS_PIPELINE_CREATE_INFO,
         .pNext = INFO(VkPipelineRenderingCreateInfo, PIPELINE_RENDERING_CREATE_INFO, .colorAttachmentCount = colors,
@@ -100,11 +100,11 @@ renderer renderer_create(horde_crowd *crowd, const gpu_image *shadow_map) {
         &self.layout));
 
     const horde_renderer_info *info = horde_renderer_get_info(self.horde);
-    self.pipelines = calloc(info->variant_count, sizeof(VkPipeline));
+    self.pipelines = calloc(info->shader_count, sizeof(VkPipeline));
     self.textures = calloc(info->texture_count, sizeof *self.textures);
     CHECK(self.pipelines && self.textures, "out of memory");
-    for (uint32_t index = 0; index < info->variant_count; index++) {
-        self.pipelines[index] = create_pipeline(self.layout, info->variants[index]);
+    for (uint32_t index = 0; index < info->shader_count; index++) {
+        self.pipelines[index] = create_pipeline(self.layout, info->shaders[index]);
     }
     for (uint32_t index = 0; index < info->texture_count; index++) {
         const horde_render_texture *texture = &info->textures[index];

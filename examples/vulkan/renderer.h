@@ -10,7 +10,7 @@ typedef struct renderer {
     horde_renderer *horde;
     gpu_buffer buffers[HORDE_BUFFER_COUNT], uniforms;
     VkPipelineLayout layout;
-    VkPipeline *pipelines;           /* for each of the asset's variants */
+    VkPipeline *pipelines;           /* for each of the asset's shaders */
     VkDescriptorImageInfo *textures; /* for each of its textures */
     VkDescriptorImageInfo shadow_map;
 } renderer;

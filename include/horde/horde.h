@@ -162,6 +162,19 @@ typedef struct horde_image {
     const uint8_t *pixels;
 } horde_image;
 
+enum {
+    HORDE_MAX_PIECES = 64,
+    HORDE_MAX_VARIANTS = 64, /* the default one included */
+    HORDE_DYE_SLOTS = 4
+};
+
+/* Where a material takes dye. A dye replaces the base colour with its own, times the base's brightest channel. */
+typedef struct horde_dyeing {
+    uint32_t slot; /* that dyes all of it, from 1 to HORDE_DYE_SLOTS; or 0 */
+    /* Its red, green, blue and alpha are how much of slots 1 to 4 a place takes. It has the base texture's UVs. */
+    horde_texture mask;
+} horde_dyeing;
+
 typedef struct horde_asset_info {
     horde_store store;
     float size; /* the longest side of rest_bounds */
@@ -177,7 +190,25 @@ typedef struct horde_asset_info {
     const uint32_t *indices;
     const horde_material *materials;
     const horde_image *images;
+    /* Variant 0 is the model's own look, and mask 0 the whole body, so those two counts are at least 1. */
+    uint32_t piece_count, variant_count, mask_count;
+    const uint32_t *part_pieces; /* each part's piece, or HORDE_NONE if all wear it; NULL without pieces */
+    const horde_dyeing *dyeings; /* one for each material; NULL if nothing takes dye */
+    /* The material that stands in for another: [(variant - 1) * material_count + material]. NULL without variants. */
+    const uint32_t *variant_materials;
 } horde_asset_info;
+
+typedef enum horde_name_kind {
+    HORDE_NAME_CLIP = 0,
+    HORDE_NAME_SOCKET = 1,
+    HORDE_NAME_PIECE = 2,
+    HORDE_NAME_VARIANT = 3, /* number 0 is "default" */
+    HORDE_NAME_MASK = 4,    /* number 0 is "body" */
+    /* What the model had, which the baker's options can name. Their numbers mean nothing to a crowd. */
+    HORDE_NAME_MESH = 5,
+    HORDE_NAME_JOINT = 6,
+    HORDE_NAME_MATERIAL = 7
+} horde_name_kind;
 
 /* Both check the whole file, and return NULL if it is not sound. The path is UTF-8. */
 HORDE_API horde_asset *horde_asset_load(const char *path, const horde_asset_desc *desc, horde_error *error);
@@ -191,7 +222,10 @@ HORDE_API const horde_asset_info *horde_asset_get_info(const horde_asset *asset)
 HORDE_API const horde_clip *horde_asset_get_clip(const horde_asset *asset, uint32_t clip);
 HORDE_API const horde_marker *horde_asset_get_marker(const horde_asset *asset, uint32_t marker);
 HORDE_API const char *horde_asset_get_socket_name(const horde_asset *asset, uint32_t socket);
-/* These return HORDE_NONE for an unknown name. */
+HORDE_API const char *horde_asset_get_name(const horde_asset *asset, horde_name_kind kind, uint32_t index);
+/* These return HORDE_NONE for an unknown name. The error lists the names that there are. */
+HORDE_API uint32_t horde_asset_find(const horde_asset *asset, horde_name_kind kind, const char *name,
+                                    horde_error *error);
 HORDE_API uint32_t horde_asset_find_clip(const horde_asset *asset, const char *name);
 HORDE_API uint32_t horde_asset_find_socket(const horde_asset *asset, const char *name);
 

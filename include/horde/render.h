@@ -32,21 +32,26 @@ typedef struct horde_renderer_desc {
 
 /* ---- What the asset needs ---- */
 
-/* A variant is a shader program: the value of HORDE_VARIANT in "horde_draw.glsl". */
+/* A shader is a set of these bits: the value of HORDE_SHADER in "horde_draw.glsl". */
 enum {
     /* These three choose the program's inputs and outputs. The others can be specialization constants. */
-    HORDE_VARIANT_DEPTH = 1 << 0,
-    HORDE_VARIANT_BONES = 1 << 1,
-    HORDE_VARIANT_SPRITE = 1 << 2,
-    HORDE_VARIANT_INTERFACE = 7,
-    HORDE_VARIANT_POSITIONS = 1 << 3, /* reads no vertex attributes: the indices name animated vertices */
-    HORDE_VARIANT_BASE_TEXTURE = 1 << 4,
-    HORDE_VARIANT_NORMAL_TEXTURE = 1 << 5,
-    HORDE_VARIANT_EMISSIVE_TEXTURE = 1 << 6,
-    HORDE_VARIANT_VERTEX_COLORS = 1 << 7,
-    HORDE_VARIANT_MASKED = 1 << 8,
-    HORDE_VARIANT_DOUBLE_SIDED = 1 << 9,
-    HORDE_VARIANT_UNLIT = 1 << 10
+    HORDE_SHADER_DEPTH = 1 << 0,
+    HORDE_SHADER_BONES = 1 << 1,
+    HORDE_SHADER_SPRITE = 1 << 2,
+    HORDE_SHADER_INTERFACE = 7,
+    HORDE_SHADER_POSITIONS = 1 << 3, /* reads no vertex attributes: the indices name animated vertices */
+    HORDE_SHADER_BASE_TEXTURE = 1 << 4,
+    HORDE_SHADER_NORMAL_TEXTURE = 1 << 5,
+    HORDE_SHADER_EMISSIVE_TEXTURE = 1 << 6,
+    HORDE_SHADER_VERTEX_COLORS = 1 << 7,
+    HORDE_SHADER_MASKED = 1 << 8,
+    HORDE_SHADER_DOUBLE_SIDED = 1 << 9,
+    HORDE_SHADER_UNLIT = 1 << 10,
+    HORDE_SHADER_DYED = 1 << 11,
+    HORDE_SHADER_DYE_TEXTURE = 1 << 12,
+    /* These are in all of a crowd's shaders, from when it first uses the feature. */
+    HORDE_SHADER_MASKS = 1 << 13,
+    HORDE_SHADER_ATTACHMENTS = 1 << 14
 };
 
 /* An image, and how to sample it. The back end makes its mipmaps. */
@@ -64,9 +69,11 @@ typedef struct horde_renderer_info {
     const horde_sprites *sprites;
     const horde_render_texture *textures; /* the first is one white pixel, for materials that lack a texture */
     uint32_t texture_count;
-    const uint32_t *variants; /* all that a pass can ask for, so that they can be compiled ahead */
-    uint32_t variant_count;
-    const uint32_t *material_variants; /* for each of the asset's materials, the bits that any of its parts has */
+    const uint32_t *shaders; /* all that a pass can ask for, so that they can be compiled ahead */
+    uint32_t shader_count;
+    /* The bits that the crowd adds to each of `shaders`, which change with it while `asset_version` stays. */
+    uint32_t crowd_shader;
+    const uint32_t *material_shaders;  /* for each of the asset's materials, the bits that any of its parts has */
     const uint32_t *material_textures; /* for each of those, HORDE_DRAW_TEXTURES indices in `textures` */
     const void *indices;               /* what HORDE_BUFFER_INDICES holds */
     uint32_t index_count, index_size;  /* 2 or 4 bytes; 65535 is never a 2-byte index */
@@ -159,8 +166,8 @@ enum {
 typedef struct horde_draw {
     /* These five are laid out as the arguments of an indirect draw. `base_vertex` is 0. */
     uint32_t index_count, instance_count, first_index, base_vertex, first_instance;
-    uint32_t variant;
-    uint32_t program;  /* the variant's index in horde_renderer_info.variants */
+    uint32_t shader;
+    uint32_t program;  /* the shader's index in horde_renderer_info.shaders */
     uint32_t material; /* the asset's, or HORDE_NONE for sprites */
     uint32_t level;    /* its batch's */
     bool mirrored;

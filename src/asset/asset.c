@@ -36,6 +36,8 @@ static horde_status describe(horde_asset *asset, horde_error *error) {
     if (!asset->clips || !asset->markers || !asset->images) {
         return HORDE_OUT_OF_MEMORY(error);
     }
+    horde_count_names(contents, asset->name_starts);
+    const uint32_t *starts = asset->name_starts;
     asset->info = (horde_asset_info){
         .store = (horde_store)contents->info.store,
         .size = horde_longest_side(&contents->info.rest_bounds),
@@ -60,6 +62,12 @@ static horde_status describe(horde_asset *asset, horde_error *error) {
         .indices = contents->indices,
         .materials = contents->materials,
         .images = asset->images,
+        .piece_count = starts[HORDE_NAME_PIECE + 1] - starts[HORDE_NAME_PIECE],
+        .variant_count = 1 + starts[HORDE_NAME_VARIANT + 1] - starts[HORDE_NAME_VARIANT],
+        .mask_count = 1 + starts[HORDE_NAME_MASK + 1] - starts[HORDE_NAME_MASK],
+        .part_pieces = contents->part_piece_count ? contents->part_pieces : NULL,
+        .dyeings = contents->dyeing_count ? contents->dyeings : NULL,
+        .variant_materials = contents->variant_material_count ? contents->variant_materials : NULL,
     };
     describe_clips(asset);
     for (size_t i = 0; i < contents->marker_count; i++) {
@@ -179,26 +187,4 @@ const horde_clip *horde_asset_get_clip(const horde_asset *asset, uint32_t clip) 
 
 const horde_marker *horde_asset_get_marker(const horde_asset *asset, uint32_t marker) {
     return marker < asset->info.marker_count ? &asset->markers[marker] : NULL;
-}
-
-const char *horde_asset_get_socket_name(const horde_asset *asset, uint32_t socket) {
-    return socket < asset->info.socket_count ? asset->contents.text + asset->contents.socket_names[socket] : NULL;
-}
-
-uint32_t horde_asset_find_clip(const horde_asset *asset, const char *name) {
-    for (uint32_t i = 0; name && i < asset->info.clip_count; i++) {
-        if (strcmp(asset->clips[i].name, name) == 0) {
-            return i;
-        }
-    }
-    return HORDE_NONE;
-}
-
-uint32_t horde_asset_find_socket(const horde_asset *asset, const char *name) {
-    for (uint32_t i = 0; name && i < asset->info.socket_count; i++) {
-        if (strcmp(horde_asset_get_socket_name(asset, i), name) == 0) {
-            return i;
-        }
-    }
-    return HORDE_NONE;
 }

@@ -37,7 +37,8 @@ struct horde_asset {
     horde_clip *clips;
     horde_marker *markers;
     horde_image *images;
-    horde_timeline_root *timeline_roots; /* one a clip */
+    uint32_t name_starts[HORDE_NAME_KINDS + 1]; /* where each kind begins in `contents.names` */
+    horde_timeline_root *timeline_roots;        /* one a clip */
     horde_timeline_entry *timeline;
     uint32_t timeline_count;
     void *owned_bytes; /* NULL when borrowed */
@@ -59,6 +60,19 @@ void horde_blend_vertices(const horde_blend *blend, const horde_asset *asset, fl
 void horde_blend_vertex(const horde_blend *blend, const horde_asset *asset, uint32_t vertex, float *position,
                         float *normal);
 horde_affine horde_blend_socket(const horde_blend *blend, const horde_asset *asset, uint32_t socket);
+
+/* HORDE_NONE for a part that every instance wears. */
+static inline uint32_t horde_part_piece(const horde_asset_info *info, uint32_t part) {
+    return info->part_pieces ? info->part_pieces[part] : HORDE_NONE;
+}
+
+static inline bool horde_wears(uint64_t pieces, uint32_t piece) {
+    return piece == HORDE_NONE || (pieces >> piece & 1);
+}
+
+static inline uint32_t horde_variant_material(const horde_asset_info *info, uint32_t variant, uint32_t material) {
+    return variant ? info->variant_materials[(size_t)(variant - 1) * info->material_count + material] : material;
+}
 
 /* The phase nearest to a time, clamped to the clip. */
 static inline horde_phase horde_phase_at(double seconds, double duration) {

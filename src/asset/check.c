@@ -299,6 +299,43 @@ static horde_status check_images(const horde_contents *contents, horde_error *er
     return HORDE_OK;
 }
 
+static horde_status check_names(const horde_contents *contents, horde_error *error) {
+    for (unsigned i = 0; i < contents->name_count; i++) {
+        const horde_file_name *name = &contents->names[i];
+        if (!is_name(contents, name->name) || name->kind < (i ? name[-1].kind : HORDE_NAME_PIECE)) {
+            return HORDE_DAMAGED(error, "name %u is impossible or out of order", i);
+        }
+    }
+    return HORDE_OK;
+}
+
+static horde_status check_looks(const horde_contents *contents, horde_error *error) {
+    uint32_t starts[HORDE_NAME_KINDS + 1];
+    horde_count_names(contents, starts);
+    uint32_t pieces = starts[HORDE_NAME_PIECE + 1] - starts[HORDE_NAME_PIECE];
+    uint32_t variants = starts[HORDE_NAME_VARIANT + 1] - starts[HORDE_NAME_VARIANT];
+    if (pieces > HORDE_MAX_PIECES || variants >= HORDE_MAX_VARIANTS) {
+        return HORDE_FAIL(error, HORDE_ERROR_LIMIT, "the file has more than %d pieces or %d variants", HORDE_MAX_PIECES,
+                          HORDE_MAX_VARIANTS);
+    }
+    bool valid = contents->part_piece_count == (pieces ? contents->part_count : 0) &&
+                 (!contents->dyeing_count || contents->dyeing_count == contents->material_count) &&
+                 is_product(contents->variant_material_count, variants, contents->material_count);
+    for (size_t i = 0; valid && i < contents->part_piece_count; i++) {
+        valid = contents->part_pieces[i] < pieces || contents->part_pieces[i] == HORDE_NONE;
+    }
+    for (size_t i = 0; valid && i < contents->dyeing_count; i++) {
+        valid = contents->dyeings[i].slot <= HORDE_DYE_SLOTS && is_texture(contents, &contents->dyeings[i].mask);
+    }
+    /* What a triangle covers does not depend on the variant, except by a masked material's alpha. */
+    for (size_t i = 0; valid && i < contents->variant_material_count; i++) {
+        uint32_t other = contents->variant_materials[i], own = contents->materials[i % contents->material_count].flags;
+        valid = other < contents->material_count &&
+                !((contents->materials[other].flags ^ own) & (HORDE_MATERIAL_DOUBLE_SIDED | HORDE_MATERIAL_MASKED));
+    }
+    return valid ? HORDE_OK : HORDE_DAMAGED(error, "its pieces, dyes or variants do not fit its parts and materials");
+}
+
 horde_status horde_check_contents(const horde_contents *contents, horde_error *error) {
     HORDE_TRY(check_text(contents, error));
     HORDE_TRY(check_store(contents, error));
@@ -307,5 +344,7 @@ horde_status horde_check_contents(const horde_contents *contents, horde_error *e
     HORDE_TRY(check_levels(contents, error));
     HORDE_TRY(check_vertices(contents, error));
     HORDE_TRY(check_materials(contents, error));
+    HORDE_TRY(check_names(contents, error));
+    HORDE_TRY(check_looks(contents, error));
     return check_images(contents, error);
 }

@@ -8,7 +8,7 @@
 
 enum {
     HORDE_FILE_MAJOR = 1,
-    HORDE_FILE_MINOR = 0,
+    HORDE_FILE_MINOR = 1,
     HORDE_FILE_ALIGNMENT = 16,
     HORDE_SECTION_REQUIRED = 1 /* a reader that does not know the section must refuse the file */
 };
@@ -92,6 +92,15 @@ typedef struct horde_file_marker {
     float time;
 } horde_file_marker;
 
+enum {
+    HORDE_NAME_KINDS = HORDE_NAME_MATERIAL + 1
+};
+
+/* Sorted by kind, from HORDE_NAME_PIECE on. Variants and masks are numbered from 1. */
+typedef struct horde_file_name {
+    uint32_t kind, name;
+} horde_file_name;
+
 /* A whole file, as arrays: what the writer takes and the reader gives. */
 typedef struct horde_contents {
     horde_file_info info;
@@ -110,6 +119,11 @@ typedef struct horde_contents {
     const uint32_t *socket_names;
     const horde_affine *socket_frames; /* [frame * socket_count + socket] */
     const char *text;                  /* UTF-8 strings, each ended by a zero */
+    const horde_file_name *names;
+    const uint32_t *part_pieces;
+    const horde_dyeing *dyeings;
+    const uint32_t *variant_materials;
+    size_t name_count, part_piece_count, dyeing_count, variant_material_count;
     size_t clip_count, key_count, frame_bytes, skin_bytes, level_count, part_count, vertex_count, index_count;
     size_t material_count, image_count, pixel_bytes, marker_count, socket_count, socket_frame_count, text_bytes;
 } horde_contents;

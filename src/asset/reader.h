@@ -20,6 +20,8 @@ horde_status horde_read_header(const void *bytes, size_t size, horde_file_header
 horde_status horde_read_sections(const void *bytes, size_t size, horde_contents *contents, horde_error *error);
 /* Checks every record, so that nothing later has to. */
 horde_status horde_check_contents(const horde_contents *contents, horde_error *error);
+/* Finds where each kind of name begins, and then where the last ends. Later kinds, of a newer file, are left out. */
+void horde_count_names(const horde_contents *contents, uint32_t starts[HORDE_NAME_KINDS + 1]);
 /* Builds the timeline from checked contents. */
 horde_status horde_build_timeline(horde_asset *asset, horde_error *error);
 /* Returns NULL, or the first broken invariant of the timeline. */

@@ -12,10 +12,13 @@ typedef struct horde_section_kind {
     char tag[5];
     size_t record_size;
     size_t records_at, count_at; /* in horde_contents */
+    bool optional;               /* a reader that skips it still draws the character right */
 } horde_section_kind;
 
-#define HORDE_SECTION(tag, type, records, count)                                                                       \
-    { tag, sizeof(type), offsetof(horde_contents, records), offsetof(horde_contents, count) }
+#define HORDE_SECTION_OF(tag, type, records, count, optional)                                                          \
+    { tag, sizeof(type), offsetof(horde_contents, records), offsetof(horde_contents, count), optional }
+#define HORDE_SECTION(tag, type, records, count) HORDE_SECTION_OF(tag, type, records, count, false)
+#define HORDE_OPTIONAL_SECTION(tag, type, records, count) HORDE_SECTION_OF(tag, type, records, count, true)
 
 static const horde_section_kind horde_section_kinds[] = {
     HORDE_SECTION("TEXT", char, text, text_bytes),
@@ -33,6 +36,10 @@ static const horde_section_kind horde_section_kinds[] = {
     HORDE_SECTION("MARK", horde_file_marker, markers, marker_count),
     HORDE_SECTION("SOCK", uint32_t, socket_names, socket_count),
     HORDE_SECTION("SFRM", horde_affine, socket_frames, socket_frame_count),
+    HORDE_OPTIONAL_SECTION("NAME", horde_file_name, names, name_count),
+    HORDE_SECTION("PIEC", uint32_t, part_pieces, part_piece_count),
+    HORDE_OPTIONAL_SECTION("DYES", horde_dyeing, dyeings, dyeing_count),
+    HORDE_OPTIONAL_SECTION("VARI", uint32_t, variant_materials, variant_material_count),
 };
 
 enum {
@@ -43,7 +50,7 @@ enum {
 _Static_assert(sizeof(horde_file_header) == 32 && sizeof(horde_file_section) == 32 && sizeof(horde_file_info) == 68 &&
                    sizeof(horde_file_clip) == 72 && sizeof(horde_level) == 24 && sizeof(horde_part) == 16 &&
                    sizeof(horde_vertex) == 20 && sizeof(horde_material) == 112 && sizeof(horde_file_image) == 16 &&
-                   sizeof(horde_file_marker) == 12 && sizeof(horde_packed_vertex) == 8,
+                   sizeof(horde_file_marker) == 12 && sizeof(horde_packed_vertex) == 8 && sizeof(horde_dyeing) == 12,
                "a record of the file format has changed size");
 
 typedef struct horde_records {

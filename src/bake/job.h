@@ -3,10 +3,10 @@
 #define HORDE_BAKE_JOB_H
 
 #include "bake/list.h"
-#include "bake/name_list.h"
 #include "bake/work_limit.h"
 #include "base/debug.h"
 #include "base/error.h"
+#include "base/name_list.h"
 #include "import/rig.h"
 
 /* The limits that docs/baking.md states. */

@@ -14,12 +14,12 @@ typedef struct layout {
 } layout;
 
 /* Empty sections are left out. */
-static void add_section(layout *file, const char *tag, const void *source, uint64_t size) {
+static void add_section(layout *file, const char *tag, const void *source, uint64_t size, bool optional) {
     if (size == 0) {
         return;
     }
     uint32_t index = file->header.section_count++;
-    file->sections[index] = (horde_file_section){.flags = HORDE_SECTION_REQUIRED, .size = size};
+    file->sections[index] = (horde_file_section){.flags = optional ? 0 : HORDE_SECTION_REQUIRED, .size = size};
     memcpy(file->sections[index].tag, tag, sizeof file->sections[index].tag);
     file->sources[index] = source;
 }
@@ -27,11 +27,11 @@ static void add_section(layout *file, const char *tag, const void *source, uint6
 static void lay_out(layout *file, const horde_contents *contents) {
     *file = (layout){.header = {.major = HORDE_FILE_MAJOR, .minor = HORDE_FILE_MINOR}};
     memcpy(file->header.magic, HORDE_FILE_MAGIC, sizeof file->header.magic);
-    add_section(file, HORDE_INFO_TAG, &contents->info, sizeof contents->info);
+    add_section(file, HORDE_INFO_TAG, &contents->info, sizeof contents->info, false);
     for (size_t i = 0; i < HORDE_SECTION_KIND_COUNT; i++) {
         const horde_section_kind *kind = &horde_section_kinds[i];
         horde_records records = horde_get_records(contents, kind);
-        add_section(file, kind->tag, records.first, (uint64_t)records.count * kind->record_size);
+        add_section(file, kind->tag, records.first, (uint64_t)records.count * kind->record_size, kind->optional);
     }
     uint64_t end = sizeof file->header + file->header.section_count * sizeof file->sections[0];
     for (uint32_t i = 0; i < file->header.section_count; i++) {

@@ -1,9 +1,9 @@
 #include "cli/load.h"
 
 #include "bake/extension.h"
-#include "bake/name_list.h"
 #include "bake/values.h"
 #include "base/error.h"
+#include "base/name_list.h"
 #include "cli/messages.h"
 #include "cli/paths.h"
 

@@ -4,9 +4,9 @@
 #include "stage/program.h"
 #include "tables/constants.h"
 
-static horde_status compile(horde_mesh *mesh, uint32_t variant, const horde_mesh_desc *desc, horde_error *error) {
+static horde_status compile(horde_mesh *mesh, const horde_draw *draw, const horde_mesh_desc *desc, horde_error *error) {
     char define[40];
-    snprintf(define, sizeof define, "#define HORDE_VARIANT %u\n", (unsigned)variant);
+    snprintf(define, sizeof define, "#define HORDE_SHADER %u\n", (unsigned)draw->shader);
     const char *body = horde_shader_source("horde_draw.glsl");
     horde_program_desc program = {
         .name = "mesh",
@@ -19,7 +19,8 @@ static horde_status compile(horde_mesh *mesh, uint32_t variant, const horde_mesh
     }
     program.vertex[count++] = "\n#ifndef HORDE_POSE\n#define HORDE_POSE\n#endif\n"; /* leaves Horde's own out */
     program.vertex[count] = body;
-    return mesh->programs[variant] ? HORDE_OK : horde_program_create(&mesh->programs[variant], &program, error);
+    GLuint *name = &mesh->programs[draw->program];
+    return *name ? HORDE_OK : horde_program_create(name, &program, error);
 }
 
 static void create_vertex_arrays(horde_mesh *mesh) {
@@ -53,7 +54,7 @@ static horde_status record_level(horde_mesh *mesh, const horde_mesh_desc *desc, 
             horde_draw *pair = &mesh->draws[2 * (parts->first_part + part)];
             pair[depth] = pass->draws[part];
             pair[depth].first_index = pair[desc->no_welding ? 0 : depth].first_index;
-            HORDE_TRY(compile(mesh, pair[depth].variant, desc, error));
+            HORDE_TRY(compile(mesh, &pair[depth], desc, error));
         }
     }
     return HORDE_OK;
@@ -77,7 +78,7 @@ horde_status horde_mesh_create(horde_mesh *mesh, const horde_asset *asset, const
                                horde_error *error) {
     const horde_asset_info *info = horde_asset_get_info(asset);
     *mesh = (horde_mesh){.crowd = horde_crowd_create(asset, NULL, error),
-                         .programs = calloc(HORDE_GL_VARIANTS, sizeof *mesh->programs),
+                         .programs = calloc(HORDE_GL_SHADERS, sizeof *mesh->programs),
                          .draws = calloc(2 * (size_t)info->part_count, sizeof *mesh->draws),
                          .part_count = info->levels->part_count,
                          .vertex_count = info->levels->vertex_count,
@@ -98,8 +99,8 @@ horde_status horde_mesh_create(horde_mesh *mesh, const horde_asset *asset, const
 }
 
 void horde_mesh_destroy(horde_mesh *mesh) {
-    for (uint32_t variant = 0; mesh->programs && variant < HORDE_GL_VARIANTS; variant++) {
-        glDeleteProgram(mesh->programs[variant]);
+    for (uint32_t shader = 0; mesh->programs && shader < HORDE_GL_SHADERS; shader++) {
+        glDeleteProgram(mesh->programs[shader]);
     }
     glDeleteVertexArrays(1, &mesh->drawn_array);
     glDeleteVertexArrays(1, &mesh->welded_array);
@@ -114,7 +115,7 @@ horde_mesh_part horde_mesh_bind_part(const horde_mesh *mesh, uint32_t number, co
                                      const horde_gl_pass *pass) {
     static const char *const samplers[] = {"horde_base_texture", "horde_normal_texture", "horde_emissive_texture"};
     const horde_draw *draw = &mesh->draws[2 * (size_t)number + pass->depth_only];
-    GLuint program = mesh->programs[draw->variant];
+    GLuint program = mesh->programs[draw->program];
     glUseProgram(program);
     horde_constants constants = {0};
     horde_camera_matrix(camera, constants.view_projection);
@@ -129,7 +130,7 @@ horde_mesh_part horde_mesh_bind_part(const horde_mesh *mesh, uint32_t number, co
                            mesh->gl->asset->textures[draw->textures[role]]);
     }
     (draw->cull_back ? glEnable : glDisable)(GL_CULL_FACE);
-    bool welded = draw->variant & HORDE_VARIANT_POSITIONS && !mesh->no_welding;
+    bool welded = draw->shader & HORDE_SHADER_POSITIONS && !mesh->no_welding;
     glBindVertexArray(welded ? mesh->welded_array : mesh->drawn_array);
     uint32_t size = mesh->gl->info->index_size;
     return (horde_mesh_part){number, program, draw->index_count, size == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,

@@ -31,7 +31,7 @@ typedef struct horde_mesh {
     horde_crowd *crowd; /* of one character */
     horde_gl *gl;
     horde_draw *draws;                  /* two for each of the asset's parts: of the colour pass, and of a depth pass */
-    uint32_t *programs;                 /* by variant */
+    uint32_t *programs;                 /* by shader */
     uint32_t drawn_array, welded_array; /* vertex arrays, for the method to add its attributes to */
     uint32_t part_count, vertex_count;  /* of the full mesh */
     bool no_welding;

@@ -14,7 +14,8 @@ enum {
     LARGE_CROWD = 200000,
     MAX_STALL_FRAMES = 20,
     FRAMES_BETWEEN_TRIALS = 1000,
-    CULLS_UNTIL_UNUSED = 1000
+    CULLS_UNTIL_UNUSED = 1000,
+    PASSES_UNTIL_RELEASE = 64 /* with none on the compute path, before its memory is given back */
 };
 
 /* About what the raster path's first frame takes for each instance, to index it. */
@@ -99,7 +100,7 @@ const horde_draw_list *horde_gl_cull(horde_gl *gl, horde_view *view, const horde
     if (!trial) {
         return horde_view_cull(view, camera, error);
     }
-    if (camera->path != HORDE_PATH_AUTO || !gl->has_compute) {
+    if (camera->path != HORDE_PATH_AUTO || !gl->has_compute || gl->compute_failed) {
         *trial = (horde_gl_trial){0};
         return horde_view_cull(view, camera, error);
     }
@@ -136,7 +137,14 @@ void horde_gl_begin_job(horde_gl *gl, horde_gl_job *job, const horde_draw_list *
     }
 }
 
-void horde_gl_end_job(const horde_gl_job *job) {
+void horde_gl_end_job(horde_gl *gl, const horde_gl_job *job, const horde_draw_list *list, horde_status status) {
+    bool computed = list->camera.path == HORDE_PATH_COMPUTE;
+    /* Kernels that do not compile, or buffers that do not fit, cost the automatic choice one frame. */
+    gl->compute_failed |= computed && (status == HORDE_ERROR_GRAPHICS || status == HORDE_ERROR_MEMORY);
+    gl->raster_passes = computed ? 0 : gl->raster_passes + 1;
+    if (gl->raster_passes == PASSES_UNTIL_RELEASE) {
+        horde_gl_release_storage(gl);
+    }
     if (job->trial) {
         glFinish();
         job->trial->gpu_seconds += seconds_now();

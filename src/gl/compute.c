@@ -73,9 +73,9 @@ static void resolve_surfaces(horde_gl *gl, const horde_gl_job *job) {
         while (first->material != draw->material) {
             first++;
         }
-        if (first == draw && draw->material != HORDE_NONE && !(draw->variant & HORDE_VARIANT_MASKED)) {
+        if (first == draw && draw->material != HORDE_NONE && !(draw->shader & HORDE_SHADER_MASKED)) {
             horde_gl_use_material(gl, &gl->compute.kernels[HORDE_KERNEL_SURFACES], draw);
-            glUniform1i(glGetUniformLocation(program, "horde_variant"), (GLint)draw->variant);
+            glUniform1i(glGetUniformLocation(program, "horde_material_shader"), (GLint)draw->shader);
             glUniform1ui(glGetUniformLocation(program, "horde_material_index"), draw->material);
             glDispatchComputeIndirect(offsetof(horde_compute_state, pixel_groups));
         }
@@ -160,7 +160,8 @@ static horde_status run_kernels(horde_gl *gl, horde_gl_job *job, const horde_dra
 horde_status horde_gl_run_compute(horde_gl *gl, horde_gl_job *job, const horde_draw_list *list, horde_error *error) {
     horde_gl_compute *compute = &gl->compute;
     HORDE_TRY(horde_gl_check_compute(gl, error));
-    HORDE_TRY(compute->asset_version == gl->asset_version ? HORDE_OK : horde_gl_make_compute_programs(gl, error));
+    bool ready = compute->asset_version == gl->asset_version && compute->crowd_shader == gl->crowd_shader;
+    HORDE_TRY(ready ? HORDE_OK : horde_gl_make_compute_programs(gl, error));
     horde_compute_desc desc;
     HORDE_TRY(horde_gl_describe_target(gl, job, list, &desc, error));
     horde_gl_bindings saved = horde_gl_save_bindings();
@@ -171,6 +172,7 @@ horde_status horde_gl_run_compute(horde_gl *gl, horde_gl_job *job, const horde_d
         return status;
     }
     compute->asset_version = gl->asset_version;
+    compute->crowd_shader = gl->crowd_shader;
     compute->bytes = horde_gl_compute_bytes(compute);
     gl->stats.gpu_bytes = gl->info->gpu_bytes + compute->bytes;
     return HORDE_OK;

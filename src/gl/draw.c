@@ -46,8 +46,8 @@ static void issue_draws(horde_gl *gl, const horde_gl_job *job) {
     glCullFace(GL_BACK);
     for (uint32_t index = 0; index < pass->draw_count; index++) {
         const horde_draw *draw = &pass->draws[index];
-        const horde_gl_program *program = &gl->programs[job->compute != NULL][draw->variant];
-        if (index == 0 || draw->variant != draw[-1].variant) {
+        const horde_gl_program *program = &gl->programs[job->compute != NULL][draw->program];
+        if (index == 0 || draw->shader != draw[-1].shader) {
             use_shading_program(gl, program, job);
         }
         horde_gl_use_material(gl, program, draw);
@@ -130,7 +130,7 @@ horde_status horde_gl_draw(horde_gl *gl, const horde_draw_list *list, const hord
     horde_gl_job job = {.how = pass, .pass = prepared};
     horde_gl_begin_job(gl, &job, list);
     horde_status status = draw_job(gl, &job, list, error);
-    horde_gl_end_job(&job);
+    horde_gl_end_job(gl, &job, list, status);
     if (pass->depth_only) {
         horde_gl_restore_masks(gl, &masks);
     }

@@ -1,6 +1,8 @@
 /* Compiling the shaders. */
 #include "gl/renderer.h"
 
+#include "base/debug.h"
+
 static horde_status compile(GLuint program, GLenum stage, const char *const *pieces, GLsizei count,
                             horde_error *error) {
     GLuint shader = glCreateShader(stage);
@@ -94,19 +96,24 @@ void horde_gl_set_data_units(const horde_gl *gl, GLuint program) {
     }
 }
 
-/* Does nothing if the program is made already. `file` is one of Horde's. */
-static horde_status make_program(const horde_gl *gl, horde_gl_program *program, const char *defines, bool shades,
-                                 const char *file, horde_error *error) {
+/* Does nothing if the program is made already, of the same shader. `more` is further lines of macros. */
+static horde_status make_program(const horde_gl *gl, horde_gl_program *program, uint32_t shader, const char *more,
+                                 horde_error *error) {
     static const char *const samplers[] = {"horde_base_texture", "horde_normal_texture", "horde_emissive_texture",
                                            "horde_shadow_map",   "horde_list",           "horde_surfaces",
                                            "horde_keys",         "horde_occluders"};
-    if (program->name) {
+    if (program->name && program->shader == shader) {
         return HORDE_OK;
     }
+    char defines[128];
+    snprintf(defines, sizeof defines, "#define HORDE_SHADER %u\n%s", (unsigned)shader, more);
+    bool kernel = strstr(more, "HORDE_KERNEL"), shades = !kernel && !(shader & HORDE_SHADER_DEPTH);
     GLuint name = 0;
-    HORDE_TRY(
-        horde_gl_link(gl, &name, defines, shades ? gl->desc.shade_source : NULL, horde_shader_source(file), error));
+    HORDE_TRY(horde_gl_link(gl, &name, defines, shades ? gl->desc.shade_source : NULL,
+                            horde_shader_source(kernel ? "horde_compute.glsl" : "horde_draw.glsl"), error));
+    glDeleteProgram(program->name);
     *program = (horde_gl_program){name,
+                                  shader,
                                   glGetUniformLocation(name, "horde_constants"),
                                   glGetUniformLocation(name, "horde_lighting"),
                                   glGetUniformLocation(name, "horde_material"),
@@ -120,37 +127,25 @@ static horde_status make_program(const horde_gl *gl, horde_gl_program *program, 
     return HORDE_OK;
 }
 
-static horde_status make_variant(const horde_gl *gl, horde_gl_program *program, uint32_t variant, const char *more,
-                                 horde_error *error) {
-    char defines[128];
-    snprintf(defines, sizeof defines, "#define HORDE_VARIANT %u\n%s", (unsigned)variant, more);
-    return make_program(gl, program, defines, !(variant & HORDE_VARIANT_DEPTH), "horde_draw.glsl", error);
-}
-
 horde_status horde_gl_make_programs(horde_gl *gl, horde_path path, horde_error *error) {
-    for (uint32_t index = 0; index < gl->info->variant_count; index++) {
-        uint32_t variant = gl->info->variants[index];
-        const char *indirect = path == HORDE_PATH_COMPUTE ? "#define HORDE_INDIRECT\n" : "";
-        HORDE_TRY(make_variant(gl, &gl->programs[path][variant], variant, indirect, error));
+    HORDE_ASSERT(gl->info->shader_count <= HORDE_GL_SHADERS);
+    const char *indirect = path == HORDE_PATH_COMPUTE ? "#define HORDE_INDIRECT\n" : "";
+    for (uint32_t index = 0; index < gl->info->shader_count; index++) {
+        HORDE_TRY(make_program(gl, &gl->programs[path][index], gl->info->shaders[index], indirect, error));
     }
     return HORDE_OK;
 }
 
 horde_status horde_gl_make_compute_programs(horde_gl *gl, horde_error *error) {
-    horde_store store = horde_asset_get_info(gl->info->asset)->store;
-    bool bones = store == HORDE_STORE_BONES;
-    for (int kernel = 0; kernel < HORDE_KERNEL_COUNT && store != gl->compute.store; kernel++) {
-        glDeleteProgram(gl->compute.kernels[kernel].name);
-        gl->compute.kernels[kernel].name = 0;
-    }
-    gl->compute.store = store;
+    bool bones = horde_asset_get_info(gl->info->asset)->store == HORDE_STORE_BONES;
+    uint32_t shader = gl->info->crowd_shader | (bones ? HORDE_SHADER_BONES : 0);
     for (int kernel = 0; kernel < HORDE_KERNEL_COUNT; kernel++) {
-        char defines[64];
-        snprintf(defines, sizeof defines, "#define HORDE_KERNEL %d\n%s", kernel, bones ? "#define HORDE_BONES\n" : "");
-        HORDE_TRY(make_program(gl, &gl->compute.kernels[kernel], defines, false, "horde_compute.glsl", error));
+        char define[40];
+        snprintf(define, sizeof define, "#define HORDE_KERNEL %d\n", kernel);
+        HORDE_TRY(make_program(gl, &gl->compute.kernels[kernel], shader, define, error));
     }
-    for (uint32_t variant = 0; variant <= HORDE_VARIANT_DEPTH; variant++) {
-        HORDE_TRY(make_variant(gl, &gl->compute.pixel_programs[variant], variant,
+    for (uint32_t depth = 0; depth <= HORDE_SHADER_DEPTH; depth++) {
+        HORDE_TRY(make_program(gl, &gl->compute.pixel_programs[depth], shader | depth,
                                "#define HORDE_INDIRECT\n#define HORDE_PIXELS\n", error));
     }
     return horde_gl_make_programs(gl, HORDE_PATH_COMPUTE, error);

@@ -19,9 +19,9 @@ void horde_gl_destroy(horde_gl *gl) {
         return;
     }
     horde_gl_drop_asset(gl, true);
-    for (uint32_t variant = 0; variant < HORDE_GL_VARIANTS; variant++) {
-        glDeleteProgram(gl->programs[HORDE_PATH_RASTER][variant].name);
-        glDeleteProgram(gl->programs[HORDE_PATH_COMPUTE][variant].name);
+    for (uint32_t index = 0; index < HORDE_GL_SHADERS; index++) {
+        glDeleteProgram(gl->programs[HORDE_PATH_RASTER][index].name);
+        glDeleteProgram(gl->programs[HORDE_PATH_COMPUTE][index].name);
     }
     horde_gl_drop_compute(gl);
     glDeleteProgram(gl->scatter_program);

@@ -20,7 +20,7 @@ enum {
     HORDE_UNIT_OCCLUDERS,
     HORDE_GL_CHOICES = 3,
     HORDE_GL_VIEWS = HORDE_BUFFER_COUNT - HORDE_BUFFER_LISTS,
-    HORDE_GL_VARIANTS = 2 * HORDE_VARIANT_UNLIT,
+    HORDE_GL_SHADERS = 512 + 16, /* every set of a material's nine bits, and those of depth passes and sprites */
     HORDE_GL_POINTS = 16384,
     HORDE_GL_DRAW_BUFFERS = 16,
     HORDE_GL_STORAGE_BINDINGS = 4,
@@ -44,6 +44,7 @@ typedef struct horde_gl_asset {
 
 typedef struct horde_gl_program {
     GLuint name;
+    uint32_t shader;
     GLint constants, lighting, material, compute, bin;
 } horde_gl_program;
 
@@ -76,7 +77,7 @@ typedef struct horde_gl_view {
 /* All zero until the compute path is used. */
 typedef struct horde_gl_compute {
     uint32_t asset_version; /* that the kernels and clusters are for */
-    horde_store store;
+    uint32_t crowd_shader;
     horde_gl_program kernels[HORDE_KERNEL_COUNT], pixel_programs[2 /* colour, depth */];
     horde_gl_view views[HORDE_GL_VIEWS];
     horde_gl_storage clusters, pixels, pyramid;
@@ -131,12 +132,14 @@ struct horde_gl {
     GLint clip_distances;
 
     horde_gl_asset *asset;
-    uint32_t asset_version;             /* that `asset` and the programs are ready for, or 0 */
+    uint32_t asset_version; /* that `asset` and the programs are ready for, or 0 */
+    uint32_t crowd_shader;
     GLuint buffers[HORDE_BUFFER_COUNT]; /* those that are not shareable */
-    horde_gl_program programs[2 /* by horde_path */][HORDE_GL_VARIANTS];
+    horde_gl_program programs[2 /* by horde_path */][HORDE_GL_SHADERS];
     horde_gl_compute compute;
     horde_gl_trial trials[HORDE_GL_VIEWS];
-    uint64_t trial_uses;
+    uint64_t trial_uses, raster_passes; /* the second since the last on the compute path */
+    bool compute_failed;
     GLuint vertex_array, staging, no_shadow;
 
     GLuint scatter_program, scatter_array, framebuffer;
@@ -194,7 +197,7 @@ void horde_gl_hoist_extensions(char *top, char *undo, char *rest);
 /* Leaves the program in use. */
 horde_status horde_gl_link(const horde_gl *gl, GLuint *program, const char *defines, const char *shade,
                            const char *body, horde_error *error);
-/* Compiles each of the asset's variants that is missing, so that no frame waits for one. */
+/* Compiles each of the asset's shaders that is missing, so that no frame waits for one. */
 horde_status horde_gl_make_programs(horde_gl *gl, horde_path path, horde_error *error);
 horde_status horde_gl_make_compute_programs(horde_gl *gl, horde_error *error);
 void horde_gl_set_data_units(const horde_gl *gl, GLuint program);
@@ -207,7 +210,7 @@ void horde_gl_use_material(const horde_gl *gl, const horde_gl_program *program, 
 horde_status horde_gl_run_compute(horde_gl *gl, horde_gl_job *job, const horde_draw_list *list, horde_error *error);
 /* Around a pass: these apply HORDE_PATH_AUTO's choice, and time it during a trial. */
 void horde_gl_begin_job(horde_gl *gl, horde_gl_job *job, const horde_draw_list *list);
-void horde_gl_end_job(const horde_gl_job *job);
+void horde_gl_end_job(horde_gl *gl, const horde_gl_job *job, const horde_draw_list *list, horde_status status);
 
 /* ---- support.c ---- */
 
@@ -227,6 +230,8 @@ void horde_gl_write_buffer(horde_gl *gl, const void *data, uint32_t bytes);
 horde_status horde_gl_reserve_texture(horde_gl *gl, uint32_t unit, GLenum format, uint32_t width, uint32_t height,
                                       uint32_t layers, horde_error *error);
 uint64_t horde_gl_compute_bytes(const horde_gl_compute *compute);
+/* The first keeps the programs. */
+void horde_gl_release_storage(horde_gl *gl);
 void horde_gl_drop_compute(horde_gl *gl);
 
 /* ---- uploads.c and scatter.c ---- */

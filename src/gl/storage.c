@@ -58,18 +58,31 @@ uint64_t horde_gl_compute_bytes(const horde_gl_compute *compute) {
     return bytes;
 }
 
+void horde_gl_release_storage(horde_gl *gl) {
+    horde_gl_compute *compute = &gl->compute;
+    for (horde_gl_view *view = compute->views; view < compute->views + HORDE_GL_VIEWS; view++) {
+        glDeleteBuffers(2, (GLuint[]){view->state.name, view->bins.name});
+        *view = (horde_gl_view){0};
+    }
+    for (horde_gl_image *image = compute->images; image < compute->images + HORDE_GL_IMAGE_UNITS; image++) {
+        glDeleteTextures(1, &image->name);
+        *image = (horde_gl_image){0};
+    }
+    glDeleteBuffers(3, (GLuint[]){compute->clusters.name, compute->pixels.name, compute->pyramid.name});
+    compute->clusters = compute->pixels = compute->pyramid = (horde_gl_storage){0};
+    compute->asset_version = 0;
+    compute->bytes = 0;
+    gl->stats.gpu_bytes = gl->info ? gl->info->gpu_bytes : 0;
+}
+
 void horde_gl_drop_compute(horde_gl *gl) {
     horde_gl_compute *compute = &gl->compute;
-    for (int index = 0; index < HORDE_GL_VIEWS; index++) {
-        glDeleteBuffers(2, (GLuint[]){compute->views[index].state.name, compute->views[index].bins.name});
-    }
+    horde_gl_release_storage(gl);
     for (int kernel = 0; kernel < HORDE_KERNEL_COUNT; kernel++) {
         glDeleteProgram(compute->kernels[kernel].name);
     }
     glDeleteProgram(compute->pixel_programs[0].name);
     glDeleteProgram(compute->pixel_programs[1].name);
     glDeleteSamplers(1, &compute->depth_sampler);
-    glDeleteBuffers(3, (GLuint[]){compute->clusters.name, compute->pixels.name, compute->pyramid.name});
-    glDeleteTextures(3, (GLuint[]){compute->images[0].name, compute->images[1].name, compute->images[2].name});
     *compute = (horde_gl_compute){0};
 }

@@ -179,10 +179,11 @@ static horde_status upload_all(horde_gl *gl, horde_error *error) {
         horde_gl_bind_texture(gl, buffer, GL_TEXTURE_2D_ARRAY, names[buffer]);
     }
     HORDE_TRY(run_uploads(gl, fill_asset, error));
-    if (!gl->asset_version) {
+    if (!gl->asset_version || gl->crowd_shader != gl->info->crowd_shader) {
         set_up_vertex_array(gl);
         HORDE_TRY(horde_gl_make_programs(gl, HORDE_PATH_RASTER, error));
         gl->asset_version = gl->info->asset_version;
+        gl->crowd_shader = gl->info->crowd_shader;
     }
     return HORDE_OK;
 }

@@ -1,6 +1,6 @@
 #include "lua/asset.h"
 
-#include "bake/name_list.h"
+#include "base/name_list.h"
 #include "lua/module.h"
 #include "lua/results.h"
 

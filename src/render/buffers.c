@@ -177,7 +177,7 @@ horde_status horde_renderer_upload(horde_renderer *renderer, const horde_draw_li
     if (list && !reserve_cursors(renderer)) {
         return HORDE_OUT_OF_MEMORY(error);
     }
-    HORDE_TRY(horde_renderer_follow_asset(renderer, error));
+    HORDE_TRY(horde_renderer_follow_crowd(renderer, error));
     renderer->queue_count = renderer->queue_next = 0;
     if (!renderer->buffers[HORDE_BUFFER_ASSET].size) {
         queue_asset(renderer);

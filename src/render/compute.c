@@ -90,7 +90,7 @@ static void write_state(horde_renderer *renderer, const horde_compute_desc *desc
     memcpy(words, &state, sizeof state);
     for (uint32_t index = 0; index < pass->draw_count; index++) {
         const horde_draw *draw = &pass->draws[index];
-        uint32_t bin = horde_draw_bin(draw), last_bin = bin + !!(draw->variant & HORDE_VARIANT_MASKED);
+        uint32_t bin = horde_draw_bin(draw), last_bin = bin + !!(draw->shader & HORDE_SHADER_MASKED);
         const uint32_t arguments[DRAW_WORDS] = {draw->index_count, 0, draw->first_index, 0, 0, bin | last_bin << 8};
         memcpy(&words[STATE_WORDS + DRAW_WORDS * (size_t)index], arguments, sizeof arguments);
     }

@@ -1,22 +1,22 @@
-/* From an asset to the variants, textures, material uniforms and index buffer that draw it. */
+/* From an asset to the shaders, textures, material uniforms and index buffer that draw it. */
 #include "render/renderer.h"
 
-uint32_t horde_depth_variant(uint32_t variant) {
-    uint32_t kept = HORDE_VARIANT_BONES | HORDE_VARIANT_SPRITE;
-    if (variant & HORDE_VARIANT_MASKED) {
-        kept |= HORDE_VARIANT_MASKED | HORDE_VARIANT_BASE_TEXTURE | HORDE_VARIANT_VERTEX_COLORS;
+uint32_t horde_depth_shader(uint32_t shader) {
+    uint32_t kept = HORDE_SHADER_BONES | HORDE_SHADER_SPRITE;
+    if (shader & HORDE_SHADER_MASKED) {
+        kept |= HORDE_SHADER_MASKED | HORDE_SHADER_BASE_TEXTURE | HORDE_SHADER_VERTEX_COLORS;
     }
-    bool needs_surface = variant & (HORDE_VARIANT_MASKED | HORDE_VARIANT_SPRITE);
-    return (variant & kept) | HORDE_VARIANT_DEPTH | (needs_surface ? 0 : HORDE_VARIANT_POSITIONS);
+    bool needs_surface = shader & (HORDE_SHADER_MASKED | HORDE_SHADER_SPRITE);
+    return (shader & kept) | HORDE_SHADER_DEPTH | (needs_surface ? 0 : HORDE_SHADER_POSITIONS);
 }
 
-static void add_variant(horde_model *model, uint32_t variant) {
+static void add_shader(horde_model *model, uint32_t shader) {
     uint32_t index = 0;
-    while (index < model->variants.count && model->variants.items[index] != variant) {
+    while (index < model->shaders.count && model->shaders.items[index] != shader) {
         index++;
     }
-    model->variants.items[index] = variant;
-    model->variants.count += index == model->variants.count;
+    model->shaders.items[index] = shader;
+    model->shaders.count += index == model->shaders.count;
 }
 
 /* Materials that sample an image in the same way share a texture. */
@@ -43,13 +43,13 @@ static horde_draw describe_material(horde_model *model, const horde_asset_info *
     draw.textures[0] = add_texture(model, info, material->base_texture, true);
     draw.textures[1] = add_texture(model, info, material->normal_texture, false);
     draw.textures[2] = add_texture(model, info, material->emissive_texture, true);
-    draw.variant = (info->store == HORDE_STORE_BONES ? HORDE_VARIANT_BONES : 0) |
-                   (draw.textures[0] ? HORDE_VARIANT_BASE_TEXTURE : 0) |
-                   (draw.textures[1] ? HORDE_VARIANT_NORMAL_TEXTURE : 0) |
-                   (draw.textures[2] ? HORDE_VARIANT_EMISSIVE_TEXTURE : 0) |
-                   (material->flags & HORDE_MATERIAL_MASKED ? HORDE_VARIANT_MASKED : 0) |
-                   (material->flags & HORDE_MATERIAL_DOUBLE_SIDED ? HORDE_VARIANT_DOUBLE_SIDED : 0) |
-                   (material->flags & HORDE_MATERIAL_UNLIT ? HORDE_VARIANT_UNLIT : 0);
+    draw.shader = (info->store == HORDE_STORE_BONES ? HORDE_SHADER_BONES : 0) |
+                  (draw.textures[0] ? HORDE_SHADER_BASE_TEXTURE : 0) |
+                  (draw.textures[1] ? HORDE_SHADER_NORMAL_TEXTURE : 0) |
+                  (draw.textures[2] ? HORDE_SHADER_EMISSIVE_TEXTURE : 0) |
+                  (material->flags & HORDE_MATERIAL_MASKED ? HORDE_SHADER_MASKED : 0) |
+                  (material->flags & HORDE_MATERIAL_DOUBLE_SIDED ? HORDE_SHADER_DOUBLE_SIDED : 0) |
+                  (material->flags & HORDE_MATERIAL_UNLIT ? HORDE_SHADER_UNLIT : 0);
     float rows[HORDE_MATERIAL_ROWS * 4] = {[7] = material->alpha_cutoff, [20] = material->normal_scale};
     memcpy(&rows[0], material->base_color, sizeof material->base_color);
     memcpy(&rows[4], material->emissive, sizeof material->emissive);
@@ -88,10 +88,10 @@ bool horde_model_build(horde_model *model, horde_memory *memory, const horde_ass
     model->index_size = info->vertex_count <= UINT16_MAX && info->animated_vertex_count <= UINT16_MAX ? 2 : 4;
     if (!HORDE_RESERVE(memory, model->textures, 1 + HORDE_DRAW_TEXTURES * (uint64_t)info->material_count) ||
         !HORDE_RESERVE(memory, model->materials, info->material_count) ||
-        !HORDE_RESERVE(memory, model->material_variants, info->material_count) ||
+        !HORDE_RESERVE(memory, model->material_shaders, info->material_count) ||
         !HORDE_RESERVE(memory, model->material_textures, HORDE_DRAW_TEXTURES * (uint64_t)info->material_count) ||
-        !HORDE_RESERVE(memory, model->part_variants, info->part_count) ||
-        !HORDE_RESERVE(memory, model->variants, 2 * (uint64_t)info->part_count + 2) ||
+        !HORDE_RESERVE(memory, model->part_shaders, info->part_count) ||
+        !HORDE_RESERVE(memory, model->shaders, 2 * (uint64_t)info->part_count + 2) ||
         !HORDE_RESERVE(memory, model->indices,
                        ((uint64_t)info->index_count + HORDE_QUAD_INDICES) * model->index_size)) {
         return false;
@@ -99,22 +99,22 @@ bool horde_model_build(horde_model *model, horde_memory *memory, const horde_ass
     model->textures.items[model->textures.count++] = (horde_render_texture){.image = {1, 1, white}};
     for (uint32_t material = 0; material < info->material_count; material++) {
         model->materials.items[material] = describe_material(model, info, material);
-        model->material_variants.items[material] = model->materials.items[material].variant;
+        model->material_shaders.items[material] = model->materials.items[material].shader;
         memcpy(&model->material_textures.items[(size_t)material * HORDE_DRAW_TEXTURES],
                model->materials.items[material].textures, sizeof model->materials.items[material].textures);
     }
     for (uint32_t index = 0; index < info->part_count; index++) {
         const horde_part *part = &info->parts[index];
-        uint32_t variant = model->materials.items[part->material].variant |
-                           (has_vertex_colors(info, part) ? HORDE_VARIANT_VERTEX_COLORS : 0);
-        model->part_variants.items[index] = variant;
-        model->material_variants.items[part->material] |= variant;
-        add_variant(model, variant);
-        add_variant(model, horde_depth_variant(variant));
+        uint32_t shader = model->materials.items[part->material].shader |
+                          (has_vertex_colors(info, part) ? HORDE_SHADER_VERTEX_COLORS : 0);
+        model->part_shaders.items[index] = shader;
+        model->material_shaders.items[part->material] |= shader;
+        add_shader(model, shader);
+        add_shader(model, horde_depth_shader(shader));
     }
     if (sprites) {
-        add_variant(model, HORDE_VARIANT_SPRITE);
-        add_variant(model, horde_depth_variant(HORDE_VARIANT_SPRITE));
+        add_shader(model, HORDE_SHADER_SPRITE);
+        add_shader(model, horde_depth_shader(HORDE_SHADER_SPRITE));
     }
     write_indices(model, info);
     return true;
@@ -123,10 +123,10 @@ bool horde_model_build(horde_model *model, horde_memory *memory, const horde_ass
 void horde_model_release(horde_model *model, horde_memory *memory) {
     HORDE_RELEASE(memory, model->textures);
     HORDE_RELEASE(memory, model->materials);
-    HORDE_RELEASE(memory, model->variants);
-    HORDE_RELEASE(memory, model->material_variants);
+    HORDE_RELEASE(memory, model->shaders);
+    HORDE_RELEASE(memory, model->material_shaders);
     HORDE_RELEASE(memory, model->material_textures);
-    HORDE_RELEASE(memory, model->part_variants);
+    HORDE_RELEASE(memory, model->part_shaders);
     HORDE_RELEASE(memory, model->indices);
     HORDE_RELEASE(memory, model->clusters);
 }

@@ -5,7 +5,7 @@
 #include "visibility/frustum.h"
 
 static horde_draw *add_draw(horde_renderer *renderer, const horde_batch *batch, const horde_draw *material,
-                            uint32_t variant, const horde_pass_desc *desc) {
+                            uint32_t shader, const horde_pass_desc *desc) {
     HORDE_ASSERT(renderer->pass.draw_count < renderer->draws.capacity);
     horde_draw *draw = &renderer->draws.items[renderer->pass.draw_count++];
     *draw = *material;
@@ -14,8 +14,8 @@ static horde_draw *add_draw(horde_renderer *renderer, const horde_batch *batch, 
     draw->instance_count = batch->count;
     draw->first_instance = batch->first;
     draw->clockwise = (batch->mirrored != 0) != desc->flip_winding;
-    draw->variant = desc->depth_only ? horde_depth_variant(variant) : variant;
-    while (renderer->info.variants[draw->program] != draw->variant) {
+    draw->shader = (desc->depth_only ? horde_depth_shader(shader) : shader) | renderer->info.crowd_shader;
+    while (renderer->info.shaders[draw->program] != draw->shader) {
         draw->program++;
     }
     return draw;
@@ -25,7 +25,7 @@ static void add_batch(horde_renderer *renderer, const horde_batch *batch, const 
     const horde_asset_info *info = &renderer->info.asset->info;
     if (batch->level >= HORDE_LEVEL_SPRITE_GROUPS) {
         bool grouped = batch->level == HORDE_LEVEL_SPRITE_GROUPS;
-        horde_draw *draw = add_draw(renderer, batch, &(horde_draw){.material = HORDE_NONE}, HORDE_VARIANT_SPRITE, desc);
+        horde_draw *draw = add_draw(renderer, batch, &(horde_draw){.material = HORDE_NONE}, HORDE_SHADER_SPRITE, desc);
         draw->first_index = info->index_count + (grouped ? 0 : 6 * HORDE_GROUP_SIZE);
         draw->index_count = grouped ? 6 * HORDE_GROUP_SIZE : 6;
         renderer->pass.sprites += batch->drawn;
@@ -36,8 +36,8 @@ static void add_batch(horde_renderer *renderer, const horde_batch *batch, const 
     for (uint32_t index = level->first_part; index < level->first_part + level->part_count; index++) {
         const horde_part *part = &info->parts[index];
         horde_draw *draw = add_draw(renderer, batch, &renderer->model.materials.items[part->material],
-                                    renderer->model.part_variants.items[index], desc);
-        draw->first_index = draw->variant & HORDE_VARIANT_POSITIONS ? part->first_depth_index : part->first_index;
+                                    renderer->model.part_shaders.items[index], desc);
+        draw->first_index = draw->shader & HORDE_SHADER_POSITIONS ? part->first_depth_index : part->first_index;
         draw->index_count = part->index_count;
         renderer->pass.triangles += (uint64_t)part->index_count / 3 * batch->count;
     }

@@ -1,7 +1,7 @@
 /* Making and destroying a renderer, and following the crowd's asset. */
 #include "render/renderer.h"
 
-horde_status horde_renderer_follow_asset(horde_renderer *renderer, horde_error *error) {
+static horde_status follow_asset(horde_renderer *renderer, horde_error *error) {
     const horde_crowd_info *crowd = &renderer->crowd->info;
     if (renderer->info.asset_version == crowd->asset_version) {
         return HORDE_OK;
@@ -21,15 +21,25 @@ horde_status horde_renderer_follow_asset(horde_renderer *renderer, horde_error *
         .sprites = crowd->sprites,
         .textures = model.textures.items,
         .texture_count = model.textures.count,
-        .variants = model.variants.items,
-        .variant_count = model.variants.count,
-        .material_variants = model.material_variants.items,
+        .shaders = model.shaders.items,
+        .shader_count = model.shaders.count,
+        .material_shaders = model.material_shaders.items,
         .material_textures = model.material_textures.items,
         .indices = model.indices.items,
         .index_count = model.indices.count / model.index_size,
         .index_size = model.index_size,
     };
     renderer->buffers[HORDE_BUFFER_ASSET].size = 0;
+    return HORDE_OK;
+}
+
+horde_status horde_renderer_follow_crowd(horde_renderer *renderer, horde_error *error) {
+    HORDE_TRY(follow_asset(renderer, error));
+    uint32_t bits = renderer->crowd->tables.shader;
+    for (uint32_t index = 0; bits != renderer->info.crowd_shader && index < renderer->model.shaders.count; index++) {
+        renderer->model.shaders.items[index] |= bits;
+    }
+    renderer->info.crowd_shader = bits;
     return HORDE_OK;
 }
 
@@ -63,7 +73,7 @@ horde_renderer *horde_renderer_create(horde_crowd *crowd, const horde_renderer_d
     renderer->desc = *desc;
     renderer->memory.host = desc->host;
     renderer->crowd = crowd;
-    if (horde_renderer_follow_asset(renderer, error) != HORDE_OK) {
+    if (horde_renderer_follow_crowd(renderer, error) != HORDE_OK) {
         horde_renderer_destroy(renderer);
         return NULL;
     }

@@ -18,7 +18,7 @@ enum {
 typedef struct horde_model {
     HORDE_ARRAY(horde_render_texture) textures;
     HORDE_ARRAY(horde_draw) materials; /* each one's part of a draw: textures, uniforms and face culling */
-    horde_words variants, material_variants, material_textures, part_variants;
+    horde_words shaders, material_shaders, material_textures, part_shaders;
     HORDE_ARRAY(uint8_t) indices;
     horde_words clusters; /* empty until the compute path is used */
     uint32_t index_size;
@@ -94,11 +94,11 @@ bool horde_model_build(horde_model *model, horde_memory *memory, const horde_ass
 void horde_model_release(horde_model *model, horde_memory *memory);
 /* False without memory. */
 bool horde_model_build_clusters(horde_model *model, horde_memory *memory, const horde_asset_info *info);
-/* The variant of a depth pass, from that of the colour pass. */
-uint32_t horde_depth_variant(uint32_t variant);
+/* The shader of a depth pass, from that of the colour pass. */
+uint32_t horde_depth_shader(uint32_t shader);
 
-/* Rebuilds the model if the crowd's asset or sprites were swapped. */
-horde_status horde_renderer_follow_asset(horde_renderer *renderer, horde_error *error);
+/* Rebuilds the model if the crowd's asset or sprites were swapped, and updates the shaders' bits. */
+horde_status horde_renderer_follow_crowd(horde_renderer *renderer, horde_error *error);
 horde_status horde_renderer_check_list(const horde_renderer *renderer, const horde_draw_list *list, horde_error *error);
 /* Holds between uploads. Returns NULL, or the first invariant that is broken. */
 const char *horde_renderer_validate(const horde_renderer *renderer);

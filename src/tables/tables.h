@@ -36,6 +36,7 @@ typedef struct horde_tables {
     horde_changes bounds_changes; /* the records that came, went, moved or grew: all that the spatial index needs */
     horde_stream streams[HORDE_STREAM_COUNT];
 
+    uint32_t shader; /* the HORDE_SHADER_ bits of the features that the crowd has used */
     uint32_t alive_count;
     uint32_t membership_version; /* changes when an instance comes, goes, or starts or stops being mirrored */
 } horde_tables;

@@ -16,8 +16,8 @@ for store in -DHORDE_VERTICES -DHORDE_BONES; do
     done
 done
 for draw in -DHORDE_TRIANGLES -DHORDE_PIXELS; do
-    for variant in {0..5}; do
-        compile '300 es' vert horde_draw.glsl -DHORDE_INDIRECT "$draw" -DHORDE_VARIANT="$variant" -DHORDE_VERTEX
-        compile '300 es' frag horde_draw.glsl -DHORDE_INDIRECT "$draw" -DHORDE_VARIANT="$variant" -DHORDE_FRAGMENT
+    for shader in {0..5}; do
+        compile '300 es' vert horde_draw.glsl -DHORDE_INDIRECT "$draw" -DHORDE_SHADER="$shader" -DHORDE_VERTEX
+        compile '300 es' frag horde_draw.glsl -DHORDE_INDIRECT "$draw" -DHORDE_SHADER="$shader" -DHORDE_FRAGMENT
     done
 done

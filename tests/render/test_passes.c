@@ -9,7 +9,7 @@ static uint32_t index_at(const horde_renderer_info *info, uint32_t at) {
 static void check_sprites(const horde_renderer_info *info, const horde_batch *batch, const horde_draw *draw) {
     static const uint32_t corners[] = {0, 1, 2, 2, 1, 3};
     bool grouped = batch->level == HORDE_LEVEL_SPRITE_GROUPS;
-    assert_int_equal(draw->variant & ~(uint32_t)HORDE_VARIANT_DEPTH, HORDE_VARIANT_SPRITE);
+    assert_int_equal(draw->shader & ~(uint32_t)HORDE_SHADER_DEPTH, HORDE_SHADER_SPRITE);
     assert_true(draw->material == HORDE_NONE && !draw->cull_back);
     assert_int_equal(draw->index_count, grouped ? 6 * HORDE_GROUP_SIZE : 6);
     for (uint32_t at = 0; at < draw->index_count; at++) {
@@ -25,10 +25,10 @@ static void check_part(const horde_renderer_info *info, const horde_part *part, 
     bool flag = part->material == 1, positions = depth && !flag;
     assert_int_equal(draw->material, part->material);
     assert_int_equal(draw->cull_back, !flag);
-    assert_int_equal(!(draw->variant & HORDE_VARIANT_MASKED), !flag);
-    assert_int_equal(!(draw->variant & HORDE_VARIANT_POSITIONS), !positions);
-    assert_int_equal(!(draw->variant & HORDE_VARIANT_BASE_TEXTURE), positions);
-    assert_int_equal(!(draw->variant & HORDE_VARIANT_BONES), asset->store != HORDE_STORE_BONES);
+    assert_int_equal(!(draw->shader & HORDE_SHADER_MASKED), !flag);
+    assert_int_equal(!(draw->shader & HORDE_SHADER_POSITIONS), !positions);
+    assert_int_equal(!(draw->shader & HORDE_SHADER_BASE_TEXTURE), positions);
+    assert_int_equal(!(draw->shader & HORDE_SHADER_BONES), asset->store != HORDE_STORE_BONES);
     assert_ptr_equal(info->textures[draw->textures[0]].image.pixels,
                      asset->images[material->base_texture.image].pixels);
     assert_true(info->textures[draw->textures[0]].srgb && draw->textures[1] == 0 && draw->textures[2] == 0);
@@ -49,10 +49,10 @@ static void check_pass(const fake_gpu *gpu, const horde_draw_list *list, horde_p
     for (const horde_batch *batch = list->batches; batch < list->batches + list->batch_count; batch++) {
         const horde_level *level = batch->level < HORDE_LEVEL_SPRITE_GROUPS ? &asset->levels[batch->level] : NULL;
         for (uint32_t part = 0; part < (level ? level->part_count : 1); part++, draw++) {
-            require(draw < pass->draws + pass->draw_count && draw->program < info->variant_count);
+            require(draw < pass->draws + pass->draw_count && draw->program < info->shader_count);
             assert_true(draw->first_instance == batch->first && draw->instance_count == batch->count);
-            assert_int_equal(info->variants[draw->program], draw->variant);
-            assert_int_equal(draw->variant & HORDE_VARIANT_DEPTH, desc.depth_only);
+            assert_int_equal(info->shaders[draw->program], draw->shader);
+            assert_int_equal(draw->shader & HORDE_SHADER_DEPTH, desc.depth_only);
             assert_int_equal(draw->clockwise, batch->mirrored ^ desc.flip_winding);
             level ? check_part(info, &asset->parts[level->first_part + part], draw, desc.depth_only)
                   : check_sprites(info, batch, draw);

@@ -189,7 +189,7 @@ void main() {
 // Dispatched once for each material: a thread takes one pixel, if its triangle has that material.
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(std430, binding = 2) readonly buffer HordeVertices { uint horde_vertices[]; }; // five words each
-uniform int horde_variant;
+uniform int horde_material_shader;
 uniform uint horde_material_index;
 #define HORDE_SAMPLE(image, uv, uv_slopes) textureGrad(image, uv, (uv_slopes)[0], (uv_slopes)[1])
 #include "material.glsl"

@@ -1,5 +1,6 @@
-// Both stages of a draw of a mesh, in any pass. The tests of the variant are constant, so they cost nothing.
+// Both stages of a draw of a mesh, in any pass. The tests of the shader are constant, so they cost nothing.
 #define HORDE_SAMPLE(image, uv, uv_slopes) texture(image, uv)
+#define horde_material_shader horde_shader
 #include "material.glsl"
 
 HORDE_LOCATION(0) HORDE_VARYING vec2 horde_uv;

@@ -12,6 +12,21 @@ precision highp float; // the default already, but glslang warns unless it is st
 precision highp int;
 #endif
 
+// HORDE_SHADER leaves out the code of features that the crowd does not use. Without it, a host's shader has them all.
+#if !defined(HORDE_SHADER) && defined(HORDE_CUSTOM_BINDINGS)
+const int horde_shader = 0;
+#elif !defined(HORDE_SHADER)
+const int horde_shader = -1;
+#else
+#if (HORDE_SHADER & 2) != 0 && !defined(HORDE_BONES)
+#define HORDE_BONES
+#endif
+#ifdef VULKAN
+layout(constant_id = 0)
+#endif
+const int horde_shader = HORDE_SHADER;
+#endif
+
 #if defined(HORDE_RENDERER) && defined(VULKAN)
 #ifndef HORDE_SET
 #define HORDE_SET 0

@@ -1,5 +1,5 @@
-// The kernels of the compute path, for GLSL 4.30 or ES 3.10. Define HORDE_KERNEL as a horde_kernel, and HORDE_BONES for
-// an asset that stores bones.
+// The kernels of the compute path, for GLSL 4.30 or ES 3.10. Define HORDE_KERNEL as a horde_kernel, and HORDE_SHADER as
+// the renderer's `crowd_shader`, plus HORDE_SHADER_BONES for an asset that stores bones.
 //
 // Culling sorts the instances into bins. The hardware draws the bins of large triangles, by indirect draws. The rest
 // are rasterised here, twice: first for each pixel's nearest depth, then for the triangle that has that depth. Each

@@ -1,15 +1,12 @@
-// The whole program for a horde_draw. Define HORDE_VERTEX or HORDE_FRAGMENT, and HORDE_VARIANT as the draw's variant.
-// On Vulkan, HORDE_VARIANT needs only the bits of HORDE_VARIANT_INTERFACE: specialization constant 0 is the variant.
+// The whole program for a horde_draw. Define HORDE_VERTEX or HORDE_FRAGMENT, and HORDE_SHADER as the draw's shader.
+// On Vulkan, HORDE_SHADER needs only the bits of HORDE_SHADER_INTERFACE: specialization constant 0 is the shader.
 // For shading of your own, put this before the file: horde_light.glsl, `vec4 horde_shade(horde_surface surface)`,
 // and `#define HORDE_CUSTOM_SHADE`.
 #ifndef HORDE_RENDERER
 #define HORDE_RENDERER
 #endif
-#if (HORDE_VARIANT & 1) != 0
+#if (HORDE_SHADER & 1) != 0
 #define HORDE_DEPTH
-#endif
-#if (HORDE_VARIANT & 2) != 0 && !defined(HORDE_BONES)
-#define HORDE_BONES
 #endif
 #include "horde_common.glsl"
 #ifdef HORDE_INDIRECT // the compute path
@@ -17,11 +14,9 @@
 #endif
 
 #ifdef VULKAN
-layout(constant_id = 0) const int horde_variant = HORDE_VARIANT;
 #define HORDE_LOCATION(number) layout(location = number)
 #define HORDE_VERTEX_INDEX uint(gl_VertexIndex)
 #else
-const int horde_variant = HORDE_VARIANT;
 #define HORDE_LOCATION(number)
 #define HORDE_VERTEX_INDEX uint(gl_VertexID)
 #endif
@@ -57,7 +52,7 @@ vec4 horde_shade_at(vec3 position, vec3 normal, vec3 color, vec3 emissive, float
 
 #if defined(HORDE_PIXELS)
 #include "draw_pixels.glsl"
-#elif (HORDE_VARIANT & 4) != 0
+#elif (HORDE_SHADER & 4) != 0
 #include "draw_sprite.glsl"
 #else
 #include "draw_mesh.glsl"

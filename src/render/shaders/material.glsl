@@ -1,14 +1,14 @@
 // A mesh's material, for the hardware's fragments and the compute path's pixels alike. The file that includes this
-// declares `horde_variant`, and defines HORDE_SAMPLE(texture, uv, uv_slopes).
-#define HORDE_POSITIONS ((horde_variant & 8) != 0)
-#define HORDE_BASE_TEXTURE ((horde_variant & 16) != 0)
-#define HORDE_NORMAL_TEXTURE ((horde_variant & 32) != 0)
-#define HORDE_EMISSIVE_TEXTURE ((horde_variant & 64) != 0)
-#define HORDE_TEXTURED ((horde_variant & 112) != 0)
-#define HORDE_VERTEX_COLORS ((horde_variant & 128) != 0)
-#define HORDE_MASKED ((horde_variant & 256) != 0)
-#define HORDE_DOUBLE_SIDED ((horde_variant & 512) != 0)
-#define HORDE_UNLIT ((horde_variant & 1024) != 0)
+// declares `horde_material_shader`, and defines HORDE_SAMPLE(texture, uv, uv_slopes).
+#define HORDE_POSITIONS ((horde_material_shader & 8) != 0)
+#define HORDE_BASE_TEXTURE ((horde_material_shader & 16) != 0)
+#define HORDE_NORMAL_TEXTURE ((horde_material_shader & 32) != 0)
+#define HORDE_EMISSIVE_TEXTURE ((horde_material_shader & 64) != 0)
+#define HORDE_TEXTURED ((horde_material_shader & 112) != 0)
+#define HORDE_VERTEX_COLORS ((horde_material_shader & 128) != 0)
+#define HORDE_MASKED ((horde_material_shader & 256) != 0)
+#define HORDE_DOUBLE_SIDED ((horde_material_shader & 512) != 0)
+#define HORDE_UNLIT ((horde_material_shader & 1024) != 0)
 
 #ifndef HORDE_VERTEX
 #ifdef VULKAN

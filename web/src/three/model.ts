@@ -139,18 +139,18 @@ export class Model {
 
   /** `at` is a horde_material. */
   #describe(info: number, at: number, index: number) {
-    const variant = readWord(readWord(info + field.material_variants) + index * 4);
+    const shader = readWord(readWord(info + field.material_shaders) + index * 4);
     const textures = readWord(info + field.material_textures) + index * constants.DRAW_TEXTURES * 4;
-    const masked = variant & constants.VARIANT_MASKED;
+    const masked = shader & constants.SHADER_MASKED;
     const bump = readFloat(at + material.normal_scale);
     return {
       color: new Color().fromArray(readFloats(at + material.base_color, 3)),
       opacity: masked ? readFloat(at + material.base_color + 12) : 1,
       alphaTest: masked ? readFloat(at + material.alpha_cutoff) : 0,
-      side: variant & constants.VARIANT_DOUBLE_SIDED ? DoubleSide : FrontSide,
-      vertexColors: (variant & constants.VARIANT_VERTEX_COLORS) !== 0,
+      side: shader & constants.SHADER_DOUBLE_SIDED ? DoubleSide : FrontSide,
+      vertexColors: (shader & constants.SHADER_VERTEX_COLORS) !== 0,
       map: this.#texture(info, readWord(textures)),
-      lit: !(variant & constants.VARIANT_UNLIT) && {
+      lit: !(shader & constants.SHADER_UNLIT) && {
         emissive: new Color().fromArray(readFloats(at + material.emissive, 3)),
         emissiveMap: this.#texture(info, readWord(textures + 8), at + material.emissive_transform),
         normalMap: this.#texture(info, readWord(textures + 4), at + material.normal_transform),

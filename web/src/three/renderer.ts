@@ -70,8 +70,8 @@ export class CrowdRenderer<User> {
     let bound: Material | undefined;
     for (let each = 0; each < readWord(pass + passField.draw_count); each++) {
       const draw = readWord(pass + passField.draws) + each * drawField.$;
-      const bits = readWord(draw + drawField.variant);
-      const kind = bits & constants.VARIANT_SPRITE ? 'sprite' : bits & constants.VARIANT_POSITIONS ? 'depth' : 'mesh';
+      const bits = readWord(draw + drawField.shader);
+      const kind = bits & constants.SHADER_SPRITE ? 'sprite' : bits & constants.SHADER_POSITIONS ? 'depth' : 'mesh';
       if (index === (kind === 'sprite' ? this.#model.spriteMaterial : readWord(draw + drawField.material))) {
         const variant = this.variants.get(material, kind);
         if (variant !== bound) {

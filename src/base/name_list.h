@@ -1,6 +1,6 @@
 /* Builds a list such as `'a', 'b', ...` for an error message. It skips empty names, and is cut short if full. */
-#ifndef HORDE_BAKE_NAME_LIST_H
-#define HORDE_BAKE_NAME_LIST_H
+#ifndef HORDE_BASE_NAME_LIST_H
+#define HORDE_BASE_NAME_LIST_H
 
 #include <stdio.h>
 #include <string.h>
