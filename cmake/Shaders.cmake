@@ -14,7 +14,7 @@ function(horde_expand_shader result name)
     set(${result} "${text}" PARENT_SCOPE)
 endfunction()
 
-foreach(name horde_draw.glsl horde_pose.glsl horde_sprite.glsl horde_light.glsl horde_cull.glsl horde_compute.glsl)
+foreach(name horde_draw.glsl horde_pose.glsl horde_sprite.glsl horde_light.glsl horde_look.glsl horde_cull.glsl horde_compute.glsl)
     horde_expand_shader(text ${name})
     string(REGEX REPLACE "([\n (])((float|u?int|[iu]?vec[234]|mat[234x]+) [a-zA-Z])" "\\1highp \\2" text "${text}")
     while(text MATCHES "//[^\n]*highp ") # comments stay as they were written

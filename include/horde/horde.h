@@ -299,6 +299,18 @@ typedef struct horde_transform {
     float scale[3];    /* all zero: 1. A negative one mirrors. */
 } horde_transform;
 
+/* What sets an instance apart from the others. Each of these takes no memory until an instance has one. */
+typedef struct horde_look {
+    uint64_t pieces; /* a bit for each piece that it wears */
+    uint32_t variant;
+    uint32_t layers; /* a camera or a query sees it if they share a bit; default 1 */
+    /* For each slot: red, green, blue, and a strength, all from 0 to 1. A strength of 0 leaves the slot undyed. */
+    float dyes[HORDE_DYE_SLOTS][4];
+    float custom[4]; /* for the host's shaders */
+    bool hidden;     /* on no layer at all */
+    uint64_t reserved[4];
+} horde_look;
+
 typedef struct horde_spawn_desc {
     horde_transform transform;
     float yaw;         /* a further turn about Y, in radians; 0 leaves +Z at +Z, and pi/2 turns it to +X */
@@ -306,7 +318,8 @@ typedef struct horde_spawn_desc {
     float tint[3];     /* all zero: white */
     horde_play_desc play;
     uint64_t user;
-    uint64_t reserved[2];
+    const horde_look *look; /* may be NULL */
+    uint64_t reserved[1];
 } horde_spawn_desc;
 
 /* What can be set on an instance and read back, with the number of floats that it takes. */
@@ -320,7 +333,12 @@ typedef enum horde_property {
     HORDE_TINT = 6,      /* 3: 0 to 15, multiplies the colour */
     HORDE_SPEED = 7,     /* 1: 0 pauses, below 0 reverses */
     HORDE_PHASE = 8,     /* 1: how far through the clip it is, from 0 to 1; setting it fires no events */
-    HORDE_CUSTOM = 9     /* 4: for the host's shaders; see horde_instance_custom. Takes no memory until it is set. */
+    /* These are as in horde_look. */
+    HORDE_CUSTOM = 9,   /* 4 */
+    HORDE_PIECES = 10,  /* one uint64_t */
+    HORDE_VARIANT = 11, /* one uint32_t */
+    HORDE_DYES = 12,    /* 16 */
+    HORDE_LAYERS = 13   /* one uint32_t; 0 hides it from every camera and query */
 } horde_property;
 
 typedef struct horde_instance {
@@ -351,7 +369,8 @@ HORDE_API void horde_crowd_destroy(horde_crowd *crowd);
 HORDE_API const horde_crowd_info *horde_crowd_get_info(horde_crowd *crowd);
 
 /* Swaps the asset, or just the sprites (which may be NULL), under a live crowd. Instances keep their phase and find
- * their clip by name, or else take clip 0. The old asset may be destroyed afterwards. */
+ * their clip, pieces and variant by name, or else take number 0 or go without. The old asset may be destroyed
+ * afterwards. */
 HORDE_API horde_status horde_crowd_set_asset(horde_crowd *crowd, const horde_asset *asset, const horde_sprites *sprites,
                                              horde_error *error);
 
@@ -486,14 +505,15 @@ typedef struct horde_camera {
     float height;     /* of the viewport, in pixels; required */
     float quality;    /* default 1; twice the quality allows half the error in pixels */
     bool shadow;      /* a light's view: coarser levels will do */
-    bool full_detail; /* no culling, mesh levels or sprites */
+    bool full_detail; /* no mesh levels or sprites, and no culling but by layers */
     bool ungrouped;   /* list sprites one by one: simpler to draw, and slower */
     horde_path path;
     /* For an orthographic light: the camera that its shadows are drawn for, or NULL. Characters whose shadows that one
      * cannot see are then culled, given that nothing lower than `floor` in the world receives any. */
     float floor;
     const struct horde_camera *viewer;
-    uint64_t reserved[2];
+    uint32_t layers; /* it sees the instances that are on any of these; default: all */
+    uint32_t reserved[3];
 } horde_camera;
 
 /* A quad for each entry. */

@@ -51,7 +51,8 @@ enum {
     HORDE_SHADER_DYE_TEXTURE = 1 << 12,
     /* These are in all of a crowd's shaders, from when it first uses the feature. */
     HORDE_SHADER_MASKS = 1 << 13,
-    HORDE_SHADER_ATTACHMENTS = 1 << 14
+    HORDE_SHADER_ATTACHMENTS = 1 << 14,
+    HORDE_SHADER_LOOKS = 1 << 15 /* pieces, variants or layers */
 };
 
 /* An image, and how to sample it. The back end makes its mipmaps. */
@@ -269,7 +270,7 @@ static inline uint32_t horde_draw_bin(const horde_draw *draw) {
 /* ---- Shaders ---- */
 
 /* The text of one of the installed GLSL files, or NULL: "horde_draw.glsl", "horde_pose.glsl", "horde_sprite.glsl",
- * "horde_light.glsl", "horde_cull.glsl" or "horde_compute.glsl". */
+ * "horde_light.glsl", "horde_look.glsl", "horde_cull.glsl" or "horde_compute.glsl". */
 HORDE_API const char *horde_shader_source(const char *name);
 /* Writes `horde_lighting[]` for a shader of the host's own that includes "horde_light.glsl". */
 HORDE_API void horde_lighting_rows(const horde_pass_desc *desc, const horde_camera *camera,

@@ -39,6 +39,15 @@ horde_status horde_prepare_plays(horde_crowd *crowd, const horde_play_desc *desc
 horde_status horde_reserve_instances(horde_crowd *crowd, uint64_t slots, horde_error *error);
 /* Gives a zeroed record a spawn's transform, velocity and tint. */
 void horde_write_spawn(horde_tables *tables, uint32_t slot, const horde_spawn_desc *desc);
+/* The bytes of a value of one of horde_look's properties, or 0 for any other property. */
+size_t horde_look_size(horde_property property);
+/* These two check values, and enable the streams that they need, so that the two after them cannot fail. */
+horde_status horde_prepare_looks(horde_crowd *crowd, horde_property property, const void *values, size_t count,
+                                 size_t stride, horde_error *error);
+horde_status horde_prepare_spawn_look(horde_crowd *crowd, const horde_look *look, horde_error *error);
+void horde_set_look(horde_tables *tables, uint32_t slot, horde_property property, const void *bytes);
+void horde_write_spawn_look(horde_tables *tables, uint32_t slot, const horde_look *look);
+void horde_get_look(const horde_tables *tables, uint32_t slot, horde_property property, void *bytes);
 /* Updates the playback and then the spatial index, as culling and queries need. */
 horde_status horde_update_index(horde_crowd *crowd, horde_error *error);
 

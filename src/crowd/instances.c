@@ -50,6 +50,9 @@ horde_status horde_reserve_instances(horde_crowd *crowd, uint64_t slots, horde_e
 static horde_id spawn(horde_crowd *crowd, const horde_spawn_desc *desc) {
     uint32_t slot = horde_add_instance(&crowd->playback, desc->user);
     horde_write_spawn(&crowd->tables, slot, desc);
+    if (desc->look) {
+        horde_write_spawn_look(&crowd->tables, slot, desc->look);
+    }
     horde_play_desc play = desc->play;
     play.in_step = false;
     horde_start_clip(&crowd->playback, slot, &play, 0);
@@ -67,7 +70,9 @@ horde_status horde_crowd_spawn_many(horde_crowd *crowd, const horde_spawn_desc *
     uint64_t fresh = count > crowd->playback.free_slot_count ? count - crowd->playback.free_slot_count : 0;
     HORDE_TRY(horde_reserve_instances(crowd, fresh > UINT32_MAX ? fresh : crowd->tables.records.count + fresh, error));
     for (size_t i = 0; i < count; i++) {
-        HORDE_TRY(horde_check_spawn(horde_element(descs, i, stride), error));
+        const horde_spawn_desc *desc = horde_element(descs, i, stride);
+        HORDE_TRY(horde_check_spawn(desc, error));
+        HORDE_TRY(desc->look ? horde_prepare_spawn_look(crowd, desc->look, error) : HORDE_OK);
     }
     HORDE_TRY(horde_playback_update(&crowd->playback, error));
     HORDE_TRY(horde_prepare_plays(crowd, &descs->play, count, stride, error));

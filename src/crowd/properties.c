@@ -23,7 +23,12 @@ static const property_rule rules[] = {
     [HORDE_TINT] = {"tint", 3, 0, MAX_TINT},
     [HORDE_SPEED] = {"speed", 1, -HORDE_MAX_SPEED, HORDE_MAX_SPEED},
     [HORDE_PHASE] = {"phase", 1, -HORDE_MAX_MAGNITUDE, HORDE_MAX_MAGNITUDE},
-    [HORDE_CUSTOM] = {"custom", 4, -HORDE_MAX_MAGNITUDE, HORDE_MAX_MAGNITUDE},
+    /* Those of a look have their rules in looks.c. */
+    [HORDE_CUSTOM] = {.name = "custom"},
+    [HORDE_PIECES] = {.name = "pieces"},
+    [HORDE_VARIANT] = {.name = "variant"},
+    [HORDE_DYES] = {.name = "dyes"},
+    [HORDE_LAYERS] = {.name = "layers"},
 };
 
 static horde_status check_value(horde_property property, const float *value, horde_error *error) {
@@ -151,8 +156,7 @@ static void set_property(horde_crowd *crowd, uint32_t slot, horde_property prope
     case HORDE_PHASE:
         horde_resume_clip(playback, slot, horde_phase_from(*value, horde_track_once(state->track)));
         break;
-    case HORDE_CUSTOM:
-        horde_stream_write(tables, HORDE_STREAM_CUSTOM, slot, value);
+    default:
         return;
     }
     horde_record_changed(tables, slot);
@@ -206,8 +210,7 @@ static void get_property(const horde_crowd *crowd, uint32_t slot, horde_property
     case HORDE_PHASE:
         *value = (float)(horde_current_phase(&crowd->playback, slot) / HORDE_CLOCK_UNIT);
         break;
-    case HORDE_CUSTOM:
-        horde_stream_read(&crowd->tables, HORDE_STREAM_CUSTOM, slot, value);
+    default:
         break;
     }
 }
@@ -243,6 +246,13 @@ static horde_status prepare_resume(horde_crowd *crowd, const horde_id *ids, size
 horde_status horde_crowd_set_many(horde_crowd *crowd, const horde_id *ids, size_t count, horde_property property,
                                   const void *values, size_t stride, horde_error *error) {
     HORDE_TRY(check_call(crowd, ids, count, property, values, error));
+    if (horde_look_size(property)) {
+        HORDE_TRY(horde_prepare_looks(crowd, property, values, count, stride, error));
+        for (size_t i = 0; i < count; i++) {
+            horde_set_look(&crowd->tables, horde_id_slot(ids[i]), property, horde_element(values, i, stride));
+        }
+        return HORDE_OK;
+    }
     float value[MAX_WIDTH] = {0};
     size_t size = (size_t)rules[property].width * sizeof(float);
     for (size_t i = 0; i < count; i++) {
@@ -251,9 +261,6 @@ horde_status horde_crowd_set_many(horde_crowd *crowd, const horde_id *ids, size_
     }
     if (property == HORDE_SPEED || property == HORDE_PHASE) {
         HORDE_TRY(prepare_resume(crowd, ids, count, error));
-    }
-    if (property == HORDE_CUSTOM && count && !horde_stream_enable(&crowd->tables, HORDE_STREAM_CUSTOM)) {
-        return HORDE_OUT_OF_MEMORY(error);
     }
     for (size_t i = 0; i < count; i++) {
         memcpy(value, horde_element(values, i, stride), size);
@@ -272,6 +279,10 @@ horde_status horde_crowd_get_many(horde_crowd *crowd, const horde_id *ids, size_
                                   void *values, size_t stride, horde_error *error) {
     HORDE_TRY(check_call(crowd, ids, count, property, values, error));
     for (size_t i = 0; i < count; i++) {
+        if (horde_look_size(property)) {
+            horde_get_look(&crowd->tables, horde_id_slot(ids[i]), property, (char *)values + i * stride);
+            continue;
+        }
         float value[MAX_WIDTH];
         get_property(crowd, horde_id_slot(ids[i]), property, value);
         memcpy((char *)values + i * stride, value, (size_t)rules[property].width * sizeof(float));

@@ -1,6 +1,7 @@
 #include "index/grid.h"
 
 #include "base/debug.h"
+#include "tables/looks.h"
 
 #include <float.h>
 
@@ -49,7 +50,9 @@ static void clear_bounds(horde_cell *cell) {
     cell->positions = (horde_bounds){{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
     cell->radius = cell->max_scale = cell->speed = cell->drift = 0;
     cell->min_scale = FLT_MAX;
-    cell->any_mirrored = false;
+    cell->any_mirrored = cell->any_hidden = false;
+    cell->any_layers = 0;
+    cell->common_layers = UINT32_MAX;
 }
 
 /* Finds or makes the cell of a position; NULL without memory. */
@@ -103,6 +106,10 @@ static void include(horde_grid *grid, horde_cell *cell, uint32_t entry, const ho
     cell->min_scale = horde_min(cell->min_scale, scale);
     cell->max_scale = horde_max(cell->max_scale, scale);
     cell->any_mirrored |= horde_record_mirrored(record);
+    uint32_t layers = horde_slot_layers(grid->tables, (uint32_t)(record - grid->tables->records.items));
+    cell->any_hidden |= !layers;
+    cell->any_layers |= layers;
+    cell->common_layers &= layers;
     if (horde_dot(record->velocity, record->velocity) > cell->speed * cell->speed) {
         raise_speed(grid, cell, horde_length(record->velocity));
     }

@@ -33,7 +33,8 @@ typedef struct horde_cell {
     /* Bounds on all of its instances. They only loosen, until the cell is refreshed. */
     horde_bounds positions;
     float radius, min_scale, max_scale, speed;
-    bool any_mirrored;
+    uint32_t any_layers, common_layers;
+    bool any_mirrored, any_hidden;
     float drift; /* how far an instance can have walked from `positions` by the age `drift_age` */
     uint64_t drift_age;
     uint64_t due; /* the age at which to refresh it, if `speed` is not 0 */

@@ -81,8 +81,13 @@ static void hit_pose(ray *pick, uint32_t slot) {
     horde_instance_vertices(playback, slot, &to_ray, pick->posed);
     float(*posed)[3] = (float(*)[3])pick->posed;
     horde_hit hit = {.id = horde_slot_id(playback, slot)};
+    uint64_t pieces = horde_look_pieces(horde_slot_look(playback->tables, slot));
     for (uint32_t index = 0; index < info->levels[0].part_count; index++) {
         const horde_part *part = &info->parts[info->levels[0].first_part + index];
+        if (!horde_wears(pieces, horde_part_piece(info, index))) {
+            hit.triangle += part->index_count / 3;
+            continue;
+        }
         const uint32_t *corners = &info->indices[part->first_depth_index];
         for (const uint32_t *end = corners + part->index_count; corners < end; corners += 3, hit.triangle++) {
             hit_triangle(pick, posed[corners[0]], posed[corners[1]], posed[corners[2]], &hit);

@@ -4,6 +4,7 @@
 
 #include "index/grid.h"
 #include "playback/playback.h"
+#include "tables/looks.h"
 
 typedef struct horde_query {
     const horde_grid *grid;
@@ -11,6 +12,7 @@ typedef struct horde_query {
     const horde_filter *filter;
     const float *point;
     float distance;
+    uint32_t layers; /* 0: all */
 } horde_query;
 
 /* Writes up to `capacity` ids, and returns how many were found. */
@@ -21,8 +23,9 @@ horde_hit horde_cast_ray(const horde_query *query, const float direction[3], flo
 
 static inline bool horde_query_accepts(const horde_query *query, uint32_t slot) {
     const horde_filter *filter = query->filter;
-    return !filter || !filter->accept ||
-           filter->accept(filter->context, horde_slot_id(query->playback, slot), query->playback->users.items[slot]);
+    return (horde_slot_layers(query->grid->tables, slot) & horde_seen_layers(query->layers)) &&
+           (!filter || !filter->accept ||
+            filter->accept(filter->context, horde_slot_id(query->playback, slot), query->playback->users.items[slot]));
 }
 
 /* A search for the nearest widens step by step, until it is as cheap to look at every cell. */

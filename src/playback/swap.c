@@ -1,5 +1,6 @@
 /* Swapping the asset under live instances. All is allocated first, so that a failure changes nothing. */
 #include "playback/playback.h"
+#include "tables/looks.h"
 
 typedef struct swap {
     const horde_asset *asset;
@@ -113,6 +114,7 @@ static void commit(horde_playback *playback, swap *next) {
     playback->markers = next->markers;
     next->clips = old.clips;
     next->markers = old.markers;
+    horde_swap_looks(tables, next->asset);
     tables->asset = next->asset;
     tables->clocks.count = 2 * playback->clips.count;
     playback->clocks_stale = true;

@@ -54,6 +54,7 @@ static void write_constants(horde_renderer *renderer, const horde_draw_list *lis
         .skin = renderer->skin_first,
         .sprite_tiles = renderer->tiles_first,
         .sprite_level = HORDE_NONE,
+        .layers = frustum->layers,
     };
     memcpy(&constants->list, list->constants, sizeof constants->list);
     for (uint32_t stream = 0; stream < HORDE_STREAM_COUNT; stream++) {

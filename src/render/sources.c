@@ -15,6 +15,9 @@ static const char sprite[] = {
 static const char light[] = {
 #include "horde_light.glsl.inc"
 };
+static const char look[] = {
+#include "horde_look.glsl.inc"
+};
 static const char cull[] = {
 #include "horde_cull.glsl.inc"
 };
@@ -24,8 +27,9 @@ static const char compute[] = {
 
 const char *horde_shader_source(const char *name) {
     static const char *const files[][2] = {
-        {"horde_draw.glsl", draw},   {"horde_pose.glsl", pose}, {"horde_sprite.glsl", sprite},
-        {"horde_light.glsl", light}, {"horde_cull.glsl", cull}, {"horde_compute.glsl", compute},
+        {"horde_draw.glsl", draw},       {"horde_pose.glsl", pose}, {"horde_sprite.glsl", sprite},
+        {"horde_light.glsl", light},     {"horde_look.glsl", look}, {"horde_cull.glsl", cull},
+        {"horde_compute.glsl", compute},
     };
     for (size_t file = 0; name && file < sizeof files / sizeof *files; file++) {
         if (strcmp(name, files[file][0]) == 0) {

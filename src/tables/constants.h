@@ -32,9 +32,10 @@ typedef struct horde_constants {
     float slope, jitter;
     uint32_t threshold_count, sprite_level;
     float thresholds[16], planes[10][4];
+    uint32_t layers, unused[3];
 } horde_constants;
 
-_Static_assert(sizeof(horde_list_constants) == HORDE_CONSTANT_ROWS * 16 && sizeof(horde_constants) == 31 * 16,
+_Static_assert(sizeof(horde_list_constants) == HORDE_CONSTANT_ROWS * 16 && sizeof(horde_constants) == 32 * 16,
                "horde_common.glsl reads these layouts");
 
 #endif

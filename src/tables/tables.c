@@ -1,6 +1,7 @@
 #include "tables/tables.h"
 
 #include "base/debug.h"
+#include "tables/looks.h"
 
 bool horde_tables_reserve(horde_tables *tables, uint64_t slots) {
     bool reserved = HORDE_RESERVE(tables->memory, tables->records, slots);
@@ -42,6 +43,7 @@ void horde_tables_add(horde_tables *tables, uint32_t slot) {
 void horde_tables_remove(horde_tables *tables, uint32_t slot) {
     HORDE_ASSERT(!horde_record_fade(tables, &tables->records.items[slot]));
     tables->records.items[slot].source_and_flags = 0;
+    horde_write_look(tables, slot, (horde_look_row){0});
     horde_changes_mark(&tables->record_changes, slot);
     horde_changes_mark(&tables->bounds_changes, slot);
     tables->alive_count--;
@@ -58,6 +60,7 @@ void horde_record_changed(horde_tables *tables, uint32_t slot) {
     horde_record *record = &tables->records.items[slot];
     record->source_and_flags &= ~(uint32_t)(HORDE_RECORD_MOVING | HORDE_RECORD_STYLED);
     record->source_and_flags |= derived_flags(record);
+    tables->any_mirrored |= horde_record_mirrored(record);
     horde_changes_mark(&tables->record_changes, slot);
 }
 

@@ -10,6 +10,8 @@
 /* A side stream is one more texel for each instance. It takes no memory until it is enabled, and starts as zeros. */
 typedef enum horde_stream_kind {
     HORDE_STREAM_CUSTOM,
+    HORDE_STREAM_LOOK,
+    HORDE_STREAM_DYES,
     HORDE_STREAM_COUNT
 } horde_stream_kind;
 
@@ -38,7 +40,9 @@ typedef struct horde_tables {
 
     uint32_t shader; /* the HORDE_SHADER_ bits of the features that the crowd has used */
     uint32_t alive_count;
-    uint32_t membership_version; /* changes when an instance comes, goes, or starts or stops being mirrored */
+    uint64_t worn_count;         /* the pieces that are worn, over all instances */
+    bool any_mirrored;           /* now or at any time before */
+    uint32_t membership_version; /* changes when an instance comes, goes, changes its look, or is mirrored */
 } horde_tables;
 
 /* Makes room for `slots` records in all, and as many rows in each enabled stream. */

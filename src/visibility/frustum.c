@@ -3,6 +3,7 @@
 #include "base/camera.h"
 #include "base/error.h"
 #include "sprites/sprites.h"
+#include "tables/looks.h"
 
 /* The errors, in pixels, that quality 1 allows. A level's error is that of its worst point, so most of it is closer. */
 #define MESH_PIXELS 2.5F
@@ -13,7 +14,8 @@
 
 /* An instance goes coarser only this much past a threshold, so that it does not flicker. horde_cull.glsl has it too. */
 #define HYSTERESIS 1.1F
-/* Each instance's thresholds are moved by up to this fraction, which hides the rings where levels change. */
+/* Each instance's thresholds are moved by up to this fraction, which hides the rings where levels change, and
+ * spreads a zoom's changes over many frames. A sun's shadow map has neither. */
 #define JITTER 0.2F
 
 static void set_plane(float plane[4], const float w[4], const float row[4], float sign) {
@@ -47,7 +49,6 @@ static float zoom_of(const horde_rows *clip) {
 static void set_perspective_eye(horde_frustum *frustum, const horde_rows *clip, const horde_camera *camera) {
     horde_camera_eye(camera, frustum->eye);
     frustum->eye[3] = 1;
-    frustum->jitter = JITTER;
     for (int i = 0; i < 4; i++) {
         frustum->forward[i] = clip->w[i] / horde_length(clip->w);
     }
@@ -145,7 +146,9 @@ horde_status horde_frustum_make(horde_frustum *frustum, const horde_camera *came
     horde_rows clip = horde_clip_rows(camera);
     float pixels = zoom_of(&clip) * camera->height / 2;
     *frustum = (horde_frustum){.origin = {camera->origin[0], camera->origin[1], camera->origin[2]},
-                               .grouped = !camera->ungrouped};
+                               .grouped = !camera->ungrouped,
+                               .layers = horde_seen_layers(camera->layers),
+                               .jitter = camera->shadow && !horde_is_perspective(&clip) ? 0 : JITTER};
     set_planes(frustum, &clip);
     if (horde_is_perspective(&clip)) {
         set_perspective_eye(frustum, &clip, camera);
@@ -174,6 +177,9 @@ static float extent_along(const float plane[4], const float extent[3]) {
 
 uint32_t horde_frustum_classify_cell(const horde_frustum *frustum, const horde_grid *grid, const horde_cell *cell,
                                      float *distance) {
+    if (!(cell->any_layers & frustum->layers)) {
+        return HORDE_BIN_CULLED;
+    }
     horde_bounds bounds = horde_cell_bounds(grid, cell, 0);
     float center[3], extent[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -190,6 +196,9 @@ uint32_t horde_frustum_classify_cell(const horde_frustum *frustum, const horde_g
         inside &= height - reach >= 0;
     }
     *distance = horde_dot(frustum->forward, center) + frustum->forward[3];
+    if (!(cell->common_layers & frustum->layers) && (cell->any_hidden || (cell->any_layers & ~frustum->layers))) {
+        return HORDE_BIN_MIXED;
+    }
     float w = horde_dot(frustum->depth, center) + frustum->depth[3], reach = extent_along(frustum->depth, extent);
     float nearest = w - reach - cell->radius * frustum->slope;
     uint32_t finest = level_at(frustum, horde_max(nearest, 0), cell->max_scale * HYSTERESIS * (1 + frustum->jitter));
@@ -265,6 +274,7 @@ void horde_frustum_classify_block(const horde_frustum *frustum, const horde_tabl
         uint32_t level = (uint32_t)block.level[lane];
         levels[slots[lane]] = (uint8_t)level;
         uint32_t bin = level * 2 + (block.mirrored[lane] && level != frustum->sprite_level);
-        bins[lane] = (uint8_t)(block.visible[lane] ? bin : HORDE_BIN_CULLED);
+        bool visible = block.visible[lane] && (horde_slot_layers(tables, slots[lane]) & frustum->layers);
+        bins[lane] = (uint8_t)(visible ? bin : HORDE_BIN_CULLED);
     }
 }

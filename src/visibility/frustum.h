@@ -16,7 +16,7 @@ enum {
 typedef struct horde_frustum {
     float origin[3];
     float planes[HORDE_MAX_PLANES][4]; /* facing in, of unit length or all zero */
-    uint32_t plane_count;
+    uint32_t plane_count, layers;
     float depth[4];   /* the plane that gives clip-space w */
     float slope;      /* the most that w changes over one unit */
     float eye[4];     /* a point and 1 or, for an orthographic camera, the direction towards it and 0 */

@@ -3,6 +3,7 @@
 #include "visibility/view.h"
 
 #include "base/debug.h"
+#include "tables/looks.h"
 
 enum {
     WORK_PER_TASK = 16384,
@@ -167,7 +168,7 @@ static void begin_list(horde_view *view, bool all) {
     view->list.entry_count = view->list.drawn = view->list.batch_count = 0;
     view->grouped = 0;
     view->list.version++;
-    view->lists_all = all;
+    view->lists_all = all ? view->frustum.layers : 0;
     view->membership_version = view->grid->tables->membership_version;
 }
 
@@ -202,22 +203,24 @@ bool horde_view_list_visible(horde_view *view) {
 
 bool horde_view_list_all(horde_view *view) {
     const horde_tables *tables = view->grid->tables;
-    if (view->lists_all && view->membership_version == tables->membership_version) {
+    if (view->lists_all == view->frustum.layers && view->membership_version == tables->membership_version) {
         return true;
     }
     if (!reserve_entries(view)) {
         return false;
     }
     begin_list(view, true);
-    uint32_t plain = 0, mirrored = 0;
-    for (uint32_t slot = 0; slot < tables->records.count; slot++) {
-        const horde_record *record = &tables->records.items[slot];
-        if (horde_record_alive(record)) {
-            view->entries.items[horde_record_mirrored(record) ? tables->alive_count - ++mirrored : plain++] = slot;
+    for (uint32_t mirrored = 0; mirrored <= tables->any_mirrored; mirrored++) {
+        uint32_t *entries = view->entries.items + view->list.entry_count, count = 0;
+        for (uint32_t slot = 0; slot < tables->records.count; slot++) {
+            const horde_record *record = &tables->records.items[slot];
+            if (horde_record_alive(record) && horde_record_mirrored(record) == mirrored &&
+                (horde_slot_layers(tables, slot) & view->frustum.layers)) {
+                entries[count++] = slot;
+            }
         }
+        add_batch(view, mirrored, count);
     }
-    add_batch(view, 0, plain);
-    add_batch(view, 1, mirrored);
     return true;
 }
 
@@ -227,8 +230,10 @@ void horde_view_list_bins(horde_view *view, bool full_detail) {
     uint32_t levels = full_detail ? 1 : frustum->threshold_count + !sprites;
     begin_list(view, false);
     for (uint32_t bin = 0; bin < 2 * levels + sprites; bin++) {
-        view->batches[view->list.batch_count++] =
-            (horde_batch){.level = bin < 2 * levels ? bin / 2 : HORDE_LEVEL_SPRITE_GROUPS, .mirrored = bin % 2};
+        if (bin % 2 == 0 || view->grid->tables->any_mirrored) {
+            view->batches[view->list.batch_count++] =
+                (horde_batch){.level = bin < 2 * levels ? bin / 2 : HORDE_LEVEL_SPRITE_GROUPS, .mirrored = bin % 2};
+        }
     }
 }
 

@@ -33,7 +33,7 @@ struct horde_view {
     HORDE_ARRAY(uint8_t) bins;   /* by entry of the grid */
     horde_cull_task tasks[HORDE_MAX_CULL_TASKS];
     uint32_t task_count;
-    bool lists_all; /* as of the tables' `membership_version` */
+    uint32_t lists_all; /* the layers of which it lists everyone, as of the tables' `membership_version`; or 0 */
     uint32_t membership_version;
 };
 

@@ -41,7 +41,7 @@ HORDE_BINDING(2) readonly buffer HordeFrames { uvec2 horde_frame_data[]; };
 #endif
 HORDE_BINDING(3) readonly buffer HordeSprites { uint horde_sprite_data[]; };
 HORDE_BINDING(4) uniform HordePass {
-    uvec4 horde_constants[31];
+    uvec4 horde_constants[32];
     vec4 horde_lighting[10];
 };
 uvec4 horde_widen(uint texel) { return uvec4(texel); }
@@ -56,7 +56,7 @@ uvec4 horde_widen(uvec4 texel) { return texel; }
 
 #else
 #define HORDE_BINDING(number)
-uniform uvec4 horde_constants[31];
+uniform uvec4 horde_constants[32];
 #ifdef HORDE_RENDERER
 uniform highp usampler2DArray horde_crowd_data, horde_asset_data, horde_frame_data, horde_sprite_data;
 #else
@@ -102,6 +102,8 @@ ivec3 horde_wrap(uint index, uint layer_shift) {
 #define HORDE_ASSET_SIZE HORDE_FLOAT_ROW(4).y
 #define HORDE_INFLUENCE_GROUPS horde_constants[4].z
 #define HORDE_CUSTOM_STREAM HORDE_RENDERER_ROW(9).z // where a side stream starts; 0 if it is not in use
+#define HORDE_LOOK_STREAM HORDE_RENDERER_ROW(9).w
+#define HORDE_DYES_STREAM HORDE_RENDERER_ROW(10).x
 #define HORDE_VIEW_PROJECTION mat4(HORDE_FLOAT_ROW(11), HORDE_FLOAT_ROW(12), HORDE_FLOAT_ROW(13), HORDE_FLOAT_ROW(14))
 
 // Texel `index` of each table.

@@ -7,6 +7,7 @@ const uint HORDE_LEVEL_SPRITE = 0xFFFFFFFFu;
 const uint HORDE_LEVEL_CULLED = 0xFFFFFFFDu;
 
 #define HORDE_PLANE(index) HORDE_FLOAT_ROW(21 + (index))
+#define HORDE_SEEN_LAYERS horde_constants[31].x
 #define HORDE_DEPTH_PLANE HORDE_FLOAT_ROW(15) // gives clip-space w
 #define HORDE_DEPTH_SLOPE HORDE_FLOAT_ROW(16).x
 #define HORDE_JITTER HORDE_FLOAT_ROW(16).y
@@ -37,7 +38,7 @@ float horde_instance_radius(horde_instance instance) {
 uint horde_cull_instance(uint index, uint last_level) {
     horde_instance instance = horde_read_instance(index);
     float scale = horde_largest_scale(instance), radius = scale * horde_instance_radius(instance);
-    bool visible = instance.alive;
+    bool visible = instance.alive && (horde_instance_look(index).layers & HORDE_SEEN_LAYERS) != 0u;
     for (int plane = 0; plane < 10; plane++) {
         visible = visible && dot(HORDE_PLANE(plane), vec4(instance.position, 1.0)) >= -radius;
     }

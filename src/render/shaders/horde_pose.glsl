@@ -5,8 +5,8 @@
 // Hosts call these, and the rest may change with a release:
 //   horde_pose horde_pose_vertex(uint instance, uint vertex)
 //   vec3 horde_previous_position(uint instance, uint vertex)
-//   vec4 horde_instance_custom(uint instance)
-#include "horde_common.glsl"
+// and those of horde_look.glsl.
+#include "horde_look.glsl"
 
 struct horde_pose {
     vec3 position;
@@ -274,11 +274,6 @@ vec3 horde_previous_position(uint instance, uint vertex) {
     horde_source source = horde_read_source(vertex);
     horde_resolve(horde_blend_clips(horde_find_clips(placed, true), source), source, position, normal);
     return horde_to_world(placed, position) - placed.velocity * HORDE_LAST_STEP;
-}
-
-// The four floats of the property HORDE_CUSTOM. Zeros, unless the crowd is drawn through a horde_renderer or horde-gl.
-vec4 horde_instance_custom(uint instance) {
-    return HORDE_CUSTOM_STREAM == 0u ? vec4(0.0) : uintBitsToFloat(HORDE_LOAD_INSTANCE(HORDE_CUSTOM_STREAM + instance));
 }
 
 // The instance of one of a group's 32 quads. False for a quad that is not in use: give its corners one position.

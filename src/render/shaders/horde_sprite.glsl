@@ -11,7 +11,7 @@
 //   z, w  signed 16-bit X, Y and Z of its middle, and the pose's lowest Y, in position steps
 // horde_constants[6] and [7].xy are the rings of views, from below: directions | first view << 16.
 // horde_constants[7].zw are floats: the size of a texel, and the position step.
-#include "horde_common.glsl"
+#include "horde_look.glsl"
 
 #ifdef HORDE_VERTEX
 // `to_eye` is a unit vector, and `corner` is 0 or 1 on each axis. Vectors are in the asset's space.
