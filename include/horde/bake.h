@@ -36,6 +36,32 @@ typedef struct horde_names {
     size_t count;
 } horde_names;
 
+/* Where a dye goes. Give a slot, a mask or both. Entries for meshes win over those for materials, then later ones. */
+typedef struct horde_bake_dye {
+    const char *target; /* a mesh, its node or a material; "mesh:" or "material:" before the name says which */
+    uint32_t slot;      /* from 1 to HORDE_DYE_SLOTS: dyes all of the target that the mask leaves */
+    const char *mask;   /* the path of an image whose red, green, blue and alpha mark slots 1 to 4 */
+    uint64_t reserved[4];
+} horde_bake_dye;
+
+/* A base texture of a variant. Entries with the same name make one variant. */
+typedef struct horde_bake_variant {
+    const char *name;
+    const char *image;  /* a path */
+    const char *target; /* as in horde_bake_dye; default: all that shows the model's main texture */
+    uint64_t reserved[4];
+} horde_bake_variant;
+
+/* More options of a bake, which horde_bake_desc has no room for. */
+typedef struct horde_bake_extras {
+    horde_names pieces; /* meshes that each instance wears or not, by mesh or node name */
+    const horde_bake_dye *dyes;
+    size_t dye_count;
+    const horde_bake_variant *variants;
+    size_t variant_count;
+    uint64_t reserved[48];
+} horde_bake_extras;
+
 typedef enum horde_bake_message {
     HORDE_BAKE_NOTE = 0,
     HORDE_BAKE_WARNING = 1
@@ -74,7 +100,8 @@ typedef struct horde_bake_desc {
     /* A path that the caller will write to. If the model needs that file, as a texture say, the bake fails.
      * horde_bake_to_file sets it for itself. */
     const char *output;
-    uint64_t reserved[7];
+    const horde_bake_extras *extras; /* or NULL */
+    uint64_t reserved[6];
 } horde_bake_desc;
 
 /* Returns an asset as horde_asset_load would, or NULL. */

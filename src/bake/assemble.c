@@ -27,7 +27,7 @@ static horde_file_clip describe_clip(const horde_baked_clip *clip, float size, f
     return stored;
 }
 
-/* Clips, markers and sockets: all that has a name. */
+/* Clips, markers and sockets. */
 static horde_status store_named(const horde_baker *baker, float rounding, horde_list *text, horde_contents *contents) {
     horde_file_clip *records = horde_job_allocate(baker->job, baker->clips.count, sizeof *records);
     horde_file_marker *markers = horde_job_allocate(baker->job, baker->clips.marker_count, sizeof *markers);
@@ -52,6 +52,7 @@ static horde_status store_named(const horde_baker *baker, float rounding, horde_
     contents->marker_count = baker->clips.marker_count;
     contents->socket_names = socket_names;
     contents->socket_count = baker->skin.socket_count;
+    HORDE_TRY(horde_store_name_list(baker, text, contents));
     contents->text = text->items;
     contents->text_bytes = text->count;
     return text->failed ? HORDE_JOB_OUT_OF_MEMORY(baker->job) : HORDE_OK;

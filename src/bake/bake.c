@@ -11,12 +11,13 @@ static horde_status run_steps(horde_job *job, horde_baker *baker) {
     horde_rig rig = {0};
     HORDE_TRY_IN_ZONE(bake_import, horde_rig_import(&job->desc, &rig, job->error));
     job->rig = rig;
-    if (rig.reads_output) {
+    HORDE_TRY(horde_choose_looks(job, &baker->looks));
+    if (job->rig.reads_output) {
         return horde_would_lose_input(job->desc.output, job->error);
     }
     horde_job_set_work_limit(job);
     HORDE_TRY(horde_select_clips(job, &baker->clips));
-    HORDE_TRY_IN_ZONE(bake_weld, horde_skinned_mesh_build(job, &baker->clips, &baker->skin));
+    HORDE_TRY_IN_ZONE(bake_weld, horde_skinned_mesh_build(job, &baker->clips, &baker->looks, &baker->skin));
     if (!horde_order_skinned_mesh(&baker->skin, job->desc.keep_order)) {
         return HORDE_JOB_OUT_OF_MEMORY(job);
     }

@@ -1,4 +1,4 @@
-/* The mesh levels, materials and images, as the file holds them. */
+/* The mesh levels, as the file holds them. */
 #include "asset/packing.h"
 #include "bake/order.h"
 #include "bake/skinning.h"
@@ -10,12 +10,13 @@ typedef struct builder {
     horde_job *job;
     const horde_skinned_mesh *skin;
     const horde_frames *frames;
+    const horde_looks *looks;
     horde_contents *contents;
     uint32_t *same_position;
     horde_mesh meshes[1 + HORDE_MAX_COARSE_LEVELS];
     uint32_t coarse_count;
     horde_part *parts;
-    uint32_t *indices;
+    uint32_t *indices, *part_pieces;
 } builder;
 
 static void decode_frame(const void *context, uint32_t frame, float *positions, float *normals) {
@@ -62,6 +63,20 @@ static horde_status find_same_positions(builder *self) {
     return HORDE_OK;
 }
 
+/* A level's triangle belongs to the piece that its vertices do. */
+static bool find_pieces(const horde_skinned_mesh *skin, horde_mesh *mesh) {
+    if (!skin->pieces.count || mesh->pieces) {
+        return true;
+    }
+    const horde_point *points = skin->points.items;
+    const horde_animated_vertex *animated = skin->animated.items;
+    mesh->pieces = calloc((size_t)mesh->triangle_count + 1, sizeof *mesh->pieces);
+    for (size_t i = 0; mesh->pieces && i < mesh->triangle_count; i++) {
+        mesh->pieces[i] = points[animated[mesh->vertices[mesh->indices[i * 3]].animated].point].piece;
+    }
+    return mesh->pieces != NULL;
+}
+
 static horde_status make_coarse_levels(builder *self) {
     const horde_job *job = self->job;
     if (job->desc.no_levels) {
@@ -79,6 +94,7 @@ static horde_status make_coarse_levels(builder *self) {
                                 .materials = job->rig.materials,
                                 .images = job->rig.images,
                                 .material_count = job->rig.material_count,
+                                .material_varies = self->looks->varies,
                                 .threads = job->desc.threads,
                                 .work_limit = &work_limit};
     horde_error error = {0};
@@ -98,7 +114,7 @@ static horde_status make_coarse_levels(builder *self) {
     }
     self->coarse_count = count;
     for (uint32_t i = 1; i <= count; i++) {
-        if (!horde_order_mesh(&self->meshes[i], false)) {
+        if (!find_pieces(self->skin, &self->meshes[i]) || !horde_order_mesh(&self->meshes[i], false)) {
             return HORDE_JOB_OUT_OF_MEMORY(job);
         }
     }
@@ -107,6 +123,7 @@ static horde_status make_coarse_levels(builder *self) {
 
 static bool add_part(builder *self, const horde_mesh *mesh, uint32_t first, uint32_t end) {
     horde_contents *contents = self->contents;
+    self->part_pieces[contents->part_count] = horde_triangle_piece(mesh, first);
     horde_part *part = &self->parts[contents->part_count++];
     *part = (horde_part){mesh->materials[first], (end - first) * 3, (uint32_t)contents->index_count, 0};
     part->first_depth_index = part->first_index + part->index_count;
@@ -125,16 +142,21 @@ static horde_status add_levels(builder *self) {
     horde_contents *contents = self->contents;
     size_t vertex_count = 0;
     size_t index_count = 0;
+    size_t part_count = 0;
     size_t level_count = contents->level_count = self->coarse_count + 1;
     for (size_t i = 0; i < level_count; i++) {
         vertex_count += self->meshes[i].vertex_count;
         index_count += (size_t)self->meshes[i].triangle_count * 6;
+        for (uint32_t at = 0; at < self->meshes[i].triangle_count; at = horde_part_end(&self->meshes[i], at)) {
+            part_count++;
+        }
     }
     horde_level *levels = horde_job_allocate(self->job, level_count, sizeof *levels);
     horde_vertex *vertices = horde_job_allocate(self->job, vertex_count, sizeof *vertices);
-    self->parts = horde_job_allocate(self->job, level_count * (self->job->rig.material_count + 2), sizeof *self->parts);
+    self->parts = horde_job_allocate(self->job, part_count, sizeof *self->parts);
+    self->part_pieces = horde_job_allocate(self->job, part_count, sizeof *self->part_pieces);
     self->indices = horde_job_allocate(self->job, index_count, sizeof *self->indices);
-    bool ok = levels && vertices && self->parts && self->indices;
+    bool ok = levels && vertices && self->parts && self->part_pieces && self->indices;
     for (size_t i = 0; ok && i < level_count; i++) {
         const horde_mesh *mesh = &self->meshes[i];
         levels[i] = (horde_level){.first_part = (uint32_t)contents->part_count,
@@ -143,7 +165,7 @@ static horde_status add_levels(builder *self) {
                                   .triangle_count = mesh->triangle_count,
                                   .error = mesh->error / self->skin->size * 100};
         for (uint32_t first = 0, end = 0; ok && first < mesh->triangle_count; first = end) {
-            end = horde_material_end(mesh, first);
+            end = horde_part_end(mesh, first);
             ok = add_part(self, mesh, first, end);
             levels[i].part_count++;
         }
@@ -154,84 +176,24 @@ static horde_status add_levels(builder *self) {
     contents->levels = levels;
     contents->vertices = vertices;
     contents->parts = self->parts;
+    contents->part_pieces = self->part_pieces;
+    contents->part_piece_count = self->looks->pieces.count ? part_count : 0;
     contents->indices = self->indices;
-    return ok ? HORDE_OK : HORDE_JOB_OUT_OF_MEMORY(self->job);
-}
-
-/* The two indices after the rig's materials are the vertex-colour materials that levels.h describes. */
-static horde_material material_at(const horde_rig *rig, uint32_t index) {
-    if (index < rig->material_count) {
-        return rig->materials[index];
-    }
-    const horde_texture none = {.image = HORDE_NONE};
-    return (horde_material){.base_color = {1, 1, 1, 1},
-                            .alpha_cutoff = 0.5F,
-                            .normal_scale = 1,
-                            .flags = index > rig->material_count ? HORDE_MATERIAL_DOUBLE_SIDED : 0,
-                            .base_texture = none,
-                            .normal_texture = none,
-                            .emissive_texture = none,
-                            .normal_transform = {1, 0, 0, 1, 0, 0},
-                            .emissive_transform = {1, 0, 0, 1, 0, 0}};
-}
-
-static bool add_images(builder *self, const uint32_t *used, size_t count) {
-    horde_contents *contents = self->contents;
-    const horde_rig_image *sources = self->job->rig.images;
-    horde_file_image *images = horde_job_allocate(self->job, count, sizeof *images);
-    for (size_t i = 0; images && i < count; i++) {
-        images[i] = (horde_file_image){sources[used[i]].width, sources[used[i]].height, contents->pixel_bytes};
-        contents->pixel_bytes += (size_t)images[i].width * images[i].height * 4;
-    }
-    uint8_t *pixels = images ? horde_job_allocate(self->job, contents->pixel_bytes, 1) : NULL;
-    for (size_t i = 0; pixels && i < count; i++) {
-        memcpy(pixels + images[i].offset, sources[used[i]].pixels, (size_t)images[i].width * images[i].height * 4);
-    }
-    contents->images = images;
-    contents->image_count = count;
-    contents->pixels = pixels;
-    return pixels != NULL;
-}
-
-/* Keeps only the materials and images that some part uses. */
-static horde_status add_materials(builder *self) {
-    horde_contents *contents = self->contents;
-    horde_list used_materials = HORDE_LIST_OF(uint32_t);
-    horde_list used_images = HORDE_LIST_OF(uint32_t);
-    for (size_t i = 0; i < contents->part_count; i++) {
-        self->parts[i].material = horde_list_intern(&used_materials, &self->parts[i].material, 1);
-    }
-    horde_material *materials = horde_job_allocate(self->job, used_materials.count, sizeof *materials);
-    for (size_t i = 0; materials && i < used_materials.count; i++) {
-        materials[i] = material_at(&self->job->rig, ((const uint32_t *)used_materials.items)[i]);
-        uint32_t *images[] = {&materials[i].base_texture.image, &materials[i].normal_texture.image,
-                              &materials[i].emissive_texture.image};
-        for (int k = 0; k < 3; k++) {
-            *images[k] = *images[k] == HORDE_NONE ? HORDE_NONE : horde_list_intern(&used_images, images[k], 1);
-        }
-    }
-    contents->materials = materials;
-    contents->material_count = used_materials.count;
-    bool ok = materials && !used_materials.failed && !used_images.failed &&
-              add_images(self, used_images.items, used_images.count);
-    horde_list_free(&used_materials);
-    horde_list_free(&used_images);
     return ok ? HORDE_OK : HORDE_JOB_OUT_OF_MEMORY(self->job);
 }
 
 static horde_status build(builder *self) {
     HORDE_TRY(find_same_positions(self));
     HORDE_TRY(make_coarse_levels(self));
-    HORDE_TRY(add_levels(self));
-    return add_materials(self);
+    return add_levels(self);
 }
 
 horde_status horde_store_geometry(const horde_baker *baker, horde_contents *contents) {
-    builder self = {baker->job, &baker->skin, &baker->frames, contents,
-                    .meshes = {horde_skinned_mesh_triangles(&baker->skin)}};
+    builder self = {baker->job,    &baker->skin, &baker->frames,
+                    &baker->looks, contents,     .meshes = {horde_skinned_mesh_triangles(&baker->skin)}};
     horde_status status = build(&self);
     for (uint32_t i = 1; i <= self.coarse_count; i++) {
         horde_mesh_free(&self.meshes[i]);
     }
-    return status;
+    return status == HORDE_OK ? horde_store_materials(baker, self.parts, contents) : status;
 }

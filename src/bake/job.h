@@ -17,6 +17,7 @@
 
 typedef struct horde_job {
     horde_bake_desc desc; /* with the recipe and the defaults filled in */
+    horde_bake_extras extras;
     horde_rig rig;
     horde_error *error;
     horde_list owned; /* of pointers to free */

@@ -85,6 +85,7 @@ void horde_mesh_free(horde_mesh *mesh) {
     free(mesh->vertices);
     free(mesh->indices);
     free(mesh->materials);
+    free(mesh->pieces);
     *mesh = (horde_mesh){0};
 }
 

@@ -10,6 +10,9 @@ typedef struct horde_mesh {
     horde_vertex *vertices;
     uint32_t *indices;   /* three a triangle, into `vertices` */
     uint32_t *materials; /* one a triangle */
+    /* One a triangle, HORDE_NONE for the body; NULL without pieces. No two pieces share an animated vertex, even
+     * through `same_position`. */
+    uint32_t *pieces;
     uint32_t vertex_count, triangle_count;
     float error; /* in the asset's units */
 } horde_mesh;
@@ -26,6 +29,9 @@ typedef struct horde_levels_input {
     const horde_material *materials;
     const horde_rig_image *images;
     uint32_t material_count;
+    /* For each material: it is dyed or has variants, so its triangles must keep it, and their UVs, at every level.
+     * NULL if none does. */
+    const bool *material_varies;
     /* Material `material_count` is there for the levels to use: white, opaque, untextured and single-sided.
      * `material_count + 1` is the same, double-sided. */
     uint32_t threads;

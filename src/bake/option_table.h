@@ -1,5 +1,5 @@
 /* Every bake option, described once. The recipe reader, the command line, the Lua module and the baker's own checks all
- * walk these tables, so a new option needs only its field in horde_bake_desc and a row here.
+ * walk these tables, so a new option needs only its field in horde_bake_extras and a row here.
  *
  * This is a header so that the program and the Lua module get their own copy: a shared library hides its symbols. */
 #ifndef HORDE_BAKE_OPTION_TABLE_H
@@ -10,6 +10,12 @@
 #include <horde/bake.h>
 
 #include <stddef.h>
+
+/* The struct that horde_bake_options describes. */
+typedef struct horde_bake_settings {
+    horde_bake_desc desc;
+    horde_bake_extras extras;
+} horde_bake_settings;
 
 /* What an option holds, and so the C type of its field. A field that is zero asks for the default. */
 typedef enum horde_option_type {
@@ -34,6 +40,7 @@ typedef enum horde_flag_group {
     HORDE_FLAGS_QUALITY,
     HORDE_FLAGS_CLIPS,
     HORDE_FLAGS_MESHES,
+    HORDE_FLAGS_VARIETY,
     HORDE_FLAGS_OTHER
 } horde_flag_group;
 
@@ -44,6 +51,7 @@ typedef struct horde_flag {
     const char *argument;
     horde_flag_group group;
     const char *help;
+    bool splits_from_left; /* of two values, the second may hold the separator, and not the first */
 } horde_flag;
 
 typedef struct horde_option {
@@ -89,36 +97,79 @@ static const horde_option horde_clip_options[] = {
     {0},
 };
 
+static const horde_option horde_dye_options[] = {
+    {"target", HORDE_OPTION_NAME, FIELD(dye, target)},
+    {"slot", HORDE_OPTION_COUNT, "a dye slot", FIELD(dye, slot), .range = {1, HORDE_DYE_SLOTS}},
+    {"mask", HORDE_OPTION_PATH, FIELD(dye, mask)},
+    {0},
+};
+
+static const horde_option horde_variant_options[] = {
+    {"name", HORDE_OPTION_NEW_NAME, "the name of a variant", FIELD(variant, name)},
+    {"image", HORDE_OPTION_PATH, FIELD(variant, image)},
+    {"target", HORDE_OPTION_NAME, FIELD(variant, target)},
+    {0},
+};
+
+/* The same records, in the order that a second flag fills them. */
+static const horde_option horde_dye_mask_values[] = {
+    {NULL, HORDE_OPTION_NAME, FIELD(dye, target)},
+    {NULL, HORDE_OPTION_PATH, FIELD(dye, mask)},
+    {0},
+};
+
+static const horde_option horde_variant_of_values[] = {
+    {NULL, HORDE_OPTION_NAME, FIELD(variant, target)},
+    {NULL, HORDE_OPTION_NEW_NAME, FIELD(variant, name)},
+    {NULL, HORDE_OPTION_PATH, FIELD(variant, image)},
+    {0},
+};
+
 static const horde_option horde_bake_options[] = {
-    {"inputs", HORDE_OPTION_PATH, "the inputs", LIST(desc, inputs, char *)},
-    {"clips", HORDE_OPTION_RECORD, "a clip", LIST(desc, clips, horde_bake_clip), .fields = horde_clip_options},
-    {"keep_clips", HORDE_OPTION_CLIP, "the clips to keep", LIST(desc, keep_clips, char *), .flag = {.name = "clip"}},
-    {"meshes", HORDE_OPTION_NAME, "the meshes", LIST(desc, meshes, char *),
+    {"inputs", HORDE_OPTION_PATH, "the inputs", LIST(settings, desc.inputs, char *)},
+    {"clips", HORDE_OPTION_RECORD, "a clip", LIST(settings, desc.clips, horde_bake_clip), .fields = horde_clip_options},
+    {"keep_clips", HORDE_OPTION_CLIP, "the clips to keep", LIST(settings, desc.keep_clips, char *),
+     .flag = {.name = "clip"}},
+    {"meshes", HORDE_OPTION_NAME, "the meshes", LIST(settings, desc.meshes, char *),
      .flag = {"mesh", "NAME", HORDE_FLAGS_MESHES, "Keep only the meshes named"}},
-    {"skip_meshes", HORDE_OPTION_NAME, "the meshes to skip", LIST(desc, skip_meshes, char *),
+    {"skip_meshes", HORDE_OPTION_NAME, "the meshes to skip", LIST(settings, desc.skip_meshes, char *),
      .flag = {"skip-mesh", "NAME", HORDE_FLAGS_MESHES, "Leave a mesh out"}},
-    {"sockets", HORDE_OPTION_NAME, "the sockets", LIST(desc, sockets, char *),
+    {"sockets", HORDE_OPTION_NAME, "the sockets", LIST(settings, desc.sockets, char *),
      .flag = {"socket", "JOINT", HORDE_FLAGS_MESHES, "Keep a joint's matrix, for the game to ask for"}},
-    {"height", HORDE_OPTION_POSITIVE, "the height", FIELD(desc, height), .range = {1e-6, 1e6},
+    {"pieces", HORDE_OPTION_NAME, "the pieces", LIST(settings, extras.pieces, char *),
+     .flag = {"piece", "MESH", HORDE_FLAGS_VARIETY, "Let each instance wear a mesh or not"}},
+    {"dyes", HORDE_OPTION_RECORD, "a dye", LIST(settings, extras.dyes, horde_bake_dye), .fields = horde_dye_options,
+     .flag = {"dye", "MESH_OR_MATERIAL=SLOT", HORDE_FLAGS_VARIETY, "Let the dye in slot 1, 2, 3 or 4 colour it"}},
+    {NULL, HORDE_OPTION_RECORD, LIST(settings, extras.dyes, horde_bake_dye), .fields = horde_dye_mask_values,
+     .flag = {"dye-mask", "MESH_OR_MATERIAL=IMAGE", HORDE_FLAGS_VARIETY,
+              "Dye the regions that an image marks: red is slot 1, green 2, blue 3 and alpha 4"}},
+    {"variants", HORDE_OPTION_RECORD, "a variant", LIST(settings, extras.variants, horde_bake_variant),
+     .fields = horde_variant_options,
+     .flag = {"variant", "NAME=IMAGE", HORDE_FLAGS_VARIETY, "Add a look in which an image replaces the main texture",
+              .splits_from_left = true}},
+    {NULL, HORDE_OPTION_RECORD, LIST(settings, extras.variants, horde_bake_variant), .fields = horde_variant_of_values,
+     .flag = {"variant-of", "MESH_OR_MATERIAL=NAME=IMAGE", HORDE_FLAGS_VARIETY,
+              "The same, for the texture of one mesh or material"}},
+    {"height", HORDE_OPTION_POSITIVE, "the height", FIELD(settings, desc.height), .range = {1e-6, 1e6},
      .flag = {"height", "METRES", HORDE_FLAGS_QUALITY, "Scale the model so that its rest pose is this tall"}},
-    {"tolerance", HORDE_OPTION_POSITIVE, "the tolerance", FIELD(desc, tolerance), .range = {0.01, 100},
+    {"tolerance", HORDE_OPTION_POSITIVE, "the tolerance", FIELD(settings, desc.tolerance), .range = {0.01, 100},
      .flag = {"tolerance", "PERCENT", HORDE_FLAGS_QUALITY,
               "The largest error at any instant, of the model's size (default 1)"}},
-    {"fps", HORDE_OPTION_POSITIVE, "the frame rate", FIELD(desc, frames_per_second), .range = {0.01, 10000},
+    {"fps", HORDE_OPTION_POSITIVE, "the frame rate", FIELD(settings, desc.frames_per_second), .range = {0.01, 10000},
      .lua_key = "frames_per_second",
      .flag = {"fps", "N", HORDE_FLAGS_QUALITY, "Space frames evenly, in place of a tolerance"}},
-    {"store", HORDE_OPTION_CHOICE, "store", FIELD(desc, store), .choices = horde_store_names,
+    {"store", HORDE_OPTION_CHOICE, "store", FIELD(settings, desc.store), .choices = horde_store_names,
      .flag = {"store", "vertices|bones", HORDE_FLAGS_QUALITY,
               "What to bake (default: vertices, unless they are large)"}},
-    {"budget", HORDE_OPTION_BYTES, FIELD(desc, budget),
+    {"budget", HORDE_OPTION_BYTES, FIELD(settings, desc.budget),
      .flag = {"budget", "SIZE", HORDE_FLAGS_QUALITY, "The most that the animation may take on the GPU, such as 8M"}},
-    {"no_levels", HORDE_OPTION_BOOL, FIELD(desc, no_levels),
+    {"no_levels", HORDE_OPTION_BOOL, FIELD(settings, desc.no_levels),
      .flag = {"no-levels", NULL, HORDE_FLAGS_OTHER, "Make no coarser mesh levels"}},
-    {"keep_order", HORDE_OPTION_BOOL, FIELD(desc, keep_order),
+    {"keep_order", HORDE_OPTION_BOOL, FIELD(settings, desc.keep_order),
      .flag = {"keep-order", NULL, HORDE_FLAGS_OTHER, "Keep the file's vertices and triangle order; slower to draw"}},
-    {"allow_outside_files", HORDE_OPTION_BOOL, FIELD(desc, allow_outside_files),
+    {"allow_outside_files", HORDE_OPTION_BOOL, FIELD(settings, desc.allow_outside_files),
      .flag = {"allow-outside-files", NULL, HORDE_FLAGS_OTHER, "Let the model name files outside its own folder"}},
-    {"threads", HORDE_OPTION_COUNT, "the number of threads", FIELD(desc, threads), .range = {1, 1024},
+    {"threads", HORDE_OPTION_COUNT, "the number of threads", FIELD(settings, desc.threads), .range = {1, 1024},
      .flag = {"threads", "N", HORDE_FLAGS_OTHER, "How many threads to bake on (default: one for each core)"}},
     {0},
 };

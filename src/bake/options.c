@@ -33,6 +33,9 @@ static horde_status check_value(const horde_option *option, const void *field, h
 /* NOLINTNEXTLINE(misc-no-recursion): only as deep as the tables nest */
 static horde_status check_record(const horde_option *options, const char *record, horde_error *error) {
     for (const horde_option *option = options; option->type; option++) {
+        if (!option->key) {
+            continue;
+        }
         const horde_option_list *list = option->item_size ? (const void *)(record + option->offset) : NULL;
         HORDE_TRY(list ? HORDE_OK : check_value(option, record + option->offset, error));
         for (size_t i = 0; list && i < list->count; i++) {
@@ -48,8 +51,28 @@ static horde_status check_record(const horde_option *options, const char *record
     return HORDE_OK;
 }
 
-static horde_status check_desc(const horde_bake_desc *desc, horde_error *error) {
-    HORDE_TRY(HORDE_CHECK_RESERVED(desc, "horde_bake_desc", error));
+static horde_status check_extras(const horde_bake_extras *extras, horde_error *error) {
+    HORDE_TRY(HORDE_CHECK_RESERVED(extras, "horde_bake_extras", error));
+    for (size_t i = 0; i < extras->dye_count; i++) {
+        const horde_bake_dye *dye = &extras->dyes[i];
+        HORDE_TRY(HORDE_CHECK_RESERVED(dye, "horde_bake_dye", error));
+        if (dye->mask ? !*dye->mask : !dye->slot) {
+            return BAD_OPTION(error, "the dye of '%s' needs a slot from 1 to %d, or a mask image", dye->target,
+                              HORDE_DYE_SLOTS);
+        }
+    }
+    for (size_t i = 0; i < extras->variant_count; i++) {
+        const horde_bake_variant *variant = &extras->variants[i];
+        HORDE_TRY(HORDE_CHECK_RESERVED(variant, "horde_bake_variant", error));
+        if (!variant->image || !*variant->image) {
+            return BAD_OPTION(error, "variant '%s' lacks its image", variant->name);
+        }
+    }
+    return HORDE_OK;
+}
+
+static horde_status check_settings(const horde_bake_settings *settings, horde_error *error) {
+    const horde_bake_desc *desc = &settings->desc;
     if (desc->tolerance > 0 && desc->frames_per_second > 0) {
         return BAD_OPTION(error, "give a tolerance or a frame rate, not both");
     }
@@ -61,7 +84,8 @@ static horde_status check_desc(const horde_bake_desc *desc, horde_error *error) 
                               clip->from, clip->to);
         }
     }
-    return check_record(horde_bake_options, (const char *)desc, error);
+    HORDE_TRY(check_record(horde_bake_options, (const char *)settings, error));
+    return check_extras(&settings->extras, error);
 }
 
 /* The caller's names replace the recipe's. The caller's records go after the recipe's, since later ones win. */
@@ -81,16 +105,16 @@ static horde_status merge_list(horde_job *job, const horde_option *option, horde
     return HORDE_OK;
 }
 
-static horde_status merge_recipe(horde_job *job, horde_bake_desc *recipe) {
+static horde_status merge_recipe(horde_job *job, horde_bake_settings *settings, horde_bake_settings *recipe) {
     static const horde_bake_desc unset;
     /* These two exclude each other, so either one from the caller overrides both. */
-    if (job->desc.tolerance > 0 || job->desc.frames_per_second > 0) {
-        recipe->tolerance = recipe->frames_per_second = 0;
+    if (settings->desc.tolerance > 0 || settings->desc.frames_per_second > 0) {
+        recipe->desc.tolerance = recipe->desc.frames_per_second = 0;
     }
     for (const horde_option *option = horde_bake_options; option->type; option++) {
-        void *own = (char *)&job->desc + option->offset, *from_recipe = (char *)recipe + option->offset;
+        void *own = (char *)settings + option->offset, *from_recipe = (char *)recipe + option->offset;
         if (option->item_size) {
-            HORDE_TRY(merge_list(job, option, own, from_recipe));
+            HORDE_TRY(option->key ? merge_list(job, option, own, from_recipe) : HORDE_OK);
         } else if (memcmp(own, &unset, option->size) == 0) {
             memcpy(own, from_recipe, option->size);
         }
@@ -98,28 +122,35 @@ static horde_status merge_recipe(horde_job *job, horde_bake_desc *recipe) {
     return HORDE_OK;
 }
 
-static horde_status apply_recipe(horde_job *job, const char *path) {
-    horde_bake_desc recipe = {0};
+static horde_status apply_recipe(horde_job *job, horde_bake_settings *settings) {
+    const char *path = settings->desc.recipe;
+    horde_bake_settings recipe = {0};
     horde_error cause = {0};
     HORDE_TRY(horde_read_recipe(job, path, &recipe));
-    horde_status status = check_desc(&recipe, &cause);
+    horde_status status = check_settings(&recipe, &cause);
     if (status != HORDE_OK) {
         return HORDE_FAIL(job->error, status, "%s: %s", path, cause.message);
     }
-    if (!recipe.inputs.count && !job->desc.inputs.count) {
+    if (!recipe.desc.inputs.count && !settings->desc.inputs.count) {
         return BAD_OPTION(job->error, "%s: it has no \"inputs\", and no model was given beside it", path);
     }
-    return merge_recipe(job, &recipe);
+    return merge_recipe(job, settings, &recipe);
 }
 
 horde_status horde_resolve_options(horde_job *job, const horde_bake_desc *desc) {
+    horde_bake_settings settings = {0};
     if (desc) {
-        HORDE_TRY(check_desc(desc, job->error));
-        job->desc = *desc;
+        HORDE_TRY(HORDE_CHECK_RESERVED(desc, "horde_bake_desc", job->error));
+        settings.desc = *desc;
+        settings.extras = desc->extras ? *desc->extras : settings.extras;
+        HORDE_TRY(check_settings(&settings, job->error));
     }
-    if (job->desc.recipe) {
-        HORDE_TRY(apply_recipe(job, job->desc.recipe));
+    if (settings.desc.recipe) {
+        HORDE_TRY(apply_recipe(job, &settings));
     }
+    job->desc = settings.desc;
+    job->extras = settings.extras;
+    job->desc.extras = &job->extras;
     if (job->desc.inputs.count == 0) {
         return BAD_OPTION(job->error, "there is no model to bake: horde_bake_desc has neither inputs nor a recipe");
     }

@@ -4,10 +4,12 @@
 
 #include "bake/job.h"
 
-/* Sets `job->desc`. Exactly one of its `tolerance` and `frames_per_second` is then above 0. */
+struct horde_bake_settings;
+
+/* Sets `job->desc` and `job->extras`. Exactly one of `tolerance` and `frames_per_second` is then above 0. */
 horde_status horde_resolve_options(horde_job *job, const horde_bake_desc *desc);
 
 /* Reads a JSON file into `recipe`, which starts zeroed. Its strings and arrays are freed with the job. */
-horde_status horde_read_recipe(horde_job *job, const char *path, horde_bake_desc *recipe);
+horde_status horde_read_recipe(horde_job *job, const char *path, struct horde_bake_settings *recipe);
 
 #endif

@@ -55,27 +55,33 @@ bool horde_order_triangles(uint32_t *indices, size_t index_count) {
 }
 
 typedef struct triangle {
-    uint32_t material, place, indices[3];
+    uint32_t piece, material, place, indices[3];
 } triangle;
 
 static int compare_triangles(const void *left, const void *right) {
     const triangle *a = left;
     const triangle *b = right;
+    if (a->piece != b->piece) {
+        return a->piece + 1 < b->piece + 1 ? -1 : 1; /* HORDE_NONE wraps to the front */
+    }
     return a->material != b->material ? (a->material < b->material ? -1 : 1) : (a->place < b->place ? -1 : 1);
 }
 
-static bool group_by_material(horde_mesh *mesh) {
+static bool group_into_parts(horde_mesh *mesh) {
     triangle *triangles = calloc((size_t)mesh->triangle_count + 1, sizeof *triangles);
     if (!triangles) {
         return false;
     }
     for (uint32_t i = 0; i < mesh->triangle_count; i++) {
-        triangles[i] = (triangle){.material = mesh->materials[i], .place = i};
+        triangles[i] = (triangle){.piece = horde_triangle_piece(mesh, i), .material = mesh->materials[i], .place = i};
         memcpy(triangles[i].indices, mesh->indices + (size_t)i * 3, sizeof triangles[i].indices);
     }
     qsort(triangles, mesh->triangle_count, sizeof *triangles, compare_triangles);
     for (uint32_t i = 0; i < mesh->triangle_count; i++) {
         mesh->materials[i] = triangles[i].material;
+        if (mesh->pieces) {
+            mesh->pieces[i] = triangles[i].piece;
+        }
         memcpy(mesh->indices + (size_t)i * 3, triangles[i].indices, sizeof triangles[i].indices);
     }
     free(triangles);
@@ -83,14 +89,14 @@ static bool group_by_material(horde_mesh *mesh) {
 }
 
 bool horde_order_mesh(horde_mesh *mesh, bool keep_order) {
-    if (!group_by_material(mesh)) {
+    if (!group_into_parts(mesh)) {
         return false;
     }
     if (keep_order) {
         return true;
     }
     for (uint32_t first = 0, end = 0; first < mesh->triangle_count; first = end) {
-        end = horde_material_end(mesh, first);
+        end = horde_part_end(mesh, first);
         if (!horde_order_triangles(mesh->indices + (size_t)first * 3, (size_t)(end - first) * 3)) {
             return false;
         }

@@ -127,7 +127,7 @@ static horde_status read_record(const reader *self, const horde_option *options,
 }
 /* NOLINTEND(misc-no-recursion) */
 
-horde_status horde_read_recipe(horde_job *job, const char *path, horde_bake_desc *recipe) {
+horde_status horde_read_recipe(horde_job *job, const char *path, horde_bake_settings *recipe) {
     FILE *file = fopen(path, "rb");
     if (!file) {
         return HORDE_FAIL(job->error, HORDE_ERROR_IO, "%s: %s", path, strerror(errno));

@@ -5,30 +5,6 @@
 
 #include <cglm/cglm.h>
 
-static horde_status mark_meshes(const horde_job *job, horde_names names, bool value, bool *kept) {
-    const horde_rig *rig = &job->rig;
-    for (size_t n = 0; n < names.count; n++) {
-        horde_name_list list = {0};
-        bool found = false;
-        for (uint32_t i = 0; i < rig->mesh_count; i++) {
-            const horde_rig_mesh *mesh = &rig->meshes[i];
-            const char *node_name = rig->nodes[mesh->node].name;
-            if (strcmp(mesh->name, names.names[n]) == 0 || strcmp(node_name, names.names[n]) == 0) {
-                kept[i] = value;
-                found = true;
-            }
-            if (i == 0 || mesh->node != mesh[-1].node) {
-                horde_name_list_add(&list, *node_name ? node_name : mesh->name);
-            }
-        }
-        if (!found) {
-            return HORDE_JOB_FAIL(job, HORDE_ERROR_ARGUMENT, "there is no mesh '%s'; the meshes are %s", names.names[n],
-                                  list.length ? list.text : "unnamed");
-        }
-    }
-    return HORDE_OK;
-}
-
 static uint64_t steps_to_read(const horde_rig *rig, const horde_baked_clips *clips, const bool *kept) {
     uint64_t steps = 0;
     for (uint32_t i = 0; i < rig->mesh_count; i++) {
@@ -59,18 +35,12 @@ static uint64_t steps_to_skin(const horde_skinned_mesh *skin) {
     return steps;
 }
 
-static horde_status weld_chosen_meshes(horde_job *job, const horde_baked_clips *clips, horde_skinned_mesh *skin) {
-    bool *kept = horde_job_allocate(job, job->rig.mesh_count, sizeof *kept);
-    if (!kept) {
-        return HORDE_JOB_OUT_OF_MEMORY(job);
-    }
-    memset(kept, job->desc.meshes.count == 0, job->rig.mesh_count * sizeof *kept);
-    HORDE_TRY(mark_meshes(job, job->desc.meshes, true, kept));
-    HORDE_TRY(mark_meshes(job, job->desc.skip_meshes, false, kept));
-    HORDE_TRY(horde_job_charge(job, steps_to_read(&job->rig, clips, kept)));
-    HORDE_TRY(horde_skinned_mesh_weld(job, clips, kept, skin));
+static horde_status weld_chosen_meshes(horde_job *job, const horde_baked_clips *clips, const horde_looks *looks,
+                                       horde_skinned_mesh *skin) {
+    HORDE_TRY(horde_job_charge(job, steps_to_read(&job->rig, clips, looks->kept)));
+    HORDE_TRY(horde_skinned_mesh_weld(job, clips, looks, skin));
     skin->steps_to_skin = steps_to_skin(skin);
-    return skin->materials.count ? HORDE_OK : HORDE_JOB_FAIL(job, HORDE_ERROR_ARGUMENT, "no triangle is left to bake");
+    return HORDE_OK;
 }
 
 /* Where names repeat, a joint of a skin is more likely meant than the mesh that is named after it. */
@@ -180,7 +150,8 @@ static void turn_mirrored_triangles(horde_skinned_mesh *skin) {
     }
 }
 
-horde_status horde_skinned_mesh_build(horde_job *job, const horde_baked_clips *clips, horde_skinned_mesh *skin) {
+horde_status horde_skinned_mesh_build(horde_job *job, const horde_baked_clips *clips, const horde_looks *looks,
+                                      horde_skinned_mesh *skin) {
     *skin = (horde_skinned_mesh){.rig = &job->rig,
                                  .work_limit = &job->work_limit,
                                  .joints = HORDE_LIST_OF(horde_rig_joint),
@@ -192,8 +163,9 @@ horde_status horde_skinned_mesh_build(horde_job *job, const horde_baked_clips *c
                                  .vertices = HORDE_LIST_OF(horde_vertex),
                                  .indices = HORDE_LIST_OF(uint32_t),
                                  .materials = HORDE_LIST_OF(uint32_t),
+                                 .pieces = HORDE_LIST_OF(uint32_t),
                                  .scale = 1};
-    HORDE_TRY(weld_chosen_meshes(job, clips, skin));
+    HORDE_TRY(weld_chosen_meshes(job, clips, looks, skin));
     HORDE_TRY(add_sockets(job, skin));
     skin->moves_joint = horde_job_allocate(job, job->rig.node_count, sizeof(bool));
     skin->rest_pose = horde_job_allocate(job, horde_pose_floats(skin), sizeof(float));
@@ -215,8 +187,8 @@ horde_status horde_skinned_mesh_build(horde_job *job, const horde_baked_clips *c
 }
 
 void horde_skinned_mesh_free(horde_skinned_mesh *skin) {
-    horde_list *arrays[] = {&skin->joints,   &skin->weights,  &skin->influences, &skin->morphs,   &skin->points,
-                            &skin->animated, &skin->vertices, &skin->indices,    &skin->materials};
+    horde_list *arrays[] = {&skin->joints,   &skin->weights,  &skin->influences, &skin->morphs,    &skin->points,
+                            &skin->animated, &skin->vertices, &skin->indices,    &skin->materials, &skin->pieces};
     for (size_t i = 0; i < sizeof arrays / sizeof arrays[0]; i++) {
         horde_list_free(arrays[i]);
     }

@@ -8,6 +8,7 @@
 
 #include "bake/clips.h"
 #include "bake/levels.h"
+#include "bake/looks.h"
 
 enum {
     HORDE_MATRIX_FLOATS = 16
@@ -28,6 +29,7 @@ typedef struct horde_point {
     float position[3];
     horde_range influences; /* in the order of their joints */
     horde_range morphs;
+    uint32_t piece;
 } horde_point;
 
 /* A point with a normal: the unit that is stored in every frame. */
@@ -45,7 +47,7 @@ typedef struct horde_skinned_mesh {
     horde_list joints;      /* horde_rig_joint: `joint_count` that move points, then the sockets */
     horde_list weights;     /* uint32_t: for each weight of a pose, its place in horde_rig.weights */
     horde_list influences, morphs, points, animated;
-    horde_list vertices, indices, materials; /* as in horde_mesh */
+    horde_list vertices, indices, materials, pieces; /* as in horde_mesh */
     uint32_t joint_count, socket_count;
     const char *morphed_mesh, *morphing_clip; /* for messages: one mesh and clip with animated morphs, or NULL */
     bool *moves_joint;                        /* for each node: it is a joint or socket, or above one */
@@ -56,12 +58,13 @@ typedef struct horde_skinned_mesh {
     float *rest_pose;
 } horde_skinned_mesh;
 
-/* Welds the meshes that the options select, adds the sockets and measures the rest pose. Free it even on failure. */
-horde_status horde_skinned_mesh_build(horde_job *job, const horde_baked_clips *clips, horde_skinned_mesh *skin);
+/* Welds the meshes that are kept, adds the sockets and measures the rest pose. Free it even on failure. */
+horde_status horde_skinned_mesh_build(horde_job *job, const horde_baked_clips *clips, const horde_looks *looks,
+                                      horde_skinned_mesh *skin);
 void horde_skinned_mesh_free(horde_skinned_mesh *skin);
 
-/* Part of horde_skinned_mesh_build: fills the lists from each rig mesh i for which kept[i] is true. */
-horde_status horde_skinned_mesh_weld(horde_job *job, const horde_baked_clips *clips, const bool *kept,
+/* Part of horde_skinned_mesh_build: fills the lists. */
+horde_status horde_skinned_mesh_weld(horde_job *job, const horde_baked_clips *clips, const horde_looks *looks,
                                      horde_skinned_mesh *skin);
 
 static inline uint64_t horde_point_steps(const horde_point *point) {
@@ -72,6 +75,7 @@ static inline horde_mesh horde_skinned_mesh_triangles(const horde_skinned_mesh *
     return (horde_mesh){.vertices = skin->vertices.items,
                         .indices = skin->indices.items,
                         .materials = skin->materials.items,
+                        .pieces = skin->pieces.count ? skin->pieces.items : NULL,
                         .vertex_count = (uint32_t)skin->vertices.count,
                         .triangle_count = (uint32_t)skin->materials.count};
 }

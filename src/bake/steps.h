@@ -16,6 +16,7 @@ typedef struct horde_frames {
 typedef struct horde_baker {
     horde_job *job;
     horde_baked_clips clips;
+    horde_looks looks;
     horde_skinned_mesh skin;
     horde_error_metric metric;
     float rounding; /* the quantisation error that the frames' spacing leaves room for */
@@ -42,8 +43,13 @@ float horde_store_rounding(const horde_baker *baker, horde_store store);
 horde_status horde_assemble(horde_baker *baker, horde_store store);
 /* Fills in `info`, `frames`, `skin` and `socket_frames`. The caller frees `frames`; the job owns the rest. */
 horde_status horde_store_frames(const horde_baker *baker, horde_store store, horde_contents *contents);
-/* Fills in the levels, materials and images, after horde_store_frames. The job owns the memory. */
+/* Fills in the levels and their parts, after horde_store_frames, and calls horde_store_materials. The job owns the
+ * memory, here and below. */
 horde_status horde_store_geometry(const horde_baker *baker, horde_contents *contents);
+/* Fills in the materials, dyes, variants and images that `parts` need, and renumbers the parts' materials to match. */
+horde_status horde_store_materials(const horde_baker *baker, horde_part *parts, horde_contents *contents);
+/* Fills in `names`, and adds their strings to `text`. */
+horde_status horde_store_name_list(const horde_baker *baker, horde_list *text, horde_contents *contents);
 
 static inline uint32_t horde_frame_count(const horde_frames *frames) {
     return (uint32_t)frames->track.times.count;

@@ -10,6 +10,8 @@
 
 typedef struct welder {
     horde_skinned_mesh *skin;
+    const horde_looks *looks;
+    uint32_t piece; /* of the mesh that is being added */
     bool keep_order;
     const char **changed_by; /* for each of the rig's weights, a clip that moves it from its rest value */
     uint32_t *joint_of;      /* for each of the rig's joints, one more than the mesh's */
@@ -94,7 +96,7 @@ static horde_range add_morphs(welder *self, const horde_rig_mesh *mesh, const fl
 }
 
 static uint32_t add_point(welder *self, const horde_rig_mesh *mesh, uint32_t vertex) {
-    horde_point point = {.influences = add_influences(self, mesh, vertex)};
+    horde_point point = {.influences = add_influences(self, mesh, vertex), .piece = self->piece};
     glm_vec3_copy(mesh->positions + (size_t)vertex * 3, point.position);
     point.morphs = add_morphs(self, mesh, mesh->target_positions, vertex, point.position);
     glm_vec3_adds(point.position, 0, point.position); /* -0 becomes 0 */
@@ -153,6 +155,9 @@ static horde_animated_vertex flat_vertex(const horde_skinned_mesh *skin, const u
 }
 
 static uint32_t first_equal_material(welder *self, uint32_t material) {
+    if (self->looks->varies && self->looks->varies[material]) {
+        return material;
+    }
     uint32_t distinct = horde_list_intern(&self->distinct_materials, &self->skin->rig->materials[material], 1);
     if (!self->first_material[distinct]) {
         self->first_material[distinct] = material + 1;
@@ -179,6 +184,7 @@ static void add_triangles(welder *self, const horde_rig_mesh *mesh, const source
             horde_list_add(&self->skin->indices, &vertex, 1);
         }
         horde_list_add(&self->skin->materials, &material, 1);
+        horde_list_add(&self->skin->pieces, &self->piece, self->looks->pieces.count ? 1 : 0);
     }
 }
 
@@ -203,10 +209,11 @@ static bool add_mesh(welder *self, const horde_rig_mesh *mesh) {
     return true;
 }
 
-horde_status horde_skinned_mesh_weld(horde_job *job, const horde_baked_clips *clips, const bool *kept,
+horde_status horde_skinned_mesh_weld(horde_job *job, const horde_baked_clips *clips, const horde_looks *looks,
                                      horde_skinned_mesh *skin) {
     const horde_rig *rig = &job->rig;
     welder self = {.skin = skin,
+                   .looks = looks,
                    .keep_order = job->desc.keep_order,
                    .changed_by = horde_job_allocate(job, rig->weight_count, sizeof(const char *)),
                    .joint_of = horde_job_allocate(job, rig->joint_count, sizeof(uint32_t)),
@@ -219,12 +226,13 @@ horde_status horde_skinned_mesh_weld(horde_job *job, const horde_baked_clips *cl
         find_changed_weights(&self, &clips->items[i]);
     }
     for (uint32_t i = 0; ok && i < rig->mesh_count; i++) {
-        ok = !kept[i] || add_mesh(&self, &rig->meshes[i]);
+        self.piece = looks->mesh_pieces[i];
+        ok = !looks->kept[i] || add_mesh(&self, &rig->meshes[i]);
     }
     ok = ok && !self.scratch_influences.failed && !self.scratch_morphs.failed && !self.distinct_materials.failed &&
          !skin->joints.failed && !skin->weights.failed && !skin->influences.failed && !skin->morphs.failed &&
          !skin->points.failed && !skin->animated.failed && !skin->vertices.failed && !skin->indices.failed &&
-         !skin->materials.failed;
+         !skin->materials.failed && !skin->pieces.failed;
     horde_list_free(&self.scratch_influences);
     horde_list_free(&self.scratch_morphs);
     horde_list_free(&self.distinct_materials);

@@ -22,9 +22,13 @@ enum {
     KEY_RECIPE = 0x4200,
     KEY_FIRST_ROW, /* each row's flag has its own key from here on, with the rows of a clip first */
     FIRST_GROUP = 10,
-    FIXED_FLAGS = 5,
+    FIXED_FLAGS = 6,
     MAX_VALUES = 4 /* in one flag's argument */
 };
+
+_Static_assert(offsetof(bake_options, desc) == 0 &&
+                   offsetof(bake_options, extras) == offsetof(horde_bake_settings, extras),
+               "the table's offsets must fit bake_options");
 
 /* The headings and --recipe. bake_options_argp appends the flags of the tables. */
 static struct argp_option flags[FIXED_FLAGS + ROWS] = {
@@ -32,6 +36,8 @@ static struct argp_option flags[FIXED_FLAGS + ROWS] = {
     {NULL, 0, NULL, 0,
      "Clips (CLIP is a name, an index or *; all of these may be repeated):", FIRST_GROUP + HORDE_FLAGS_CLIPS},
     {NULL, 0, NULL, 0, "Meshes and joints (all of these may be repeated):", FIRST_GROUP + HORDE_FLAGS_MESHES},
+    {NULL, 0, NULL, 0,
+     "Variety (`horde info` lists the names; all of these may be repeated):", FIRST_GROUP + HORDE_FLAGS_VARIETY},
     {NULL, 0, NULL, 0, "Other bake options:", FIRST_GROUP + HORDE_FLAGS_OTHER},
     {"recipe", KEY_RECIPE, "FILE", 0, "Read options from a JSON file; those given here win", 0},
 };
@@ -67,8 +73,8 @@ void bake_options_keep_clip(bake_options *options, const char *clip) {
     *(const char **)append(options, &options->desc.keep_clips, sizeof clip) = clip;
 }
 
-/* Splits an argument at the separators of the flag's pattern, such as CLIP=FROM:TO. It works from the right, so that
- * the first value, which is a name, may hold separators itself. */
+/* Splits an argument at the separators of the flag's pattern, such as CLIP=FROM:TO. Most split from the right, so
+ * that the first value, which is a name, may hold separators itself. */
 static void split(struct argp_state *state, const horde_flag *flag, const char *argument, const char **values) {
     char *text = memcpy(allocate(state->input, strlen(argument) + 1), argument, strlen(argument) + 1);
     char separators[MAX_VALUES];
@@ -77,7 +83,7 @@ static void split(struct argp_state *state, const horde_flag *flag, const char *
         separators[count++] = *at;
     }
     for (; count > 0; count--) {
-        char *at = strrchr(text, separators[count - 1]);
+        char *at = (flag->splits_from_left ? strchr : strrchr)(text, separators[count - 1]);
         if (!at) {
             argp_error(state, "expected --%s %s", flag->name, flag->argument);
             return;
@@ -140,7 +146,7 @@ static void parse_flag(struct argp_state *state, bake_options *options, int row,
         split(state, &option->flag, argument, values);
     }
     if (row >= CLIP_ROWS) {
-        fill(state, &option->flag, option, (char *)&options->desc, values);
+        fill(state, &option->flag, option, (char *)options, values);
         return;
     }
     horde_bake_clip *clip = append(options, &options->desc.clips, sizeof *clip);
@@ -174,6 +180,7 @@ static error_t parse(int key, char *argument, struct argp_state *state) {
     switch (key) {
     case ARGP_KEY_INIT:
         messages_attach(desc);
+        desc->extras = &options->extras;
         return 0;
     case ARGP_KEY_ARG:
         parse_input(state, options, argument);

@@ -9,6 +9,7 @@
 /* Start from {0}. After parsing, `desc` is ready for horde_bake, and prints its messages on standard error. */
 typedef struct bake_options {
     horde_bake_desc desc;
+    horde_bake_extras extras;
     struct bake_block *memory; /* what `desc` points into */
 } bake_options;
 

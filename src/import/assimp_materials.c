@@ -118,9 +118,11 @@ horde_status horde_assimp_read_material(horde_assimp *assimp, const struct aiMat
     static const enum aiTextureType normal_types[] = {aiTextureType_NORMALS, aiTextureType_NORMAL_CAMERA};
     static const enum aiTextureType emissive_types[] = {aiTextureType_EMISSIVE, aiTextureType_EMISSION_COLOR};
     horde_rig *rig = &assimp->source->rig;
-    *material = (horde_assimp_material){.read = true, .index = rig->material_count++, .uv_transform.mScaling = {1, 1}};
+    *material = (horde_assimp_material){.read = true, .uv_transform.mScaling = {1, 1}};
+    struct aiString name;
+    bool named = aiGetMaterialString(from, AI_MATKEY_NAME, &name) == aiReturn_SUCCESS;
+    HORDE_TRY(horde_add_material(assimp->source, named ? name.data : NULL, &material->index));
     horde_material *result = &rig->materials[material->index];
-    *result = horde_default_material();
     texture_use base, normal, emissive;
     HORDE_TRY(read_texture(assimp, from, paths, base_types, &result->base_texture, &base));
     HORDE_TRY(read_texture(assimp, from, paths, normal_types, &result->normal_texture, &normal));

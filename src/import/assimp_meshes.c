@@ -205,7 +205,7 @@ horde_status horde_assimp_read_meshes(horde_assimp *assimp) {
             joint_count += scene->mMeshes[object->node->mMeshes[i]]->mNumBones;
         }
     }
-    HORDE_TRY(horde_reserve_meshes(source, mesh_count, joint_count, scene->mNumMaterials, image_count));
+    HORDE_TRY(horde_reserve_meshes(source, mesh_count, joint_count));
     horde_assimp_material *materials;
     const char **image_paths;
     HORDE_SCRATCH(source, materials, scene->mNumMaterials);

@@ -174,8 +174,8 @@ horde_status horde_gltf_read_material(horde_gltf *gltf, const json_t *reference,
     }
     horde_gltf_material *known = &gltf->materials[item.index];
     if (!known->read) {
-        *known = (horde_gltf_material){.read = true, .index = rig->material_count++};
-        rig->materials[known->index] = horde_default_material();
+        known->read = true;
+        HORDE_TRY(horde_add_material(gltf->source, horde_gltf_text(item.json, "name", NULL), &known->index));
         HORDE_TRY(convert_material(gltf, item.json, known, &rig->materials[known->index]));
     }
     *material = *known;

@@ -187,8 +187,7 @@ static horde_status reserve_meshes(horde_gltf *gltf, uint64_t mesh_count) {
     for (size_t i = 0; i < json_array_size(skins); i++) {
         joint_count += horde_gltf_count(json_array_get(skins, i), "joints");
     }
-    HORDE_TRY(
-        horde_reserve_meshes(source, mesh_count, joint_count, material_count, horde_gltf_count(gltf->root, "images")));
+    HORDE_TRY(horde_reserve_meshes(source, mesh_count, joint_count));
     HORDE_SCRATCH(source, gltf->skins, json_array_size(skins));
     HORDE_SCRATCH(source, gltf->materials, material_count);
     HORDE_SCRATCH(source, gltf->images, horde_gltf_count(gltf->root, "images"));

@@ -131,7 +131,7 @@ static horde_status read_nodes(const iqm_reader *iqm) {
     LOAD(iqm, header->joints.offset, header->joints.count, joints);
     HORDE_SCRATCH(source, worlds, count + 1);
     HORDE_KEEP(source, source->rig.nodes, count + 1);
-    HORDE_TRY(horde_reserve_meshes(source, header->meshes.count, count, header->meshes.count, header->meshes.count));
+    HORDE_TRY(horde_reserve_meshes(source, header->meshes.count, count));
     glm_mat4_identity(worlds[0]);
     horde_rig_node *root = &source->rig.nodes[source->rig.node_count++];
     root->parent = HORDE_NONE;
@@ -263,9 +263,9 @@ static horde_status read_meshes(iqm_reader *iqm) {
         }
         if (mesh->material == rig->material_count) {
             material_names[rig->material_count] = from->material;
-            horde_material *material = &rig->materials[rig->material_count++];
-            *material = horde_default_material();
             const char *name = text_at(iqm, from->material);
+            HORDE_TRY(horde_add_material(iqm->source, name, &mesh->material));
+            horde_material *material = &rig->materials[mesh->material];
             horde_status status = *name ? read_texture(iqm->source, name, &material->base_texture.image) : HORDE_OK;
             HORDE_TRY(horde_texture_error_to_warning(iqm->source, status));
         }

@@ -6,8 +6,39 @@
 #include <string.h>
 #include <webp/decode.h>
 
-horde_material horde_default_material(void) {
-    return (horde_material){
+/* Moves the first `count` items of one of the rig's arrays into a new one, or returns from the calling function. */
+#define GROW(source, array, count, capacity)                                                                           \
+    do {                                                                                                               \
+        const void *old = (array);                                                                                     \
+        HORDE_KEEP(source, array, capacity);                                                                           \
+        if (count) {                                                                                                   \
+            memcpy((void *)(array), old, (count) * sizeof(__typeof__(*(array))));                                      \
+        }                                                                                                              \
+    } while (0)
+
+horde_status horde_add_blank_image(horde_source *source, uint32_t width, uint32_t height, uint32_t *image) {
+    horde_rig *rig = &source->rig;
+    if (rig->image_count >= source->image_capacity) {
+        source->image_capacity = rig->image_count * 2 + 1;
+        GROW(source, rig->images, rig->image_count, source->image_capacity);
+    }
+    horde_rig_image blank = {width, height, NULL};
+    HORDE_KEEP(source, blank.pixels, (size_t)width * height * 4);
+    *image = rig->image_count++;
+    rig->images[*image] = blank;
+    return HORDE_OK;
+}
+
+horde_status horde_add_material(horde_source *source, const char *name, uint32_t *material) {
+    horde_rig *rig = &source->rig;
+    if (rig->material_count >= source->material_capacity) {
+        source->material_capacity = rig->material_count * 2 + 1;
+        GROW(source, rig->materials, rig->material_count, source->material_capacity);
+        GROW(source, rig->material_names, rig->material_count, source->material_capacity);
+    }
+    HORDE_TRY(horde_source_name(source, name, &rig->material_names[rig->material_count]));
+    *material = rig->material_count++;
+    rig->materials[*material] = (horde_material){
         .base_color = {1, 1, 1, 1},
         .alpha_cutoff = 0.5F,
         .normal_scale = 1,
@@ -17,6 +48,7 @@ horde_material horde_default_material(void) {
         .normal_transform = {1, 0, 0, 1, 0, 0},
         .emissive_transform = {1, 0, 0, 1, 0, 0},
     };
+    return HORDE_OK;
 }
 
 static uint32_t scaled_side(uint32_t side, uint32_t longest) {
@@ -26,11 +58,11 @@ static uint32_t scaled_side(uint32_t side, uint32_t longest) {
 
 static horde_status keep_image(horde_source *source, const char *name, horde_image pixels, uint32_t *image) {
     uint32_t longest = pixels.width > pixels.height ? pixels.width : pixels.height;
-    horde_rig_image kept = {scaled_side(pixels.width, longest), scaled_side(pixels.height, longest), NULL};
-    size_t size = (size_t)kept.width * kept.height * 4;
-    HORDE_KEEP(source, kept.pixels, size);
+    HORDE_TRY(
+        horde_add_blank_image(source, scaled_side(pixels.width, longest), scaled_side(pixels.height, longest), image));
+    horde_rig_image kept = source->rig.images[*image];
     if (longest <= HORDE_MAX_IMAGE_SIDE) {
-        memcpy(kept.pixels, pixels.pixels, size);
+        memcpy(kept.pixels, pixels.pixels, (size_t)kept.width * kept.height * 4);
     } else if (stbir_resize_uint8_generic(pixels.pixels, (int)pixels.width, (int)pixels.height, 0, kept.pixels,
                                           (int)kept.width, (int)kept.height, 0, 4, STBIR_ALPHA_CHANNEL_NONE, 0,
                                           STBIR_EDGE_CLAMP, STBIR_FILTER_BOX, STBIR_COLORSPACE_LINEAR, NULL)) {
@@ -40,8 +72,6 @@ static horde_status keep_image(horde_source *source, const char *name, horde_ima
     } else {
         return HORDE_NO_MEMORY(source);
     }
-    *image = source->rig.image_count++;
-    source->rig.images[*image] = kept;
     return HORDE_OK;
 }
 

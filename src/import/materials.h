@@ -7,9 +7,13 @@
 /* Readers set this on an alpha-blended material, and horde_remove_blending clears it. */
 #define HORDE_MATERIAL_BLENDED 0x80000000U
 
-horde_material horde_default_material(void);
+/* Appends a white, untextured material to the rig. The earlier ones may move. `name` may be NULL. */
+horde_status horde_add_material(horde_source *source, const char *name, uint32_t *material);
 
-/* Decodes an image file and appends it to the rig's images, which must have room. `name` is for messages. */
+/* Appends an image of zeros to the rig. The earlier ones may move, but not their pixels. */
+horde_status horde_add_blank_image(horde_source *source, uint32_t width, uint32_t height, uint32_t *image);
+
+/* Decodes an image file and appends it to the rig's images. `name` is for messages. */
 horde_status horde_add_image(horde_source *source, const char *name, horde_bytes file, uint32_t *image);
 
 /* Replaces the opacity image `map` by one that has the colours of the image `base` (white for HORDE_NONE). Its alpha is

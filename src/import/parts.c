@@ -58,14 +58,11 @@ horde_status horde_assign_weights(horde_source *source, horde_rig_node *node, ui
     return horde_check_limit(source, source->rig.weight_count, HORDE_MAX_MORPH_WEIGHTS, "morph weights");
 }
 
-horde_status horde_reserve_meshes(horde_source *source, uint64_t meshes, uint64_t joints, uint64_t materials,
-                                  uint64_t images) {
+horde_status horde_reserve_meshes(horde_source *source, uint64_t meshes, uint64_t joints) {
     HORDE_TRY(horde_check_limit(source, meshes, HORDE_MAX_MESHES, "meshes"));
     HORDE_TRY(horde_check_limit(source, joints, HORDE_MAX_JOINTS, "joints"));
     HORDE_KEEP(source, source->rig.meshes, meshes);
     HORDE_KEEP(source, source->rig.joints, joints + meshes);
-    HORDE_KEEP(source, source->rig.materials, materials);
-    HORDE_KEEP(source, source->rig.images, images);
     return HORDE_OK;
 }
 

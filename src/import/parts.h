@@ -34,8 +34,7 @@ horde_status horde_check_node(const horde_source *source, const horde_rig_node *
 horde_status horde_assign_weights(horde_source *source, horde_rig_node *node, uint64_t count);
 
 /* Allocates the rig's arrays for at most these counts, with one extra joint a mesh for horde_bind_rigidly. */
-horde_status horde_reserve_meshes(horde_source *source, uint64_t meshes, uint64_t joints, uint64_t materials,
-                                  uint64_t images);
+horde_status horde_reserve_meshes(horde_source *source, uint64_t meshes, uint64_t joints);
 
 /* Fails unless the mesh's indices are in range and its numbers are finite. */
 horde_status horde_check_mesh(const horde_source *source, const horde_rig_mesh *mesh);

@@ -133,6 +133,26 @@ static horde_status make_names_unique(horde_source *model, json_t *owners) {
     return HORDE_OK;
 }
 
+/* Options choose meshes and materials by name, so each needs one. */
+static horde_status name_if_empty(horde_source *model, const char *noun, uint32_t number, char **name) {
+    char numbered[32];
+    snprintf(numbered, sizeof numbered, "%s#%u", noun, number);
+    return **name ? HORDE_OK : horde_source_name(model, numbered, name);
+}
+
+static horde_status name_the_unnamed(horde_source *model) {
+    horde_rig *rig = &model->rig;
+    for (uint32_t i = 0, number = 0; i < rig->mesh_count; i++) {
+        horde_rig_mesh *mesh = &rig->meshes[i];
+        number += i && mesh->node != mesh[-1].node;
+        HORDE_TRY(*rig->nodes[mesh->node].name ? HORDE_OK : name_if_empty(model, "mesh", number, &mesh->name));
+    }
+    for (uint32_t i = 0; i < rig->material_count; i++) {
+        HORDE_TRY(name_if_empty(model, "material", i, &rig->material_names[i]));
+    }
+    return HORDE_OK;
+}
+
 static horde_status read_inputs(horde_source *model) {
     horde_names inputs = model->import->desc->inputs;
     HORDE_TRY(read_input(model));
@@ -142,6 +162,7 @@ static horde_status read_inputs(horde_source *model) {
                              model->has_meshes ? " on a visible node of its default scene" : "",
                              lends ? "; name the model first, then the files that lend it clips" : "");
     }
+    HORDE_TRY(name_the_unnamed(model));
     HORDE_TRY_IN_ZONE(import_alpha, horde_remove_blending(model));
     bool other_meshes = false;
     for (size_t i = 1; i < inputs.count; i++) {
@@ -197,6 +218,25 @@ horde_status horde_rig_import(const horde_bake_desc *desc, horde_rig *rig, horde
     rig->reads_output = import.reads_output;
     HORDE_ASSERT(!horde_rig_validate(rig));
     return HORDE_OK;
+}
+
+static horde_status read_image_file(horde_source *source, uint32_t *image) {
+    horde_bytes file;
+    HORDE_TRY(horde_load_input(source, &file));
+    return horde_add_image(source, horde_file_name(source->path), file, image);
+}
+
+horde_status horde_rig_add_image(const horde_bake_desc *desc, horde_rig *rig, const char *path, uint32_t *image,
+                                 horde_error *error) {
+    horde_error cause = {0};
+    horde_import import = {desc, &cause, uselocale((locale_t)0), HORDE_MEMORY_BASE, .memory = rig->memory};
+    horde_source source = {.import = &import, .path = path, .rig = *rig};
+    horde_status status = read_image_file(&source, image);
+    horde_free_blocks(source.scratch);
+    *rig = status == HORDE_OK ? source.rig : *rig;
+    rig->memory = import.memory;
+    rig->reads_output |= import.reads_output;
+    return status == HORDE_OK ? HORDE_OK : HORDE_FAIL(error, status, "%s", cause.message);
 }
 
 void horde_rig_free(horde_rig *rig) {

@@ -24,6 +24,7 @@ typedef struct horde_rig_mesh {
     char *name;
     uint32_t node;
     uint32_t material;
+    uint32_t *variant_materials; /* one for each of the rig's variants; NULL if it is `material` in all */
     bool skinned;
     uint32_t vertex_count;
     float *positions; /* 3 a vertex */
@@ -84,7 +85,10 @@ typedef struct horde_rig {
     horde_rig_clip *clips;
     float *weights; /* at rest */
     horde_material *materials;
+    char **material_names;
     horde_rig_image *images;
+    uint32_t variant_count;         /* below HORDE_MAX_VARIANTS */
+    char **variant_names;           /* each is unique, and not empty */
     uint64_t file_bytes;            /* of all the files that were read */
     bool reads_output;              /* horde_bake_desc.output is one of the files that were read */
     char **weight_names;            /* of the morph targets; empty where the file gives none */
@@ -95,6 +99,9 @@ typedef struct horde_rig {
  * Also uses `allow_outside_files`, `output` and `on_message`. The rig has at least one mesh, but may have no clip.
  * On failure it is left zeroed. */
 horde_status horde_rig_import(const horde_bake_desc *desc, horde_rig *rig, horde_error *error);
+/* Reads an image file that an option names, and appends it to the rig's images. Uses `output` and `on_message`. */
+horde_status horde_rig_add_image(const horde_bake_desc *desc, horde_rig *rig, const char *path, uint32_t *image,
+                                 horde_error *error);
 void horde_rig_free(horde_rig *rig);
 /* Returns NULL, or the first invariant of an imported rig that is broken. It reads every vertex and key. */
 const char *horde_rig_validate(const horde_rig *rig);

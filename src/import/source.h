@@ -42,6 +42,7 @@ typedef struct horde_source {
     horde_rig rig;
     uint64_t vertex_total, triangle_total;
     uint32_t message_count;
+    uint32_t material_capacity, image_capacity;
     horde_status allocation_status; /* of the last allocation, for HORDE_ASSIGN to return */
     struct horde_rig_block *scratch;
     struct horde_loaded_file *files;

@@ -3,6 +3,7 @@
 #include "bake/option_table.h"
 #include "cli/program.h"
 
+#include <stb_image_write.h>
 #include <sys/stat.h>
 
 /* One option in its three spellings. They are written out, so that a change to a released name fails here. */
@@ -20,6 +21,14 @@ static const sample samples[] = {
     {"--mesh=twin", "\"meshes\": [\"twin\"]", .lua = "meshes = {'twin'}"},
     {"--skip-mesh=twin", "\"skip_meshes\": \"twin\"", .lua = "skip_meshes = 'twin'"},
     {"--socket=joint2", "\"sockets\": [\"joint2\"]", .lua = "sockets = {'joint2'}"},
+    {"--piece=twin", "\"pieces\": \"twin\"", .lua = "pieces = {'twin'}"},
+    {"--dye=twin=2", "\"dyes\": [{\"target\": \"twin\", \"slot\": 2}]", .lua = "dyes = {{target = 'twin', slot = 2}}"},
+    {"--dye-mask=twin=a.png", "\"dyes\": [{\"target\": \"twin\", \"mask\": \"a.png\"}]",
+     .lua = "dyes = {{target = 'twin', mask = 'a.png'}}"},
+    {"--variant=old=a=b.png", "\"variants\": [{\"name\": \"old\", \"image\": \"a=b.png\"}]",
+     .lua = "variants = {{name = 'old', image = 'a=b.png'}}"},
+    {"--variant-of=twin=old=a.png", "\"variants\": [{\"name\": \"old\", \"image\": \"a.png\", \"target\": \"twin\"}]",
+     .lua = "variants = {{name = 'old', image = 'a.png', target = 'twin'}}"},
     {"--height=1.8", "\"height\": 1.8", .lua = "height = 1.8"},
     {"--tolerance=0.3", "\"tolerance\": 0.3", .lua = "tolerance = 0.3"},
     {"--fps=7", "\"fps\": 7", .lua = "frames_per_second = 7"},
@@ -43,6 +52,10 @@ enum {
     SAMPLE_COUNT = sizeof samples / sizeof *samples
 };
 
+static void write_image(const char *path, uint8_t red) {
+    require(stbi_write_png(path, 1, 1, 3, (uint8_t[]){red, 0, 0}, 0));
+}
+
 /* Two meshes, a loop, and a clip that travels. The copy in links/ has its buffer outside its own folder. */
 static void write_model(void) {
     model file;
@@ -56,6 +69,8 @@ static void write_model(void) {
     model_channel(&file, "fall",
                   (model_keys){WORM_FIRST_JOINT, "translation", NULL, 2, (float[]){0, 2}, (float[]){0, 0, 0, 0, 0, 6}});
     require(model_finish(&file) && mkdir("links", 0700) == 0);
+    write_image("a.png", 255);
+    write_image("a=b.png", 99);
     require(link("model.gltf", "links/model.gltf") == 0 && symlink("../model.bin", "links/model.bin") == 0);
 }
 
@@ -111,7 +126,7 @@ static bool has_sample(const horde_option *option) {
             return true;
         }
     }
-    return option->offset == offsetof(horde_bake_desc, inputs); /* every sample has these */
+    return option->offset == offsetof(horde_bake_settings, desc.inputs); /* every sample has these */
 }
 
 static void check_rows(const horde_option *options, const char *manual, const char *annotations) {

@@ -129,13 +129,15 @@ static void read_callback(const horde_lua_value *value, void *unused) {
     lua_replace(value->L, strcmp(value->name, "on_message") == 0 ? ON_MESSAGE : ON_PROGRESS);
 }
 
-static void read_options(const horde_lua_value *value, horde_bake_desc *desc) {
+static void read_options(const horde_lua_value *value, horde_bake_settings *settings) {
+    horde_bake_desc *desc = &settings->desc;
+    desc->extras = &settings->extras;
     static const horde_lua_field others[] = {{"recipe", read_text, offsetof(horde_bake_desc, recipe)},
                                              {"on_message", read_callback, 0},
                                              {"on_progress", read_callback, 0},
                                              {0}};
     if (lua_istable(value->L, value->index)) {
-        read_record(value, horde_bake_options, others, desc);
+        read_record(value, horde_bake_options, others, settings);
     } else if (lua_type(value->L, value->index) != LUA_TSTRING) {
         horde_lua_expected(value, "table or path");
     } else if (horde_is_recipe(lua_tostring(value->L, value->index))) {
@@ -149,7 +151,7 @@ static void read_options(const horde_lua_value *value, horde_bake_desc *desc) {
 
 typedef struct bake_call {
     lua_State *L;
-    horde_bake_desc desc;
+    horde_bake_settings settings;
     const char *text, *kind; /* the message to pass on, or NULL for progress */
     float done;
     bool failed; /* a callback's error is on top, and is raised once the baker has returned */
@@ -194,13 +196,13 @@ static void on_progress(void *user, float done) {
 }
 
 static void prepare(lua_State *L, bake_call *self) {
-    *self = (bake_call){.L = L, .desc = {.on_message = on_message, .on_progress = on_progress, .user = self}};
+    *self = (bake_call){.L = L, .settings.desc = {.on_message = on_message, .on_progress = on_progress, .user = self}};
     lua_settop(L, ANCHORS - 1);
     lua_newtable(L);
     lua_settop(L, ON_PROGRESS);
     lua_pushcfunction(L, call_back);
     lua_pushvalue(L, lua_upvalueindex(1));
-    read_options(HORDE_LUA_ARGUMENT(1, "options"), &self->desc);
+    read_options(HORDE_LUA_ARGUMENT(1, "options"), &self->settings);
 }
 
 static int bake(lua_State *L) {
@@ -208,7 +210,7 @@ static int bake(lua_State *L) {
     bake_call self;
     prepare(L, &self);
     horde_error error;
-    horde_asset *asset = horde_bake(&self.desc, &error);
+    horde_asset *asset = horde_bake(&self.settings.desc, &error);
     if (!self.failed) {
         horde_lua_require(L, asset, &error);
         lua_pushvalue(L, ADOPT);
@@ -223,7 +225,8 @@ static int to_file(lua_State *L) {
     bake_call self;
     prepare(L, &self);
     horde_error error;
-    horde_status status = horde_bake_to_file(&self.desc, horde_lua_text(HORDE_LUA_ARGUMENT(2, "path")), &error);
+    horde_status status =
+        horde_bake_to_file(&self.settings.desc, horde_lua_text(HORDE_LUA_ARGUMENT(2, "path")), &error);
     if (self.failed) {
         return lua_error(L);
     }

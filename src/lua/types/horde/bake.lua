@@ -9,6 +9,16 @@
 ---@field in_place? boolean Takes the root motion out.
 ---@field markers? { name: string, time: number }[]
 
+---@class (exact) horde.BakeDye
+---@field target string A mesh or a material.
+---@field slot? 1|2|3|4
+---@field mask? string The path of an image that marks each slot's region.
+
+---@class (exact) horde.BakeVariant
+---@field name string
+---@field image string A path.
+---@field target? string A mesh or a material. Default: all that shows the main texture.
+
 ---@class (exact) horde.BakeOptions
 ---@field inputs? string|string[] The model, then files that lend it their clips.
 ---@field recipe? string The path of a JSON file of options; those set here win.
@@ -17,6 +27,9 @@
 ---@field meshes? string|string[]
 ---@field skip_meshes? string|string[]
 ---@field sockets? string|string[]
+---@field pieces? string|string[]
+---@field dyes? horde.BakeDye[]
+---@field variants? horde.BakeVariant[]
 ---@field height? number
 ---@field tolerance? number Percent.
 ---@field frames_per_second? number
