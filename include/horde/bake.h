@@ -59,7 +59,8 @@ typedef struct horde_bake_extras {
     size_t dye_count;
     const horde_bake_variant *variants;
     size_t variant_count;
-    uint64_t reserved[48];
+    bool no_variety; /* every piece is always worn; dyes and variants are left out, even the model's own */
+    uint64_t reserved[47];
 } horde_bake_extras;
 
 typedef enum horde_bake_message {

@@ -85,7 +85,7 @@ horde_status horde_choose_meshes(horde_job *job, horde_looks *looks) {
     HORDE_TRY(mark_meshes(job, job->desc.meshes, true, looks->kept));
     HORDE_TRY(mark_meshes(job, job->extras.pieces, true, looks->kept));
     HORDE_TRY(mark_meshes(job, job->desc.skip_meshes, false, looks->kept));
-    for (size_t i = 0; i < job->extras.pieces.count; i++) {
+    for (size_t i = 0; !job->extras.no_variety && i < job->extras.pieces.count; i++) {
         HORDE_TRY(add_piece(job, job->extras.pieces.names[i], piece_names, looks));
     }
     for (uint32_t i = 0; i < rig->mesh_count; i++) {

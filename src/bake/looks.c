@@ -182,9 +182,7 @@ static horde_status choose_variants(chooser *self) {
 /* Variant 0 is the model's own look. */
 static horde_material material_in(const chooser *self, uint32_t index, size_t variant) {
     const horde_rig *rig = &self->job->rig;
-    const horde_rig_mesh *mesh = &rig->meshes[index];
-    bool from_model = variant && variant <= rig->variant_count && mesh->variant_materials;
-    horde_material material = rig->materials[from_model ? mesh->variant_materials[variant - 1] : mesh->material];
+    horde_material material = rig->materials[horde_rig_material(rig, &rig->meshes[index], variant)];
     const uint32_t *images = variant ? self->images[variant - 1] : NULL;
     if (images && images[index] != HORDE_NONE) {
         /* A plain colour is replaced, where a texture's tint is kept. */
@@ -278,7 +276,10 @@ static horde_status choose(chooser *self) {
 
 horde_status horde_choose_looks(horde_job *job, horde_looks *looks) {
     HORDE_TRY(horde_choose_meshes(job, looks));
-    if (!job->extras.dye_count && !job->extras.variant_count && !job->rig.variant_count) {
+    if (job->extras.no_variety && (job->extras.pieces.count || job->extras.dye_count || job->extras.variant_count)) {
+        horde_job_say(job, HORDE_BAKE_NOTE, "it is baked with one look: every piece is worn, with no dye or variant");
+    }
+    if (job->extras.no_variety || (!job->extras.dye_count && !job->extras.variant_count && !job->rig.variant_count)) {
         return HORDE_OK;
     }
     chooser self = {.job = job,

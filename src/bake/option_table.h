@@ -150,6 +150,8 @@ static const horde_option horde_bake_options[] = {
     {NULL, HORDE_OPTION_RECORD, LIST(settings, extras.variants, horde_bake_variant), .fields = horde_variant_of_values,
      .flag = {"variant-of", "MESH_OR_MATERIAL=NAME=IMAGE", HORDE_FLAGS_VARIETY,
               "The same, for the texture of one mesh or material"}},
+    {"no_variety", HORDE_OPTION_BOOL, FIELD(settings, extras.no_variety),
+     .flag = {"no-variety", NULL, HORDE_FLAGS_OTHER, "Bake one look: all pieces worn, and no dyes or variants"}},
     {"height", HORDE_OPTION_POSITIVE, "the height", FIELD(settings, desc.height), .range = {1e-6, 1e6},
      .flag = {"height", "METRES", HORDE_FLAGS_QUALITY, "Scale the model so that its rest pose is this tall"}},
     {"tolerance", HORDE_OPTION_POSITIVE, "the tolerance", FIELD(settings, desc.tolerance), .range = {0.01, 100},

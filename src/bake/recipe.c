@@ -67,6 +67,10 @@ static horde_status read_number(const reader *self, const horde_option *option, 
         return horde_in_range(*number, (horde_number_range){1e-30F, 1e30F})
                    ? HORDE_OK
                    : MUST_BE(self, option, "%s", "a number above 0");
+    case HORDE_OPTION_COUNT:
+        return json_is_number(value) && horde_in_range(*number, option->range) && *number == (uint32_t)*number
+                   ? HORDE_OK
+                   : MUST_BE(self, option, "a whole number from %g to %g", option->range.least, option->range.most);
     default:
         return json_is_number(value) && horde_in_range(*number, option->range)
                    ? HORDE_OK

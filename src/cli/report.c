@@ -6,7 +6,18 @@
 #include <math.h>
 
 enum {
-    MOST_NAME_COLUMNS = 40
+    MOST_NAME_COLUMNS = 40,
+    LINE_COLUMNS = 100
+};
+
+const report_list report_lists[] = {
+    {"meshes", HORDE_NAME_MESH, 0},
+    {"joints", HORDE_NAME_JOINT, 0},
+    {"materials", HORDE_NAME_MATERIAL, 0},
+    {"pieces", HORDE_NAME_PIECE, 0},
+    {"variants", HORDE_NAME_VARIANT, 1},
+    {"masks", HORDE_NAME_MASK, 1},
+    {0},
 };
 
 int report_name(FILE *out, const char *name) {
@@ -56,6 +67,49 @@ static void report_clips(FILE *out, const horde_asset *asset) {
     }
 }
 
+static void report_names(FILE *out, const horde_asset *asset, const report_list *list) {
+    const char *name = NULL;
+    int column = 0;
+    for (uint32_t i = list->first; (name = horde_asset_get_name(asset, list->kind, i)) != NULL; i++) {
+        if (i == list->first) {
+            column = fprintf(out, "%s: ", list->key);
+        } else if ((size_t)column + strlen(", ,") + strlen(name) > LINE_COLUMNS) {
+            column = fprintf(out, ",\n    ") - (int)strlen(",\n");
+        } else {
+            column += fprintf(out, ", ");
+        }
+        column += report_name(out, name);
+    }
+    fputs(column ? "\n" : "", out);
+}
+
+bool report_uses_dye(const horde_asset_info *info, uint32_t slot) {
+    for (uint32_t i = 0; info->dyeings && i < info->material_count; i++) {
+        const horde_dyeing *dyeing = &info->dyeings[i];
+        if (dyeing->slot == slot) {
+            return true;
+        }
+        horde_image mask = dyeing->mask.image == HORDE_NONE ? (horde_image){0} : info->images[dyeing->mask.image];
+        for (size_t texel = 0; texel < (size_t)mask.width * mask.height; texel++) {
+            if (mask.pixels[texel * 4 + slot - 1]) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void report_dyes(FILE *out, const horde_asset_info *info) {
+    bool any = false;
+    for (uint32_t slot = 1; slot <= HORDE_DYE_SLOTS; slot++) {
+        if (report_uses_dye(info, slot)) {
+            fprintf(out, "%s%u", any ? ", " : "dye slots: ", slot);
+            any = true;
+        }
+    }
+    fputs(any ? "\n" : "", out);
+}
+
 void report_asset(FILE *out, const char *path, const horde_asset *asset) {
     const horde_asset_info *info = horde_asset_get_info(asset);
     fprintf(out, "%s: %u vertices (%u animated), %u triangle%s, %.4g units tall\n", path, info->levels[0].vertex_count,
@@ -66,6 +120,10 @@ void report_asset(FILE *out, const char *path, const horde_asset *asset) {
         fprintf(out, "%s %u (%.2g%%)%s", i == 1 ? "coarser levels, in triangles (error):" : ",",
                 info->levels[i].triangle_count, info->levels[i].error, i + 1 == info->level_count ? "\n" : "");
     }
+    for (const report_list *list = report_lists; list->key; list++) {
+        report_names(out, asset, list);
+    }
+    report_dyes(out, info);
     for (uint32_t i = 0; i < info->socket_count; i++) {
         fputs(i ? ", " : "sockets: ", out);
         report_name(out, horde_asset_get_socket_name(asset, i));

@@ -113,12 +113,12 @@ static bool is_known(const char *extension) {
         "EXT_meshopt_compression", "KHR_meshopt_compression", "KHR_draco_mesh_compression", "KHR_mesh_quantization",
         "KHR_texture_transform", "EXT_texture_webp", "KHR_animation_pointer", "KHR_materials_unlit",
         "KHR_materials_emissive_strength", "KHR_materials_pbrSpecularGlossiness", "KHR_node_visibility",
-        "EXT_mesh_gpu_instancing",
+        "EXT_mesh_gpu_instancing", "KHR_materials_variants",
         /* These refine shading that Horde does not do, or are notes about the file. */
         "KHR_lights_punctual", "KHR_materials_anisotropy", "KHR_materials_clearcoat",
         "KHR_materials_diffuse_transmission", "KHR_materials_dispersion", "KHR_materials_ior",
         "KHR_materials_iridescence", "KHR_materials_sheen", "KHR_materials_specular", "KHR_materials_transmission",
-        "KHR_materials_variants", "KHR_materials_volume", "KHR_xmp_json_ld"};
+        "KHR_materials_volume", "KHR_xmp_json_ld"};
     for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
         if (strcmp(extension, known[i]) == 0) {
             return true;

@@ -21,6 +21,9 @@ typedef struct horde_gltf_material {
     uint32_t index;
     uint64_t uv_set;
     float uv_transform[6];
+    bool textured;    /* without any texture, the two above mean nothing */
+    uint32_t adapted; /* 0, or a copy of it for UVs that `adapted_move` turns into its own */
+    float adapted_move[6];
 } horde_gltf_material;
 
 /* The rig's index for an image, or for a skin's first joint, once it has been read. */
@@ -106,6 +109,22 @@ horde_status horde_gltf_bind(horde_gltf *gltf, const json_t *attributes, horde_r
 void horde_gltf_repair_winding(const horde_rig *rig, horde_rig_mesh *mesh);
 horde_status horde_gltf_read_material(horde_gltf *gltf, const json_t *reference, horde_gltf_material *material);
 horde_status horde_gltf_read_clips(horde_gltf *gltf);
+
+/* Sets `relative` to `own` times the inverse of `base`. Returns false if `base` has no inverse. */
+bool horde_gltf_relative_transform(const float own[6], const float base[6], float relative[6]);
+
+typedef struct horde_gltf_variants {
+    uint32_t count;                               /* 0 for a primitive that has none */
+    const json_t *references[HORDE_MAX_VARIANTS]; /* to the material in each; NULL for the primitive's own */
+} horde_gltf_variants;
+
+horde_status horde_gltf_read_variant_names(horde_gltf *gltf);
+/* If `own` has no texture, it takes the UV set and transform of the first variant that has. */
+horde_status horde_gltf_find_variants(horde_gltf *gltf, const json_t *primitive, const horde_rig_mesh *mesh,
+                                      horde_gltf_material *own, horde_gltf_variants *variants);
+/* Sets the mesh's `variant_materials`, once it has its UVs. */
+horde_status horde_gltf_read_variants(horde_gltf *gltf, const horde_gltf_variants *variants,
+                                      const horde_gltf_material *own, horde_rig_mesh *mesh);
 
 typedef struct horde_gltf_instances {
     uint32_t count;         /* 0 for a node that has none */

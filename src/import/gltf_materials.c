@@ -84,8 +84,7 @@ static horde_status read_uv_transform(const horde_gltf *gltf, const json_t *use,
     return HORDE_OK;
 }
 
-/* Sets `relative` to `own` times the inverse of `base`. Returns false if `base` has no inverse. */
-static bool relative_transform(const float own[6], const float base[6], float relative[6]) {
+bool horde_gltf_relative_transform(const float own[6], const float base[6], float relative[6]) {
     float determinant = base[0] * base[3] - base[1] * base[2], result[6];
     for (int row = 0; row < 2; row++) {
         result[row] = (own[row] * base[3] - own[2 + row] * base[1]) / determinant;
@@ -109,7 +108,7 @@ static horde_status read_secondary_texture(horde_gltf *gltf, const json_t *json,
     }
     float own[6];
     HORDE_TRY(read_uv_transform(gltf, use, own));
-    if (uv_set_of(use) != material->uv_set || !relative_transform(own, material->uv_transform, transform)) {
+    if (uv_set_of(use) != material->uv_set || !horde_gltf_relative_transform(own, material->uv_transform, transform)) {
         HORDE_WARN(gltf->source,
                    "the %s of material \"%s\" is left out: Horde keeps one set of UVs, and it needs another", key,
                    horde_gltf_text(json, "name", ""));
@@ -148,6 +147,7 @@ static horde_status convert_material(horde_gltf *gltf, const json_t *json, horde
     HORDE_TRY(read_factors(gltf, json, result));
     const json_t *emissive = json_object_get(json, "emissiveTexture");
     const json_t *leading = base ? base : emissive ? emissive : json_object_get(json, "normalTexture");
+    material->textured = leading != NULL;
     material->uv_set = uv_set_of(leading);
     HORDE_TRY(read_uv_transform(gltf, leading, material->uv_transform));
     HORDE_TRY(read_texture(gltf, base, &result->base_texture));

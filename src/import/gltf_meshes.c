@@ -109,7 +109,10 @@ static horde_status read_vertices(horde_gltf *gltf, const json_t *primitive, hor
     HORDE_TRY(horde_gltf_read_material(gltf, json_object_get(primitive, "material"), &material));
     mesh->normals = normals.floats;
     mesh->material = material.index;
+    horde_gltf_variants variants;
+    HORDE_TRY(horde_gltf_find_variants(gltf, primitive, mesh, &material, &variants));
     HORDE_TRY(read_uvs(gltf, attributes, &material, mesh));
+    HORDE_TRY(horde_gltf_read_variants(gltf, &variants, &material, mesh));
     HORDE_TRY(read_colors(gltf, attributes, mesh));
 
     const json_t *targets = json_object_get(primitive, "targets");
@@ -215,6 +218,7 @@ horde_status horde_gltf_read_meshes(horde_gltf *gltf) {
         }
     }
     HORDE_TRY(reserve_meshes(gltf, count));
+    HORDE_TRY(horde_gltf_read_variant_names(gltf));
     for (uint32_t node = 0; node < node_count; node++) {
         if (!meshes[node].json) {
             continue;

@@ -181,37 +181,45 @@ static alpha_counts count_image_alpha(const horde_rig_image *image) {
     return counts;
 }
 
+static void remove_blending(horde_source *source, const horde_rig_mesh *mesh, horde_material *material,
+                            alpha_counts vertices, alpha_counts *of_images) {
+    uint32_t image = material->base_texture.image;
+    if (image != HORDE_NONE && !of_images[image].total) {
+        of_images[image] = count_image_alpha(&source->rig.images[image]);
+    }
+    alpha_counts texels = image == HORDE_NONE ? (alpha_counts){0} : of_images[image];
+    float opacity = material->base_color[3];
+    material->flags &= ~HORDE_MATERIAL_BLENDED;
+    material->flags |= texels.holes || vertices.holes || opacity == 0 ? HORDE_MATERIAL_MASKED : 0;
+    /* Relative to the material's own opacity, so that glass turns solid and does not vanish. */
+    material->alpha_cutoff = opacity > 0 ? opacity / 2 : 0.5F;
+    if ((opacity > 0 && opacity < 0.9F) || is_translucent(texels) || is_translucent(vertices)) {
+        HORDE_WARN(source,
+                   "mesh \"%s\" is translucent, but Horde does not blend: it is solid where its alpha is "
+                   "%.2g or more, and a hole elsewhere",
+                   mesh->name, (double)material->alpha_cutoff);
+    }
+}
+
 horde_status horde_remove_blending(horde_source *source) {
     horde_rig *rig = &source->rig;
     alpha_counts *of_images, *of_vertices;
     HORDE_SCRATCH(source, of_images, rig->image_count);
     HORDE_SCRATCH(source, of_vertices, rig->material_count);
     for (const horde_rig_mesh *mesh = rig->meshes; mesh < rig->meshes + rig->mesh_count; mesh++) {
-        for (size_t i = 0; mesh->colors && i < mesh->vertex_count; i++) {
-            count_alpha(&of_vertices[mesh->material], mesh->colors[i * 4 + 3]);
+        for (uint32_t variant = 0; mesh->colors && variant <= rig->variant_count; variant++) {
+            uint32_t index = horde_rig_material(rig, mesh, variant);
+            for (size_t i = 0; (rig->materials[index].flags & HORDE_MATERIAL_BLENDED) && i < mesh->vertex_count; i++) {
+                count_alpha(&of_vertices[index], mesh->colors[i * 4 + 3]);
+            }
         }
     }
     for (const horde_rig_mesh *mesh = rig->meshes; mesh < rig->meshes + rig->mesh_count; mesh++) {
-        horde_material *material = &rig->materials[mesh->material];
-        if (!(material->flags & HORDE_MATERIAL_BLENDED)) {
-            continue;
-        }
-        uint32_t image = material->base_texture.image;
-        if (image != HORDE_NONE && !of_images[image].total) {
-            of_images[image] = count_image_alpha(&rig->images[image]);
-        }
-        alpha_counts texels = image == HORDE_NONE ? (alpha_counts){0} : of_images[image];
-        alpha_counts vertices = of_vertices[mesh->material];
-        float opacity = material->base_color[3];
-        material->flags &= ~HORDE_MATERIAL_BLENDED;
-        material->flags |= texels.holes || vertices.holes || opacity == 0 ? HORDE_MATERIAL_MASKED : 0;
-        /* Relative to the material's own opacity, so that glass turns solid and does not vanish. */
-        material->alpha_cutoff = opacity > 0 ? opacity / 2 : 0.5F;
-        if ((opacity > 0 && opacity < 0.9F) || is_translucent(texels) || is_translucent(vertices)) {
-            HORDE_WARN(source,
-                       "mesh \"%s\" is translucent, but Horde does not blend: it is solid where its alpha is "
-                       "%.2g or more, and a hole elsewhere",
-                       mesh->name, (double)material->alpha_cutoff);
+        for (uint32_t variant = 0; variant <= rig->variant_count; variant++) {
+            uint32_t index = horde_rig_material(rig, mesh, variant);
+            if (rig->materials[index].flags & HORDE_MATERIAL_BLENDED) {
+                remove_blending(source, mesh, &rig->materials[index], of_vertices[index], of_images);
+            }
         }
     }
     return HORDE_OK;

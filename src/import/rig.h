@@ -95,9 +95,15 @@ typedef struct horde_rig {
     struct horde_rig_block *memory; /* owns every array and name above; meshes and channels may share arrays */
 } horde_rig;
 
+/* Variant 0 is the model's own look, as is any past the rig's last. */
+static inline uint32_t horde_rig_material(const horde_rig *rig, const horde_rig_mesh *mesh, size_t variant) {
+    bool mapped = mesh->variant_materials && variant > 0 && variant <= rig->variant_count;
+    return mapped ? mesh->variant_materials[variant - 1] : mesh->material;
+}
+
 /* Reads `desc->inputs`. The first file gives the nodes and meshes; every file gives clips, which drive those nodes.
- * Also uses `allow_outside_files`, `output` and `on_message`. The rig has at least one mesh, but may have no clip.
- * On failure it is left zeroed. */
+ * Also uses `allow_outside_files`, `no_variety`, `output` and `on_message`. The rig has at least one mesh, but may have
+ * no clip. On failure it is left zeroed. */
 horde_status horde_rig_import(const horde_bake_desc *desc, horde_rig *rig, horde_error *error);
 /* Reads an image file that an option names, and appends it to the rig's images. Uses `output` and `on_message`. */
 horde_status horde_rig_add_image(const horde_bake_desc *desc, horde_rig *rig, const char *path, uint32_t *image,

@@ -24,8 +24,12 @@ static const char *validate_node(const horde_rig *rig, uint32_t index) {
 
 static const char *validate_mesh(const horde_rig *rig, const horde_rig_mesh *mesh) {
     HORDE_INVARIANT(horde_is_utf8(mesh->name));
-    HORDE_INVARIANT(mesh->node < rig->node_count && mesh->material < rig->material_count);
-    HORDE_INVARIANT(!(rig->materials[mesh->material].flags & HORDE_MATERIAL_BLENDED));
+    HORDE_INVARIANT(mesh->node < rig->node_count);
+    HORDE_INVARIANT(*mesh->name || *rig->nodes[mesh->node].name);
+    for (uint32_t variant = 0; variant <= rig->variant_count; variant++) {
+        uint32_t material = horde_rig_material(rig, mesh, variant);
+        HORDE_INVARIANT(material < rig->material_count && !(rig->materials[material].flags & HORDE_MATERIAL_BLENDED));
+    }
     HORDE_INVARIANT(mesh->positions && mesh->index_count > 0 && mesh->index_count % 3 == 0);
     HORDE_INVARIANT(mesh->target_count <= rig->nodes[mesh->node].weight_count);
     HORDE_INVARIANT(mesh->target_positions || !mesh->target_count);
@@ -76,7 +80,10 @@ static bool has_image(const horde_rig *rig, horde_texture texture) {
 }
 
 const char *horde_rig_validate(const horde_rig *rig) {
-    HORDE_INVARIANT(rig->mesh_count > 0);
+    HORDE_INVARIANT(rig->mesh_count > 0 && rig->variant_count < HORDE_MAX_VARIANTS);
+    for (uint32_t i = 0; i < rig->variant_count; i++) {
+        HORDE_INVARIANT(horde_is_utf8(rig->variant_names[i]) && *rig->variant_names[i]);
+    }
     for (uint32_t i = 0; i < rig->node_count; i++) {
         CHECK(validate_node(rig, i));
     }
@@ -94,6 +101,7 @@ const char *horde_rig_validate(const horde_rig *rig) {
     }
     for (uint32_t i = 0; i < rig->material_count; i++) {
         const horde_material *material = &rig->materials[i];
+        HORDE_INVARIANT(horde_is_utf8(rig->material_names[i]) && *rig->material_names[i]);
         HORDE_INVARIANT(has_image(rig, material->base_texture) && has_image(rig, material->normal_texture) &&
                         has_image(rig, material->emissive_texture));
     }

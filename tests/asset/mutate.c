@@ -39,6 +39,28 @@ static void pose_clips(const horde_asset *asset, float *positions, float *normal
     }
 }
 
+static void read_names_and_looks(const horde_asset *asset) {
+    const horde_asset_info *info = horde_asset_get_info(asset);
+    for (horde_name_kind kind = HORDE_NAME_CLIP; kind <= HORDE_NAME_MATERIAL; kind++) {
+        const char *name = NULL;
+        for (uint32_t i = 0; (name = horde_asset_get_name(asset, kind, i)) != NULL; i++) {
+            EXPECT(strcmp(horde_asset_get_name(asset, kind, horde_asset_find(asset, kind, name, NULL)), name) == 0);
+        }
+    }
+    for (uint32_t part = 0; part < info->part_count; part++) {
+        uint32_t piece = horde_part_piece(info, part);
+        EXPECT(piece == HORDE_NONE || horde_asset_get_name(asset, HORDE_NAME_PIECE, piece));
+    }
+    for (uint32_t i = 0; i < info->material_count; i++) {
+        for (uint32_t variant = 0; variant < info->variant_count; variant++) {
+            EXPECT(horde_variant_material(info, variant, i) < info->material_count);
+        }
+        const horde_dyeing *dyeing = info->dyeings ? &info->dyeings[i] : NULL;
+        EXPECT(!dyeing || (dyeing->slot <= HORDE_DYE_SLOTS &&
+                           (dyeing->mask.image == HORDE_NONE || dyeing->mask.image < info->image_count)));
+    }
+}
+
 static void cull(horde_view *view, const horde_asset_info *info, bool perspective) {
     horde_camera camera = {
         .view = {[0] = 1, [5] = 1, [10] = 1, [14] = -5, [15] = 1},
@@ -60,9 +82,12 @@ static void cull(horde_view *view, const horde_asset_info *info, bool perspectiv
 static void run_crowd(horde_crowd *crowd, horde_view *view, const horde_asset_info *info, float *positions) {
     horde_id ids[INSTANCES];
     for (uint32_t i = 0; i < INSTANCES; i++) {
+        horde_look look = {.pieces = i & ((UINT64_C(1) << info->piece_count % 64) - 1),
+                           .variant = i % info->variant_count};
         horde_spawn_desc desc = {.transform.position = {0, 0, -(float)(i * i)},
                                  .velocity = {(float)(i % 2)},
-                                 .play = {.clip = i % info->clip_count, .phase = 0.3f}};
+                                 .play = {.clip = i % info->clip_count, .phase = 0.3f},
+                                 .look = &look};
         ids[i] = horde_crowd_spawn(crowd, &desc, NULL);
     }
     for (uint32_t step = 0; step < INSTANCES; step++) {
@@ -91,6 +116,7 @@ static void use(const horde_asset *asset) {
     float *positions = calloc(floats * 2, sizeof *positions);
     EXPECT(positions);
     pose_clips(asset, positions, positions + floats);
+    read_names_and_looks(asset);
     horde_sprites_desc small = {
         .host = host, .budget = 128 << 10, .frames_per_second = 0.5f, .directions = 1, .max_resolution = 6};
     horde_sprites *sprites = horde_sprites_create(asset, &small, NULL);

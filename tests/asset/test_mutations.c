@@ -1,5 +1,6 @@
 /* A quick, seeded pass of the fuzz target. With a folder as its argument, it saves its starting files there. */
 #include "asset/format.h"
+#include "asset/looks.h"
 #include "asset/mutate.h"
 #include "support/check.h"
 #include "support/puppet.h"
@@ -9,6 +10,10 @@
 static void *starting_file(horde_store store, uint32_t clip_count, size_t *size) {
     puppet *model = puppet_create(&(puppet_desc){.store = store, .clip_count = clip_count});
     model->materials[0].emissive_texture.image = 1;
+    puppet_looks looks;
+    if (store == HORDE_STORE_BONES) {
+        add_looks(model, &looks);
+    }
     void *bytes = contents_bytes(&model->contents, size);
     puppet_destroy(model);
     return bytes;

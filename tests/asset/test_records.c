@@ -1,4 +1,5 @@
 /* Files with a good checksum and one bad record. */
+#include "asset/looks.h"
 #include "support/check.h"
 #include "support/puppet.h"
 
@@ -96,11 +97,38 @@ static void bad_materials_are_refused(void **state) {
     REFUSED(model->images[0].offset = UINT64_MAX, "image 0 names pixels");
 }
 
+#define REFUSED_WITH_LOOKS(change, cause) REFUSED((add_looks(model, &looks), change), cause)
+
+static void bad_names_and_looks_are_refused(void **state) {
+    (void)state;
+    puppet_looks looks;
+    REFUSED_WITH_LOOKS(looks.names[1].name = 9999, "name 1");
+    REFUSED_WITH_LOOKS(looks.names[0].kind = HORDE_NAME_SOCKET, "name 0");
+    REFUSED_WITH_LOOKS(looks.names[2].kind = HORDE_NAME_PIECE, "do not fit");
+    REFUSED_WITH_LOOKS(looks.names[4].kind = HORDE_NAME_PIECE, "name 4");
+    REFUSED_WITH_LOOKS(looks.part_pieces[1] = 2, "do not fit");
+    REFUSED_WITH_LOOKS(model->contents.part_piece_count--, "do not fit");
+    REFUSED_WITH_LOOKS(model->contents.name_count = 0, "do not fit");
+    REFUSED_WITH_LOOKS(looks.dyeings[0].slot = HORDE_DYE_SLOTS + 1, "do not fit");
+    REFUSED_WITH_LOOKS(looks.dyeings[1].mask.image = 2, "do not fit");
+    REFUSED_WITH_LOOKS(model->contents.dyeing_count--, "do not fit");
+    REFUSED_WITH_LOOKS(looks.variant_materials[0] = 3, "do not fit");
+    REFUSED_WITH_LOOKS(looks.variant_materials[0] = 1, "do not fit");
+    REFUSED_WITH_LOOKS(model->contents.variant_material_count--, "do not fit");
+    horde_file_name many[HORDE_MAX_PIECES + 1];
+    for (uint32_t kind = HORDE_NAME_PIECE; kind <= HORDE_NAME_VARIANT; kind++) {
+        for (size_t i = 0; i <= HORDE_MAX_PIECES; i++) {
+            many[i] = (horde_file_name){kind, 0};
+        }
+        REFUSED((model->contents.names = many, model->contents.name_count = HORDE_MAX_PIECES + 1), "more than 64");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_text_is_refused),       cmocka_unit_test(bad_stores_are_refused),
         cmocka_unit_test(bad_clips_are_refused),     cmocka_unit_test(bad_meshes_are_refused),
-        cmocka_unit_test(bad_materials_are_refused),
+        cmocka_unit_test(bad_materials_are_refused), cmocka_unit_test(bad_names_and_looks_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -51,7 +51,7 @@ int model_add_text(model *self, const char *list, const char *text) {
     for (size_t i = 0; text[i]; i++) {
         quoted[i] = (char)(text[i] == '\'' ? '"' : text[i]);
     }
-    json_t *value = json_loads(quoted, 0, NULL);
+    json_t *value = json_loads(quoted, JSON_DECODE_ANY, NULL);
     free(quoted);
     return model_add(self, list, value);
 }

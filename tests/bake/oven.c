@@ -76,3 +76,16 @@ void oven_write_two_clips(void) {
     worm_bend(&self, "fall", 0, 2, (float[]){1, 3}, (float[]){0, 1.5F});
     oven_finish(&self);
 }
+
+void oven_write_image(const char *path, const uint32_t *texels, uint8_t width) {
+    enum {
+        HEADER = 18
+    };
+    uint8_t bytes[HEADER + UINT8_MAX * 4] = {[2] = 2, [12] = width, [14] = 1, [16] = 32, [17] = 8};
+    for (size_t i = 0; i < width; i++) {
+        uint8_t stored[4] = {(uint8_t)(texels[i] >> 8), (uint8_t)(texels[i] >> 16), (uint8_t)(texels[i] >> 24),
+                             (uint8_t)texels[i]};
+        memcpy(bytes + HEADER + i * 4, stored, sizeof stored);
+    }
+    scratch_write(path, bytes, HEADER + (size_t)width * 4);
+}

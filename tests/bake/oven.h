@@ -15,6 +15,14 @@
 
 static const worm SMALL_WORM = {.joints = 4, .rings = 9, .sides = 6};
 
+#define DYES(...)                                                                                                      \
+    .dyes = (horde_bake_dye[]){__VA_ARGS__},                                                                           \
+    .dye_count = sizeof((horde_bake_dye[]){__VA_ARGS__}) / sizeof(horde_bake_dye)
+#define VARIANTS(...)                                                                                                  \
+    .variants = (horde_bake_variant[]){__VA_ARGS__},                                                                   \
+    .variant_count = sizeof((horde_bake_variant[]){__VA_ARGS__}) / sizeof(horde_bake_variant)
+#define EXTRAS(...) .extras = (&(horde_bake_extras){__VA_ARGS__})
+
 /* The notes and warnings of the last bake, a line each. */
 extern char oven_messages[4096];
 
@@ -38,5 +46,8 @@ model oven_begin_worm(void);
 void oven_finish(model *self);
 /* A small worm with the clips "sway" (1 s, closed) and "fall" (2 s, open). */
 void oven_write_two_clips(void);
+
+/* Writes a TGA file of one row. The texels are 0xRRGGBBAA. */
+void oven_write_image(const char *path, const uint32_t *texels, uint8_t width);
 
 #endif

@@ -45,7 +45,11 @@ static void each_allocation_may_fail(void **state) {
     scratch_write_text("recipe.json",
                        "{\"inputs\": \"model.gltf\", \"sockets\": \"joint1\", \"clips\": [{\"source\": 0,"
                        "\"markers\": [{\"name\": \"a\"}]}]}");
+    oven_write_image("red.tga", (uint32_t[]){0xFF0000FF}, 1);
     const horde_bake_desc descs[] = {
+        {.inputs = NAMES(SOURCE_DIR "/tests/fuzz/gltf/variants.gltf"),
+         .no_levels = true,
+         EXTRAS(.pieces = NAMES("hat"), DYES({"hat", 2, .mask = "red.tga"}), VARIANTS({"red", .image = "red.tga"}))},
         {.recipe = "recipe.json", .no_levels = true, .tolerance = 10},
         {.frames_per_second = 4, .store = HORDE_STORE_BONES, .no_levels = true, .keep_order = true},
         {.frames_per_second = 1},

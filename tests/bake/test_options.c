@@ -181,7 +181,7 @@ static void wrong_recipes_name_the_file_and_the_key(void **state) {
         {"{\"fps\": 30,\n\"fps\": 60}", "line 2"},
         {"{\"inputs\": [\"\"]}", "\"inputs\" must be a path"},
         {"{\"keep_clips\": [0.5]}", "a clip's name or index"},
-        {"{\"threads\": 0}", "\"threads\" must be a number from 1 to 1024"},
+        {"{\"threads\": 0}", "\"threads\" must be a whole number from 1 to 1024"},
         {"[]", "one JSON object"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {

@@ -123,7 +123,8 @@ static void wrong_usage_exits_with_two(void **state) {
     static const char *const flags[] = {"--fps=0",        "--tolerance=nan", "--height=1,8",  "--store=atlas",
                                         "--budget=8X",    "--rename=walk",   "--trim=walk=1", "--trim=walk=2:1",
                                         "--marker=a=b",   "--marker=a@1",    "--threads=0",   "--colour",
-                                        "--trim=walk=:0", "--height=",       "--marker=a=b@"};
+                                        "--trim=walk=:0", "--height=",       "--marker=a=b@", "--dye=a=0",
+                                        "--dye=a=5",      "--dye=a",         "--variant=a",   "--variant-of=a=b"};
     for (size_t i = 0; i < sizeof flags / sizeof flags[0]; i++) {
         program_expect(2, "bake", ZOMBIE, "-o", "z.horde", flags[i]);
     }

@@ -138,6 +138,7 @@ static horde_status compare(compare_options *options, horde_sources *sources, ho
     if (options->html) {
         HORDE_TRY(bake_options_check_output(&options->bake, options->html, ".html", error));
     }
+    options->bake.extras.no_variety = true; /* the other methods can draw only one look */
     sources->desc = options->bake.desc;
     HORDE_TRY(complete_desc(options, sources, error));
     const scene_options *scene = &options->scene;

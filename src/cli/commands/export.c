@@ -46,6 +46,7 @@ static error_t parse(int key, char *argument, struct argp_state *state) {
     switch (key) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &options->path;
+        state->child_inputs[1] = &options->outfit;
         return 0;
     case 'o':
         options->output = argument;
@@ -113,7 +114,8 @@ static int run(int argc, char **argv) {
         {"directions", KEY_DIRECTIONS, "N", 0, "How many ways the character faces (default 8)", 1},
         {0},
     };
-    static const struct argp_child children[] = {{&load_file_argp, 0, NULL, 0}, {0}};
+    static const struct argp_child children[] = {
+        {&load_file_argp, 0, NULL, 0}, {&outfit_options_argp, 0, NULL, 0}, {0}};
     static const struct argp parser = {
         .options = flags,
         .parser = parse,

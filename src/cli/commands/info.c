@@ -5,6 +5,8 @@
 #include "cli/report.h"
 #include "stage/output.h"
 
+#include <horde/render.h>
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -103,13 +105,56 @@ static json_t *asset_json(const horde_asset *asset) {
     /* clang-format on */
 }
 
+/* The renderer knows which uses of an image share a texture. Its first texture is not the asset's. */
+static json_t *texture_bytes_json(const horde_asset *asset) {
+    horde_crowd *crowd = horde_crowd_create(asset, NULL, NULL);
+    horde_renderer *renderer = crowd ? horde_renderer_create(crowd, NULL, NULL) : NULL;
+    const horde_renderer_info *info = renderer ? horde_renderer_get_info(renderer) : NULL;
+    json_int_t bytes = 0;
+    for (uint32_t i = 1; info && i < info->texture_count; i++) {
+        const horde_image *image = &info->textures[i].image;
+        for (uint32_t width = image->width, height = image->height; width || height; width /= 2, height /= 2) {
+            bytes += (json_int_t)(width ? width : 1) * (height ? height : 1) * 4;
+        }
+    }
+    horde_renderer_destroy(renderer);
+    horde_crowd_destroy(crowd);
+    return info ? json_integer(bytes) : NULL;
+}
+
+/* Each list of names is under "names", and at the top as well unless a count has its key there. */
+static json_t *add_variety(json_t *root, const horde_asset *asset) {
+    json_t *names = json_object();
+    json_t *slots = json_array();
+    bool failed = false;
+    for (const report_list *list = report_lists; list->key; list++) {
+        json_t *array = json_array();
+        const char *name = NULL;
+        for (uint32_t i = list->first; (name = horde_asset_get_name(asset, list->kind, i)) != NULL; i++) {
+            array = append(array, json_string(name));
+        }
+        failed |= !json_object_get(root, list->key) && json_object_set(root, list->key, array) != 0;
+        failed |= json_object_set_new(names, list->key, array) != 0;
+    }
+    for (uint32_t slot = 1; slot <= HORDE_DYE_SLOTS; slot++) {
+        slots = report_uses_dye(horde_asset_get_info(asset), slot) ? append(slots, json_integer(slot)) : slots;
+    }
+    failed |= json_object_set_new(root, "names", names) != 0;
+    failed |= json_object_set_new(root, "dye_slots", slots) != 0;
+    failed |= json_object_set_new(root, "texture_bytes", texture_bytes_json(asset)) != 0;
+    if (failed) {
+        json_decref(root);
+    }
+    return failed ? NULL : root;
+}
+
 static int run(int argc, char **argv) {
     static const struct argp_option flags[] = {{"json", KEY_JSON, NULL, 0, "Print JSON", 0}, {0}};
     static const struct argp_child children[] = {{&load_file_argp, 0, NULL, 0}, {0}};
     static const struct argp parser = {
         .options = flags,
         .parser = parse,
-        .doc = "Lists the clips, levels and sizes of a .horde file, or of a model as it would be baked.",
+        .doc = "Lists the clips, levels, names and sizes of a .horde file, or of a model as it would be baked.",
         .children = children,
     };
     arguments self = {0};
@@ -121,7 +166,7 @@ static int run(int argc, char **argv) {
     }
     horde_status status = HORDE_OK;
     if (self.json) {
-        status = horde_print_json(asset_json(asset), HORDE_FLOAT_DIGITS, &error);
+        status = horde_print_json(add_variety(asset_json(asset), asset), HORDE_FLOAT_DIGITS, &error);
     } else {
         report_asset(stdout, self.path, asset);
     }

@@ -3,6 +3,7 @@
 #include "cli/arguments.h"
 #include "cli/command.h"
 #include "cli/load.h"
+#include "cli/outfit.h"
 #include "cli/paths.h"
 #include "cli/report.h"
 #include "stage/output.h"
@@ -14,11 +15,13 @@ typedef struct arguments {
     const char *path, *output, *clip;
     double seconds;
     uint32_t level;
+    outfit_options outfit;
 } arguments;
 
 typedef struct pose {
     const arguments *wanted;
     const horde_asset *asset;
+    outfit outfit;
     uint32_t clip;
     float *positions, *normals;
 } pose;
@@ -35,6 +38,7 @@ static error_t parse(int key, char *argument, struct argp_state *state) {
     switch (key) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &self->path;
+        state->child_inputs[1] = &self->outfit;
         return 0;
     case 'o':
         self->output = argument;
@@ -61,25 +65,32 @@ static error_t parse(int key, char *argument, struct argp_state *state) {
     }
 }
 
-static void print_mesh(FILE *out, const horde_asset_info *info, const horde_level *level, const float *positions,
-                       const float *normals) {
-    const horde_vertex *vertices = info->vertices + level->first_vertex;
+static void print_mesh(FILE *out, const pose *self) {
+    const horde_level *level = &self->outfit.level;
+    const horde_vertex *vertices = self->outfit.vertices;
     for (uint32_t i = 0; i < level->vertex_count; i++) {
-        const float *position = positions + (size_t)vertices[i].animated * 3;
+        const float *position = self->positions + (size_t)vertices[i].animated * 3;
         fprintf(out, "v %.9g %.9g %.9g\n", position[0], position[1], position[2]);
     }
     for (uint32_t i = 0; i < level->vertex_count; i++) {
         fprintf(out, "vt %.7g %.7g\n", vertices[i].uv[0], 1 - vertices[i].uv[1]); /* OBJ's V goes up */
     }
     for (uint32_t i = 0; i < level->vertex_count; i++) {
-        const float *normal = normals + (size_t)vertices[i].animated * 3;
+        const float *normal = self->normals + (size_t)vertices[i].animated * 3;
         fprintf(out, "vn %.6f %.6f %.6f\n", normal[0], normal[1], normal[2]);
     }
     for (uint32_t p = 0; p < level->part_count; p++) {
-        const horde_part *part = &info->parts[level->first_part + p];
+        const horde_part *part = &self->outfit.parts[p];
+        const uint32_t *pieces = self->outfit.part_pieces;
+        if (pieces[p] != (p ? pieces[p - 1] : HORDE_NONE)) {
+            fputs("o ", out);
+            const char *name = horde_asset_get_name(self->asset, HORDE_NAME_PIECE, pieces[p]);
+            report_name(out, name ? name : "body");
+            fputc('\n', out);
+        }
         fprintf(out, "g material_%u\n", part->material);
         for (uint32_t i = 0; i < part->index_count; i++) {
-            uint32_t number = info->indices[part->first_index + i] - level->first_vertex + 1;
+            uint32_t number = self->outfit.indices[part->first_index + i] + 1;
             fprintf(out, "%s %u/%u/%u%s", i % 3 == 0 ? "f" : "", number, number, number, i % 3 == 2 ? "\n" : "");
         }
     }
@@ -87,12 +98,11 @@ static void print_mesh(FILE *out, const horde_asset_info *info, const horde_leve
 
 static bool print_pose(const void *context, FILE *out) {
     const pose *self = context;
-    const horde_asset_info *info = horde_asset_get_info(self->asset);
     const horde_clip *clip = horde_asset_get_clip(self->asset, self->clip);
     fputs("# clip '", out);
     report_name(out, clip->name);
     fprintf(out, "' at %g s, level %u\n", fmin(fmax(self->wanted->seconds, 0), clip->duration), self->wanted->level);
-    print_mesh(out, info, &info->levels[self->wanted->level], self->positions, self->normals);
+    print_mesh(out, self);
     return true;
 }
 
@@ -109,8 +119,12 @@ static horde_status write_pose(const arguments *wanted, const horde_asset *asset
     self.normals = self.positions + floats;
     horde_status status = horde_asset_pose(asset, self.clip, wanted->seconds, self.positions, self.normals, error);
     if (status == HORDE_OK) {
+        status = outfit_build(&self.outfit, asset, wanted->path, wanted->level, &wanted->outfit, error);
+    }
+    if (status == HORDE_OK) {
         status = horde_write_stream(wanted->output, print_pose, &self, error);
     }
+    outfit_free(&self.outfit);
     free(self.positions);
     return status;
 }
@@ -123,7 +137,8 @@ static int run(int argc, char **argv) {
         {"lod", KEY_LEVEL, "K", 0, "The mesh level (default 0, the full mesh)", 0},
         {0},
     };
-    static const struct argp_child children[] = {{&load_file_argp, 0, NULL, 0}, {0}};
+    static const struct argp_child children[] = {
+        {&load_file_argp, 0, NULL, 0}, {&outfit_options_argp, 0, NULL, 0}, {0}};
     static const struct argp parser = {
         .options = flags,
         .parser = parse,

@@ -246,7 +246,7 @@ static horde_status write_container(export_job *job, export_name name, const cha
 
 horde_status export_glb(export_job *job, export_name name, float (*lookups)[2], horde_error *error) {
     const horde_asset_info *info = job->mesh.info;
-    const horde_level *level = &info->levels[job->options->level];
+    const horde_level *level = info->levels;
     char *binary = NULL;
     size_t binary_size = 0;
     document self = {

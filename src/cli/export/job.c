@@ -29,11 +29,12 @@ horde_status export_job_open(export_job *job, const horde_asset *asset, const ex
     *job = (export_job){.options = options, .asset = asset};
     const horde_asset_info *info = horde_asset_get_info(asset);
     HORDE_TRY(load_check_level(asset, options->path, options->level, error));
+    HORDE_TRY(outfit_build(&job->outfit, asset, options->path, options->level, &options->outfit, error));
     job->clips = calloc(info->clip_count, sizeof *job->clips);
     job->positions = calloc(info->animated_vertex_count, sizeof *job->positions);
     job->normals = calloc(info->animated_vertex_count, sizeof *job->normals);
     if (!job->clips || !job->positions || !job->normals ||
-        !horde_level_mesh_build(&job->mesh, info, options->level, &(horde_host){0})) {
+        !horde_level_mesh_build(&job->mesh, &job->outfit.info, 0, &(horde_host){0})) {
         return HORDE_OUT_OF_MEMORY(error);
     }
     for (uint32_t i = 0; i < (options->clip_count ? options->clip_count : info->clip_count); i++) {
@@ -49,6 +50,7 @@ horde_status export_job_open(export_job *job, const horde_asset *asset, const ex
 void export_job_close(export_job *job) {
     export_folder_close(&job->folder);
     horde_level_mesh_free(&job->mesh, &(horde_host){0});
+    outfit_free(&job->outfit);
     free(job->clips);
     free(job->positions);
     free(job->normals);

@@ -3,6 +3,7 @@
 #define HORDE_CLI_EXPORT_JOB_H
 
 #include "cli/export/folder.h"
+#include "cli/outfit.h"
 #include "raster/canvas.h"
 #include "stage/output.h"
 
@@ -11,6 +12,7 @@ typedef struct export_options {
     const char **clips; /* NAME|INDEX; none means all */
     uint32_t clip_count;
     uint32_t level, max_size;
+    outfit_options outfit;
     double frames_per_second;
     uint32_t size, directions; /* these and the next are for sprites */
     double elevation;          /* degrees */
@@ -27,7 +29,8 @@ typedef struct export_job {
     const horde_asset *asset;
     export_clip *clips;
     uint32_t clip_count;
-    horde_level_mesh mesh;
+    outfit outfit;
+    horde_level_mesh mesh;                /* of the outfit */
     float (*positions)[3], (*normals)[3]; /* room for every animated vertex */
     export_folder folder;
 } export_job;

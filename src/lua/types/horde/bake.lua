@@ -30,6 +30,7 @@
 ---@field pieces? string|string[]
 ---@field dyes? horde.BakeDye[]
 ---@field variants? horde.BakeVariant[]
+---@field no_variety? boolean
 ---@field height? number
 ---@field tolerance? number Percent.
 ---@field frames_per_second? number
