@@ -423,6 +423,37 @@ HORDE_API horde_status horde_crowd_set_clip_time(horde_crowd *crowd, uint32_t cl
 HORDE_API horde_status horde_crowd_get_clip_clock(const horde_crowd *crowd, uint32_t clip, double *seconds,
                                                   float *speed, horde_error *error);
 
+/* ---- Attachments ---- */
+
+/* An attached instance follows a socket of its parent, plays its own clips, and is hidden while its parent is.
+ * Setting its transform, position, rotation, yaw or scale sets its offset from the socket; reading them gives the
+ * world's. It takes no velocity. If its parent or the socket goes, it is detached.
+ *
+ * Crowds that attachments have joined belong to one thread at a time from then on, and a change to a parent's crowd
+ * counts as one to the child's. They may be advanced and destroyed in any order. */
+
+#define HORDE_MAX_ATTACHMENT_DEPTH 4 /* the ancestors that an instance can have */
+
+typedef struct horde_attachment {
+    horde_crowd *crowd; /* the parent's; NULL if the instance is not attached */
+    horde_id id;
+    uint32_t socket;
+    horde_transform offset;
+    uint32_t reserved[7];
+} horde_attachment;
+
+/* Puts `child_id` at a socket of `id`, with no offset and a scale of 1. The two crowds may be the same. */
+HORDE_API horde_status horde_crowd_attach(horde_crowd *crowd, horde_id id, uint32_t socket, horde_crowd *child_crowd,
+                                          horde_id child_id, horde_error *error);
+HORDE_API horde_status horde_crowd_attach_many(horde_crowd *crowd, const horde_id *ids, size_t count, uint32_t socket,
+                                               horde_crowd *child_crowd, const horde_id *child_ids, horde_error *error);
+/* Takes the child. It stays where it is, with no velocity. One that is not attached is left alone. */
+HORDE_API horde_status horde_crowd_detach(horde_crowd *crowd, horde_id id, horde_error *error);
+HORDE_API horde_status horde_crowd_detach_many(horde_crowd *crowd, const horde_id *ids, size_t count,
+                                               horde_error *error);
+HORDE_API horde_status horde_crowd_get_attachment(const horde_crowd *crowd, horde_id id, horde_attachment *attachment,
+                                                  horde_error *error);
+
 /* ---- Events ---- */
 
 typedef enum horde_event_kind {

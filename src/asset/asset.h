@@ -30,6 +30,11 @@ typedef struct horde_timeline_root {
     uint32_t first, bits;
 } horde_timeline_root;
 
+typedef struct horde_socket_bounds {
+    float reach, scale; /* the furthest that it gets from the origin, and the most that it lengthens a vector */
+    bool mirrored;
+} horde_socket_bounds;
+
 struct horde_asset {
     horde_host host;
     horde_contents contents;
@@ -37,6 +42,7 @@ struct horde_asset {
     horde_clip *clips;
     horde_marker *markers;
     horde_image *images;
+    horde_socket_bounds *socket_bounds;
     uint32_t name_starts[HORDE_NAME_KINDS + 1]; /* where each kind begins in `contents.names` */
     horde_timeline_root *timeline_roots;        /* one a clip */
     horde_timeline_entry *timeline;
@@ -60,6 +66,20 @@ void horde_blend_vertices(const horde_blend *blend, const horde_asset *asset, fl
 void horde_blend_vertex(const horde_blend *blend, const horde_asset *asset, uint32_t vertex, float *position,
                         float *normal);
 horde_affine horde_blend_socket(const horde_blend *blend, const horde_asset *asset, uint32_t socket);
+
+/* `inner`, and then `outer`. */
+static inline horde_affine horde_affine_product(const horde_affine *outer, const horde_affine *inner) {
+    horde_affine product;
+    for (int row = 0; row < 3; row++) {
+        const float *by = outer->rows[row];
+        for (int column = 0; column < 4; column++) {
+            product.rows[row][column] =
+                by[0] * inner->rows[0][column] + by[1] * inner->rows[1][column] + by[2] * inner->rows[2][column];
+        }
+        product.rows[row][3] += by[3];
+    }
+    return product;
+}
 
 /* HORDE_NONE for a part that every instance wears. */
 static inline uint32_t horde_part_piece(const horde_asset_info *info, uint32_t part) {

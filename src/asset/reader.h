@@ -50,4 +50,7 @@ static inline uint64_t horde_skin_stride(const horde_file_info *info) {
     return sizeof(horde_skin_vertex) + (uint64_t)info->influence_groups * sizeof(horde_influences);
 }
 
+/* Fills in zeroed bounds, one for each socket. */
+void horde_bound_sockets(const horde_contents *contents, horde_socket_bounds *bounds);
+
 #endif

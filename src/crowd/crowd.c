@@ -72,7 +72,7 @@ horde_status horde_crowd_set_asset(horde_crowd *crowd, const horde_asset *asset,
 }
 
 horde_status horde_update_index(horde_crowd *crowd, horde_error *error) {
-    HORDE_TRY(horde_playback_update(&crowd->playback, error));
+    HORDE_TRY(horde_follow_parents(&crowd->playback, error));
     return horde_grid_update(&crowd->grid) ? HORDE_OK : HORDE_OUT_OF_MEMORY(error);
 }
 

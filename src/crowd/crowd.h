@@ -5,10 +5,11 @@
 #include "index/grid.h"
 #include "playback/playback.h"
 
-/* The tables that change are those of horde_table_kind up to the groups, and then the side streams. */
+/* The tables that change are those of horde_table_kind up to the groups, the side streams, and the parents. */
 enum {
     HORDE_FIRST_STREAM = HORDE_TABLE_GROUPS + 1,
-    HORDE_CHANGING_TABLES = HORDE_FIRST_STREAM + HORDE_STREAM_COUNT
+    HORDE_TABLE_PARENTS = HORDE_FIRST_STREAM + HORDE_STREAM_COUNT,
+    HORDE_CHANGING_TABLES
 };
 
 struct horde_crowd {
@@ -30,6 +31,7 @@ const char *horde_crowd_validate(const horde_crowd *crowd);
 /* These also check that the crowd is not NULL. */
 horde_status horde_check_ids(const horde_crowd *crowd, const horde_id *ids, size_t count, horde_error *error);
 horde_status horde_check_clip(const horde_crowd *crowd, uint32_t clip, horde_error *error);
+horde_status horde_check_socket(const horde_crowd *crowd, uint32_t socket, horde_error *error);
 
 horde_status horde_check_speed(float speed, horde_error *error);
 horde_status horde_check_spawn(const horde_spawn_desc *desc, horde_error *error);
@@ -37,6 +39,7 @@ horde_status horde_check_spawn(const horde_spawn_desc *desc, horde_error *error)
 horde_status horde_prepare_plays(horde_crowd *crowd, const horde_play_desc *descs, size_t count, size_t stride,
                                  horde_error *error);
 horde_status horde_reserve_instances(horde_crowd *crowd, uint64_t slots, horde_error *error);
+horde_transform horde_record_transform(const horde_record *record, const float position[3]);
 /* Gives a zeroed record a spawn's transform, velocity and tint. */
 void horde_write_spawn(horde_tables *tables, uint32_t slot, const horde_spawn_desc *desc);
 /* The bytes of a value of one of horde_look's properties, or 0 for any other property. */

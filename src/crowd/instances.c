@@ -110,6 +110,7 @@ static horde_status check_distinct(horde_crowd *crowd, const horde_id *ids, size
 horde_status horde_crowd_remove_many(horde_crowd *crowd, const horde_id *ids, size_t count, horde_error *error) {
     HORDE_TRY(horde_check_ids(crowd, ids, count, error));
     HORDE_TRY(check_distinct(crowd, ids, count, error));
+    HORDE_TRY(horde_update_with_parents(&crowd->playback, error));
     HORDE_TRY(horde_flush_instances(&crowd->playback, ids, count, error));
     for (size_t i = 0; i < count; i++) {
         horde_remove_instance(&crowd->playback, horde_id_slot(ids[i]));

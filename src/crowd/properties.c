@@ -116,7 +116,8 @@ static void set_property(horde_crowd *crowd, uint32_t slot, horde_property prope
     static const float no_rotation[4] = {0};
     horde_tables *tables = &crowd->tables;
     horde_playback *playback = &crowd->playback;
-    horde_record *record = &tables->records.items[slot];
+    horde_link *link = property < HORDE_VELOCITY ? horde_slot_link(playback, slot) : NULL;
+    horde_record *record = link ? &link->offset : &tables->records.items[slot];
     horde_play_state *state = &playback->states.items[slot];
     /* A new timestamp rounds the position, which would slow a walker whose velocity is set again every frame. */
     if (property == HORDE_VELOCITY && value[0] == record->velocity[0] && value[1] == record->velocity[1] &&
@@ -159,6 +160,10 @@ static void set_property(horde_crowd *crowd, uint32_t slot, horde_property prope
     default:
         return;
     }
+    if (link) {
+        horde_link_changed((horde_node){playback, slot});
+        return;
+    }
     horde_record_changed(tables, slot);
     if (property == HORDE_TRANSFORM || property == HORDE_POSITION || property == HORDE_SCALE ||
         property == HORDE_VELOCITY) {
@@ -172,12 +177,25 @@ static float yaw_of(const horde_record *record) {
     return atan2f(2 * (x * z + w * y), w * w + z * z - x * x - y * y);
 }
 
-static void get_property(const horde_crowd *crowd, uint32_t slot, horde_property property, float *value) {
-    const horde_record *record = &crowd->tables.records.items[slot];
-    horde_transform transform = {.scale = {record->scale_x, record->scale_y, record->scale_z}};
-    horde_record_position(&crowd->tables, record, transform.position);
+horde_transform horde_record_transform(const horde_record *record, const float position[3]) {
+    horde_transform transform = {.position = {position[0], position[1], position[2]},
+                                 .scale = {record->scale_x, record->scale_y, record->scale_z}};
     for (int i = 0; i < 4; i++) {
         transform.rotation[i] = (float)record->rotation[i] / HORDE_ROTATION_ONE;
+    }
+    return transform;
+}
+
+static void get_property(const horde_crowd *crowd, uint32_t slot, horde_property property, float *value) {
+    const horde_record *record = &crowd->tables.records.items[slot];
+    horde_record attached;
+    horde_transform transform = horde_record_transform(record, record->position);
+    if (property <= HORDE_VELOCITY && horde_slot_link(&crowd->playback, slot)) {
+        attached = horde_attached_record(&crowd->playback, slot);
+        record = &attached;
+        transform = horde_record_transform(record, record->position);
+    } else {
+        horde_record_position(&crowd->tables, record, transform.position);
     }
     switch (property) {
     case HORDE_TRANSFORM:
@@ -224,7 +242,23 @@ static horde_status check_call(horde_crowd *crowd, const horde_id *ids, size_t c
         return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "the %s is NULL", rules[property].name);
     }
     HORDE_TRY(horde_check_ids(crowd, ids, count, error));
-    return horde_playback_update(&crowd->playback, error);
+    return horde_update_with_parents(&crowd->playback, error);
+}
+
+static horde_status check_unattached(const horde_crowd *crowd, const horde_id *ids, size_t count, horde_error *error) {
+    for (size_t i = 0; crowd->playback.attachments.count && i < count; i++) {
+        if (horde_slot_link(&crowd->playback, horde_id_slot(ids[i]))) {
+            return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "id %.0f is attached, so it takes no velocity of its own",
+                              (double)ids[i]);
+        }
+    }
+    return HORDE_OK;
+}
+
+/* While an ancestor hides an instance, its own layers are kept in its link. */
+static uint32_t *kept_layers(const horde_crowd *crowd, horde_id id, horde_property property) {
+    horde_link *link = property == HORDE_LAYERS ? horde_slot_link(&crowd->playback, horde_id_slot(id)) : NULL;
+    return link && link->hidden ? &link->layers : NULL;
 }
 
 /* Paused and held instances have no timer, and may be about to need one. */
@@ -249,7 +283,13 @@ horde_status horde_crowd_set_many(horde_crowd *crowd, const horde_id *ids, size_
     if (horde_look_size(property)) {
         HORDE_TRY(horde_prepare_looks(crowd, property, values, count, stride, error));
         for (size_t i = 0; i < count; i++) {
-            horde_set_look(&crowd->tables, horde_id_slot(ids[i]), property, horde_element(values, i, stride));
+            uint32_t *kept = kept_layers(crowd, ids[i], property);
+            if (kept) {
+                memcpy(kept, horde_element(values, i, stride), sizeof *kept);
+                horde_link_changed((horde_node){&crowd->playback, horde_id_slot(ids[i])});
+            } else {
+                horde_set_look(&crowd->tables, horde_id_slot(ids[i]), property, horde_element(values, i, stride));
+            }
         }
         return HORDE_OK;
     }
@@ -258,6 +298,9 @@ horde_status horde_crowd_set_many(horde_crowd *crowd, const horde_id *ids, size_
     for (size_t i = 0; i < count; i++) {
         memcpy(value, horde_element(values, i, stride), size);
         HORDE_TRY(check_value(property, value, error));
+    }
+    if (property == HORDE_VELOCITY) {
+        HORDE_TRY(check_unattached(crowd, ids, count, error));
     }
     if (property == HORDE_SPEED || property == HORDE_PHASE) {
         HORDE_TRY(prepare_resume(crowd, ids, count, error));
@@ -279,6 +322,11 @@ horde_status horde_crowd_get_many(horde_crowd *crowd, const horde_id *ids, size_
                                   void *values, size_t stride, horde_error *error) {
     HORDE_TRY(check_call(crowd, ids, count, property, values, error));
     for (size_t i = 0; i < count; i++) {
+        const uint32_t *kept = kept_layers(crowd, ids[i], property);
+        if (kept) {
+            memcpy((char *)values + i * stride, kept, sizeof *kept);
+            continue;
+        }
         if (horde_look_size(property)) {
             horde_get_look(&crowd->tables, horde_id_slot(ids[i]), property, (char *)values + i * stride);
             continue;

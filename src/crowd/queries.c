@@ -5,9 +5,18 @@
 horde_status horde_crowd_pose(horde_crowd *crowd, horde_id id, float *positions, horde_error *error) {
     HORDE_REQUIRE(positions, "the array of positions", error);
     HORDE_TRY(horde_check_ids(crowd, &id, 1, error));
-    HORDE_TRY(horde_playback_update(&crowd->playback, error));
+    HORDE_TRY(horde_update_with_parents(&crowd->playback, error));
     horde_affine matrix = horde_instance_matrix(&crowd->playback, horde_id_slot(id));
     horde_instance_vertices(&crowd->playback, horde_id_slot(id), &matrix, positions);
+    return HORDE_OK;
+}
+
+horde_status horde_check_socket(const horde_crowd *crowd, uint32_t socket, horde_error *error) {
+    uint32_t count = crowd->info.asset->info.socket_count;
+    if (socket >= count) {
+        return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "there is no such socket: the asset was baked with %lu",
+                          (unsigned long)count);
+    }
     return HORDE_OK;
 }
 
@@ -15,15 +24,10 @@ horde_status horde_crowd_socket_many(horde_crowd *crowd, const horde_id *ids, si
                                      float *matrices, size_t stride, horde_error *error) {
     HORDE_REQUIRE(matrices || !count, "the matrix", error);
     HORDE_TRY(horde_check_ids(crowd, ids, count, error));
-    const horde_asset *asset = crowd->info.asset;
-    if (socket >= asset->info.socket_count) {
-        return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "there is no such socket: the asset was baked with %lu",
-                          (unsigned long)asset->info.socket_count);
-    }
-    HORDE_TRY(horde_playback_update(&crowd->playback, error));
+    HORDE_TRY(horde_check_socket(crowd, socket, error));
+    HORDE_TRY(horde_update_with_parents(&crowd->playback, error));
     for (size_t i = 0; i < count; i++) {
-        horde_blend blend = horde_instance_blend(&crowd->playback, horde_id_slot(ids[i]));
-        horde_affine local = horde_blend_socket(&blend, asset, socket);
+        horde_affine local = horde_instance_socket(&crowd->playback, horde_id_slot(ids[i]), socket);
         horde_affine instance = horde_instance_matrix(&crowd->playback, horde_id_slot(ids[i]));
         float matrix[4][4] = {[3][3] = 1};
         for (int column = 0; column < 4; column++) {

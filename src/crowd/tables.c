@@ -28,6 +28,8 @@ horde_rows_view horde_changing_table(const horde_crowd *crowd, uint32_t table) {
     case HORDE_TABLE_GROUPS:
         return (horde_rows_view){grid->blocks.items, grid->blocks.count * BLOCK_TEXELS,
                                  grid->blocks.capacity * BLOCK_TEXELS, 1, (horde_changes *)&grid->block_changes};
+    case HORDE_TABLE_PARENTS:
+        return ROWS_VIEW(tables->parents, tables->parent_changes);
     default:
         return ROWS_VIEW(tables->streams[table - HORDE_FIRST_STREAM].rows,
                          tables->streams[table - HORDE_FIRST_STREAM].changes);

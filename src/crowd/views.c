@@ -57,7 +57,7 @@ static horde_status cull(horde_view *view, const horde_camera *camera, horde_err
     horde_crowd *crowd = view->list.crowd;
     HORDE_TRY(horde_frustum_make(&view->frustum, camera, crowd->info.asset, crowd->info.sprites, error));
     bool culls = camera->path != HORDE_PATH_COMPUTE && !camera->full_detail;
-    HORDE_TRY(culls ? horde_update_index(crowd, error) : horde_playback_update(&crowd->playback, error));
+    HORDE_TRY(culls ? horde_update_index(crowd, error) : horde_follow_parents(&crowd->playback, error));
     if (camera->path == HORDE_PATH_COMPUTE) {
         horde_view_list_bins(view, camera->full_detail);
     } else if (!(culls ? horde_view_list_visible(view) : horde_view_list_all(view))) {

@@ -76,14 +76,14 @@ static horde_cell *cell_at(horde_grid *grid, const float position[3]) {
 /* For a walker faster than the cell allowed for: the cell must be refreshed sooner. */
 static void raise_speed(horde_grid *grid, horde_cell *cell, float speed) {
     cell->drift = horde_cell_drift(grid, cell);
-    cell->drift_age = grid->tables->age;
+    cell->drift_age = horde_walking_age(grid->tables);
     /* With a margin, or each walker that is faster by a rounding error would get here. */
     cell->speed = speed * 1.02F;
     /* At a random fraction of the time, so that the cells of a new crowd do not all fall due together. */
     grid->random = grid->random * 1664525U + 1013904223U;
     double fraction = (grid->built ? 0.75 : 0) + (grid->built ? 0.25 : 1) * grid->random / HORDE_CLOCK_UNIT;
     double seconds = fraction * (MAX_DRIFT * grid->cell_size - cell->drift) / cell->speed - HORDE_TICK_SECONDS;
-    cell->due = grid->tables->age + (uint64_t)(fmin(fmax(seconds, 0), 1e6) * HORDE_CLOCK_UNIT);
+    cell->due = horde_walking_age(grid->tables) + (uint64_t)(fmin(fmax(seconds, 0), 1e6) * HORDE_CLOCK_UNIT);
 }
 
 /* Notes where the instance is now, and stretches its cell to hold it. */
@@ -351,6 +351,7 @@ static void follow_changes(horde_grid *grid) {
 
 bool horde_grid_update(horde_grid *grid) {
     const horde_tables *tables = grid->tables;
+    uint64_t age = horde_walking_age(tables);
     if (!HORDE_RESERVE(grid->memory, grid->entries, tables->records.capacity) ||
         !horde_cursor_reserve(&grid->cursor, grid->memory, tables->records.capacity)) {
         return false;
@@ -358,15 +359,15 @@ bool horde_grid_update(horde_grid *grid) {
     HORDE_ZONE_BEGIN(index_update);
     horde_cursor_attach(&grid->cursor, &grid->tables->bounds_changes);
     /* After ten minutes every cell is overdue, and walkers may have scattered to a cell each. */
-    grid->built &= tables->age - grid->age < UINT64_C(600) << 32;
+    grid->built &= age - grid->age < UINT64_C(600) << 32;
     follow_changes(grid);
-    for (uint32_t index = 0; tables->age != grid->age && grid->built && index < grid->cells.count; index++) {
+    for (uint32_t index = 0; age != grid->age && grid->built && index < grid->cells.count; index++) {
         const horde_cell *cell = &grid->cells.items[index];
-        if (cell->speed > 0 && (int64_t)(tables->age - cell->due) >= 0) {
+        if (cell->speed > 0 && (int64_t)(age - cell->due) >= 0) {
             refresh_cell(grid, index);
         }
     }
-    grid->age = tables->age;
+    grid->age = age;
     if (!grid->built || outgrown(grid)) {
         build(grid);
     }

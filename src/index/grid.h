@@ -52,7 +52,7 @@ typedef struct horde_grid {
     uint64_t built_load; /* the mean of that when the grid was built */
     uint32_t built_cells;
     uint64_t changes; /* insertions and removals since it was built */
-    uint64_t age;     /* the crowd's, at the last update */
+    uint64_t age;     /* horde_walking_age, at the last update */
     uint32_t random;
     uint32_t free_block;
     HORDE_ARRAY(horde_cell) cells; /* empty ones stay until the next build */
@@ -91,8 +91,8 @@ static inline void horde_chain_next(const horde_grid *grid, horde_chain *chain) 
 /* How far an instance of the cell can have walked from the cell's `positions` by now. */
 static inline float horde_cell_drift(const horde_grid *grid, const horde_cell *cell) {
     /* Positions move in whole ticks, so they can be one ahead of the age. */
-    float seconds =
-        (float)(int64_t)(grid->tables->age - cell->drift_age) / (float)HORDE_CLOCK_UNIT + HORDE_TICK_SECONDS;
+    float seconds = (float)(int64_t)(horde_walking_age(grid->tables) - cell->drift_age) / (float)HORDE_CLOCK_UNIT +
+                    HORDE_TICK_SECONDS;
     return cell->drift + cell->speed * seconds;
 }
 

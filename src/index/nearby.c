@@ -15,11 +15,10 @@ typedef struct search {
 } search;
 
 static void examine_candidates(search *self) {
-    const horde_tables *tables = self->query.grid->tables;
     for (uint32_t i = 0; i < self->candidate_count; i++) {
         uint32_t slot = self->candidates[i];
         float offset[3];
-        horde_record_position(tables, &tables->records.items[slot], offset);
+        horde_instance_position(self->query.playback, slot, offset);
         horde_subtract(offset, self->query.point, offset);
         float distance = horde_length(offset);
         if (distance <= self->query.distance && horde_query_accepts(&self->query, slot)) {
@@ -55,7 +54,8 @@ static void search_block(search *self, horde_chain chain, float drift) {
 static void search_cell(void *context, const horde_cell *cell) {
     search *self = context;
     const horde_grid *grid = self->query.grid;
-    horde_bounds bounds = horde_cell_bounds(grid, cell, 0);
+    float slack = horde_query_slack(&self->query, cell->radius);
+    horde_bounds bounds = horde_cell_bounds(grid, cell, slack);
     float gap[3];
     for (int axis = 0; axis < 3; axis++) {
         float center = self->query.point[axis];
@@ -68,7 +68,7 @@ static void search_cell(void *context, const horde_cell *cell) {
         horde_prefetch_span(&grid->positions.items[chain.block], sizeof(horde_block_positions));
         horde_prefetch_span(&grid->blocks.items[chain.block], sizeof(horde_block));
     }
-    float drift = horde_cell_drift(grid, cell);
+    float drift = horde_cell_drift(grid, cell) + slack;
     for (horde_chain chain = horde_chain_first(cell); chain.count; horde_chain_next(grid, &chain)) {
         search_block(self, chain, drift);
     }
@@ -77,7 +77,8 @@ static void search_cell(void *context, const horde_cell *cell) {
 static void run(search *self) {
     const float *at = self->query.point;
     horde_bounds point = {{at[0], at[1], at[2]}, {at[0], at[1], at[2]}};
-    horde_grid_visit(self->query.grid, &point, self->query.distance, search_cell, self);
+    float margin = self->query.distance + horde_query_slack(&self->query, self->query.grid->radius);
+    horde_grid_visit(self->query.grid, &point, margin, search_cell, self);
     examine_candidates(self);
 }
 
@@ -111,7 +112,7 @@ horde_hit horde_find_nearest(const horde_query *query) {
     horde_hit hit = {0};
     if (self.nearest != HORDE_NONE) {
         hit = (horde_hit){.id = horde_slot_id(query->playback, self.nearest), .distance = self.query.distance};
-        horde_record_position(query->grid->tables, horde_slot_record(query->playback, self.nearest), hit.position);
+        horde_instance_position(query->playback, self.nearest, hit.position);
     }
     return hit;
 }

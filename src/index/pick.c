@@ -109,25 +109,30 @@ static void hit_candidates(ray *pick) {
     }
 }
 
-/* Like box_entry, for the box of the instance's clip. `origin` is relative to the instance's position. */
-static float clip_entry(const ray *pick, uint32_t slot, const float origin[3]) {
+/* Like box_entry, for the box of the instance's clip. */
+static float clip_entry(const ray *pick, uint32_t slot) {
     const horde_playback *playback = pick->query->playback;
     const horde_asset *asset = playback->tables->asset;
     horde_affine matrix = horde_instance_matrix(playback, slot);
     bool fading = horde_record_fade(playback->tables, horde_slot_record(playback, slot));
     horde_bounds box =
         fading ? asset->info.bounds : horde_track_info(playback, playback->states.items[slot].track)->bounds;
-    float local_origin[3], local_direction[3];
+    float columns[4][3], local_origin[3], local_direction[3], *origin = columns[3];
+    for (int i = 0; i < 12; i++) {
+        columns[i / 3][i % 3] = matrix.rows[i % 3][i / 3];
+    }
+    horde_subtract(pick->origin, origin, origin);
     for (int axis = 0; axis < 3; axis++) {
-        float column[3] = {matrix.rows[0][axis], matrix.rows[1][axis], matrix.rows[2][axis]};
-        float squared = horde_dot(column, column);
-        if (squared == 0) {
+        /* A row of the inverse, times the volume. An attached instance's matrix can have shear. */
+        float across[3];
+        horde_cross(columns[(axis + 1) % 3], columns[(axis + 2) % 3], across);
+        float volume = horde_dot(across, columns[axis]);
+        local_origin[axis] = horde_dot(across, origin) / volume;
+        local_direction[axis] = horde_dot(across, pick->axes[2]) / volume;
+        float slack = 1e-3F * asset->info.size + 1e-5F * horde_length(origin) * horde_length(across) / fabsf(volume);
+        if (!(slack < HORDE_MAX_MAGNITUDE)) {
             return 0;
         }
-        local_origin[axis] = horde_dot(column, origin) / squared;
-        local_direction[axis] = horde_dot(column, pick->axes[2]) / squared;
-        /* The stored rotation is not quite of unit length, so its transpose is not quite its inverse. */
-        float slack = 1e-3F * asset->info.size + 2e-4F * horde_length(origin) / sqrtf(squared);
         box.min[axis] -= slack;
         box.max[axis] += slack;
     }
@@ -144,7 +149,7 @@ static void pick_instance(ray *pick, uint32_t slot) {
     if (horde_length(across) > 1.001F * horde_record_radius(tables, record)) {
         return;
     }
-    float entry = clip_entry(pick, slot, origin);
+    float entry = clip_entry(pick, slot);
     if (entry >= 0) {
         pick->candidates[pick->candidate_count++] = (candidate){slot, entry};
     }

@@ -28,6 +28,12 @@ static inline bool horde_query_accepts(const horde_query *query, uint32_t slot) 
             filter->accept(filter->context, horde_slot_id(query->playback, slot), query->playback->users.items[slot]));
 }
 
+/* The index has an attached instance at its root's position. This is how far from there it may be, given the radius of
+ * its cell or of the grid. */
+static inline float horde_query_slack(const horde_query *query, float radius) {
+    return query->playback->attachments.count ? radius : 0;
+}
+
 /* A search for the nearest widens step by step, until it is as cheap to look at every cell. */
 static inline float horde_next_reach(const horde_grid *grid, float reach) {
     float cells = reach / grid->cell_size;

@@ -94,5 +94,6 @@ void horde_write_clocks(horde_playback *playback) {
         };
     }
     playback->clocks_stale = false;
+    tables->clock_version++;
     horde_changes_reset(&tables->clock_changes);
 }

@@ -24,6 +24,9 @@ uint32_t horde_add_instance(horde_playback *playback, uint64_t user) {
 }
 
 void horde_remove_instance(horde_playback *playback, uint32_t slot) {
+    if (playback->attachments.relative) {
+        horde_cut_links((horde_node){playback, slot});
+    }
     horde_stop_fade(playback, slot);
     horde_timers_cancel(horde_track_timers(playback, playback->states.items[slot].track), playback->timer_places.items,
                         slot);
@@ -39,6 +42,7 @@ void horde_remove_instance(horde_playback *playback, uint32_t slot) {
 
 void horde_playback_release(horde_playback *playback) {
     horde_memory *memory = playback->memory;
+    horde_attachments_release(playback);
     horde_release_clips(memory, &playback->clips);
     for (uint32_t name = 0; name < playback->marker_names.count; name++) {
         HORDE_RELEASE(memory, playback->marker_names.items[name]);

@@ -5,8 +5,9 @@
 
 #include "base/debug.h"
 #include "base/error.h"
+#include "playback/attachments.h"
 #include "playback/timers.h"
-#include "tables/tables.h"
+#include "tables/looks.h"
 
 /* An id is a generation above a slot. */
 enum {
@@ -94,6 +95,8 @@ typedef struct horde_playback {
     HORDE_ARRAY(horde_event) events;
     uint32_t events_taken, advances_unpolled;
     uint64_t lost_events;
+
+    horde_attachments attachments;
 } horde_playback;
 
 static inline uint32_t horde_id_slot(horde_id id) {
@@ -110,6 +113,18 @@ static inline bool horde_slot_alive(const horde_playback *playback, uint32_t slo
 
 static inline horde_record *horde_slot_record(const horde_playback *playback, uint32_t slot) {
     return &playback->tables->records.items[slot];
+}
+
+/* NULL unless the instance is attached. */
+static inline horde_link *horde_slot_link(const horde_playback *playback, uint32_t slot) {
+    const horde_attachments *own = &playback->attachments;
+    return slot < own->links.count && own->links.items[slot].parent.playback ? &own->links.items[slot] : NULL;
+}
+
+/* The layers that the caller gave an instance. Its row has none while an ancestor is hidden. */
+static inline uint32_t horde_own_layers(const horde_playback *playback, uint32_t slot) {
+    const horde_link *link = horde_slot_link(playback, slot);
+    return link && link->hidden ? link->layers : horde_slot_layers(playback->tables, slot);
 }
 
 static inline const horde_clip *horde_track_info(const horde_playback *playback, uint32_t track) {
@@ -257,10 +272,28 @@ void horde_release_clips(horde_memory *memory, horde_clip_states *clips);
 
 /* The frames that an instance shows, weighted as the shaders weight them. */
 horde_blend horde_instance_blend(const horde_playback *playback, uint32_t slot);
-/* From the asset's space to the world. */
-horde_affine horde_instance_matrix(const horde_playback *playback, uint32_t slot);
+/* From a socket's space to the asset's. */
+horde_affine horde_instance_socket(const horde_playback *playback, uint32_t slot, uint32_t socket);
 /* Writes the position of each animated vertex, transformed by `matrix`. */
 void horde_instance_vertices(const horde_playback *playback, uint32_t slot, const horde_affine *matrix, float *points);
+
+/* ---- place.c ---- */
+
+/* The record's scale and rotation, and then a move to `position`. */
+horde_affine horde_record_matrix(const horde_record *record, const float position[3]);
+/* From the asset's space to the world. */
+horde_affine horde_instance_matrix(const horde_playback *playback, uint32_t slot);
+/* The record that would draw an attached instance where it is, but for shear, with its root's velocity. */
+horde_record horde_attached_record(const horde_playback *playback, uint32_t slot);
+void horde_attached_position(const horde_playback *playback, uint32_t slot, float position[3]);
+
+static inline void horde_instance_position(const horde_playback *playback, uint32_t slot, float position[3]) {
+    if (horde_slot_link(playback, slot)) {
+        horde_attached_position(playback, slot, position);
+    } else {
+        horde_record_position(playback->tables, horde_slot_record(playback, slot), position);
+    }
+}
 
 /* ---- validate.c ---- */
 

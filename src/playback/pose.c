@@ -17,24 +17,9 @@ horde_blend horde_instance_blend(const horde_playback *playback, uint32_t slot) 
     return blend;
 }
 
-horde_affine horde_instance_matrix(const horde_playback *playback, uint32_t slot) {
-    const horde_record *record = horde_slot_record(playback, slot);
-    const float unit = 1.0F / HORDE_ROTATION_ONE;
-    float x = unit * record->rotation[0], y = unit * record->rotation[1];
-    float z = unit * record->rotation[2], w = unit * record->rotation[3];
-    float position[3];
-    horde_record_position(playback->tables, record, position);
-    horde_affine matrix = {{
-        {1 - 2 * (y * y + z * z), 2 * (x * y - z * w), 2 * (x * z + y * w), position[0]},
-        {2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w), position[1]},
-        {2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y), position[2]},
-    }};
-    for (int row = 0; row < 3; row++) {
-        matrix.rows[row][0] *= record->scale_x;
-        matrix.rows[row][1] *= record->scale_y;
-        matrix.rows[row][2] *= record->scale_z;
-    }
-    return matrix;
+horde_affine horde_instance_socket(const horde_playback *playback, uint32_t slot, uint32_t socket) {
+    horde_blend blend = horde_instance_blend(playback, slot);
+    return horde_blend_socket(&blend, playback->tables->asset, socket);
 }
 
 void horde_instance_vertices(const horde_playback *playback, uint32_t slot, const horde_affine *matrix, float *points) {

@@ -8,7 +8,7 @@
 
 static void rebase_if_old(horde_playback *playback, uint32_t slot) {
     horde_record *record = horde_slot_record(playback, slot);
-    if (!(record->source_and_flags & HORDE_RECORD_MOVING)) {
+    if (!(record->source_and_flags & HORDE_RECORD_MOVING) || horde_slot_link(playback, slot)) {
         return;
     }
     /* In two parts, up to the last update and since, because one step may be longer than the wrap. */

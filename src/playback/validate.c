@@ -29,6 +29,7 @@ const char *horde_playback_validate(const horde_playback *playback) {
         HORDE_VALIDATE(horde_slot_alive(playback, slot) ? validate_instance(playback, slot) : NULL);
         fading += horde_record_fade(tables, &tables->records.items[slot]) != NULL;
     }
+    HORDE_VALIDATE(horde_attachments_validate(playback));
     HORDE_INVARIANT(fading == playback->fade_timers.count);
     for (uint32_t left = playback->free_slot_count, slot = playback->free_slot; left > 0; left--) {
         HORDE_INVARIANT(slot < tables->records.count && !horde_slot_alive(playback, slot));

@@ -50,6 +50,7 @@ static void write_constants(horde_renderer *renderer, const horde_draw_list *lis
         .fades = regions[HORDE_TABLE_FADES].first,
         .clocks = regions[HORDE_TABLE_CLOCKS].first,
         .groups = regions[HORDE_TABLE_GROUPS].first,
+        .parents = regions[HORDE_TABLE_PARENTS].first,
         .layer_shift = renderer->buffers[HORDE_BUFFER_CROWD].layer_shift,
         .skin = renderer->skin_first,
         .sprite_tiles = renderer->tiles_first,

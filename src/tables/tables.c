@@ -16,6 +16,8 @@ void horde_tables_release(horde_tables *tables) {
     horde_changes_close(&tables->bounds_changes);
     horde_changes_close(&tables->fade_changes);
     horde_changes_close(&tables->clock_changes);
+    horde_changes_close(&tables->parent_changes);
+    HORDE_RELEASE(tables->memory, tables->parents);
     HORDE_RELEASE(tables->memory, tables->records);
     HORDE_RELEASE(tables->memory, tables->fades);
     HORDE_RELEASE(tables->memory, tables->clocks);
@@ -107,5 +109,6 @@ const char *horde_tables_validate(const horde_tables *tables) {
     HORDE_VALIDATE(horde_changes_validate(&tables->fade_changes));
     HORDE_VALIDATE(horde_changes_validate(&tables->bounds_changes));
     HORDE_VALIDATE(horde_changes_validate(&tables->clock_changes));
+    HORDE_VALIDATE(horde_changes_validate(&tables->parent_changes));
     return horde_changes_validate(&tables->record_changes);
 }

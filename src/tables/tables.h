@@ -5,13 +5,14 @@
 
 #include "asset/asset.h"
 #include "tables/changes.h"
-#include "tables/records.h"
+#include "tables/parents.h"
 
 /* A side stream is one more texel for each instance. It takes no memory until it is enabled, and starts as zeros. */
 typedef enum horde_stream_kind {
     HORDE_STREAM_CUSTOM,
     HORDE_STREAM_LOOK,
     HORDE_STREAM_DYES,
+    HORDE_STREAM_ANCHORS,
     HORDE_STREAM_COUNT
 } horde_stream_kind;
 
@@ -37,6 +38,11 @@ typedef struct horde_tables {
     horde_changes record_changes, fade_changes, clock_changes;
     horde_changes bounds_changes; /* the records that came, went, moved or grew: all that the spatial index needs */
     horde_stream streams[HORDE_STREAM_COUNT];
+    uint32_t clock_version; /* goes up whenever the clocks are written */
+
+    HORDE_ARRAY(horde_texel) parents; /* see parents.h */
+    horde_changes parent_changes;
+    uint64_t parents_lead; /* how much longer than `age` an attached instance can have walked, on its root's clock */
 
     uint32_t shader; /* the HORDE_SHADER_ bits of the features that the crowd has used */
     uint32_t alive_count;
@@ -66,11 +72,33 @@ static inline horde_fade *horde_record_fade(const horde_tables *tables, const ho
     return record->source_and_flags & HORDE_RECORD_FADING ? &tables->fades.items[horde_record_source(record)] : NULL;
 }
 
-static inline float horde_record_seconds(const horde_tables *tables, const horde_record *record) {
-    return (float)horde_ticks_since(horde_ticks(tables->now), record->timestamp) * HORDE_TICK_SECONDS;
+/* Zeros unless the instance is attached. */
+static inline horde_anchor horde_slot_anchor(const horde_tables *tables, uint32_t slot) {
+    const horde_stream *stream = &tables->streams[HORDE_STREAM_ANCHORS];
+    horde_anchor anchor = {0};
+    if (slot < stream->rows.count) {
+        memcpy(&anchor, &stream->rows.items[slot], sizeof anchor);
+    }
+    return anchor;
 }
 
-/* Where the instance is now. */
+static inline horde_anchor horde_record_anchor(const horde_tables *tables, const horde_record *record) {
+    return tables->parents.count ? horde_slot_anchor(tables, (uint32_t)(record - tables->records.items))
+                                 : (horde_anchor){0};
+}
+
+/* A time that never runs backwards, and runs at least as fast as the clock of any instance's velocity. */
+static inline uint64_t horde_walking_age(const horde_tables *tables) {
+    return tables->age + tables->parents_lead;
+}
+
+static inline float horde_record_seconds(const horde_tables *tables, const horde_record *record) {
+    horde_anchor anchor = horde_record_anchor(tables, record);
+    uint32_t now = anchor.depth ? tables->parents.items[anchor.root_source].words[0] : horde_ticks(tables->now);
+    return (float)horde_ticks_since(now, record->timestamp) * HORDE_TICK_SECONDS;
+}
+
+/* Where the instance is now or, if it is attached, its root. */
 static inline void horde_record_position(const horde_tables *tables, const horde_record *record, float position[3]) {
     float seconds = horde_record_seconds(tables, record);
     for (int axis = 0; axis < 3; axis++) {
@@ -78,7 +106,7 @@ static inline void horde_record_position(const horde_tables *tables, const horde
     }
 }
 
-/* Of the sphere about the instance's position that holds every clip it is showing. */
+/* Of the sphere about that position that holds every clip the instance is showing. */
 static inline float horde_record_radius(const horde_tables *tables, const horde_record *record) {
     const horde_clip *clips = tables->asset->clips;
     const horde_fade *fade = horde_record_fade(tables, record);
@@ -86,7 +114,7 @@ static inline float horde_record_radius(const horde_tables *tables, const horde_
     for (int index = 0; fade && index < 2; index++) {
         radius = horde_max(radius, clips[horde_track_clip(fade->outgoing[index].track)].radius);
     }
-    return horde_record_scale(record) * radius;
+    return horde_record_scale(record) * (radius + horde_record_anchor(tables, record).reach);
 }
 
 #endif

@@ -33,7 +33,7 @@ uint choose_bin(uint index, uint last_bin) {
     if (level == HORDE_LEVEL_CULLED) {
         return last_bin | HIDDEN;
     }
-    horde_instance instance = horde_read_instance(index);
+    horde_instance instance = horde_read_record(index);
     float scale = horde_largest_scale(instance), radius = scale * horde_instance_radius(instance);
     radius *= level == HORDE_LEVEL_SPRITE ? 1.5 : 1.0; // a quad's corners stick out of the sphere
     bool mirrored = ((instance.scale.x < 0.0) != (instance.scale.y < 0.0)) != (instance.scale.z < 0.0);

@@ -104,6 +104,7 @@ ivec3 horde_wrap(uint index, uint layer_shift) {
 #define HORDE_CUSTOM_STREAM HORDE_RENDERER_ROW(9).z // where a side stream starts; 0 if it is not in use
 #define HORDE_LOOK_STREAM HORDE_RENDERER_ROW(9).w
 #define HORDE_DYES_STREAM HORDE_RENDERER_ROW(10).x
+#define HORDE_ANCHOR_STREAM HORDE_RENDERER_ROW(10).y
 #define HORDE_VIEW_PROJECTION mat4(HORDE_FLOAT_ROW(11), HORDE_FLOAT_ROW(12), HORDE_FLOAT_ROW(13), HORDE_FLOAT_ROW(14))
 
 // Texel `index` of each table.
@@ -111,6 +112,7 @@ ivec3 horde_wrap(uint index, uint layer_shift) {
 #define HORDE_LOAD_FADE(index) HORDE_FETCH_CROWD(horde_fades, (HORDE_RENDERER_ROW(8).x + (index)))
 #define HORDE_LOAD_CLOCK(index) HORDE_FETCH_CROWD(horde_clocks, (HORDE_RENDERER_ROW(8).y + (index)))
 #define HORDE_LOAD_GROUP(index) HORDE_FETCH_CROWD(horde_groups, (HORDE_RENDERER_ROW(8).z + (index)))
+#define HORDE_LOAD_PARENT(index) HORDE_LOAD_INSTANCE(HORDE_RENDERER_ROW(31).y + (index))
 #define HORDE_LOAD_TIMELINE(index) HORDE_FETCH(horde_timeline, (index))
 #define HORDE_LOAD_SKIN(index) HORDE_FETCH(horde_skin, (HORDE_RENDERER_ROW(9).x + (index)))
 #define HORDE_LOAD_TILE(index) HORDE_FETCH(horde_sprite_tiles, (HORDE_RENDERER_ROW(9).y + (index)))

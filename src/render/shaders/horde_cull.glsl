@@ -25,18 +25,19 @@ float horde_largest_scale(horde_instance instance) {
 
 // Of the sphere about the instance's position that holds every clip it is showing, before its scale.
 float horde_instance_radius(horde_instance instance) {
+    float reach = uintBitsToFloat(instance.anchor.y);
     if (!instance.fading) {
-        return horde_track_radius(instance.source);
+        return horde_track_radius(instance.source) + reach;
     }
     uint fade = instance.source * 3u;
-    return max(horde_track_radius(HORDE_LOAD_FADE(fade).x),
-               max(horde_track_radius(HORDE_LOAD_FADE(fade + 1u).y), horde_track_radius(HORDE_LOAD_FADE(fade + 2u).y)));
+    float outgoing = max(horde_track_radius(HORDE_LOAD_FADE(fade + 1u).y), horde_track_radius(HORDE_LOAD_FADE(fade + 2u).y));
+    return max(horde_track_radius(HORDE_LOAD_FADE(fade).x), outgoing) + reach;
 }
 
 // Gives a mesh level, HORDE_LEVEL_SPRITE, or HORDE_LEVEL_CULLED for a row that is out of view or holds no instance.
 // Near a threshold the instance keeps `last_level`, so that it does not flicker; pass 0 if it had none.
 uint horde_cull_instance(uint index, uint last_level) {
-    horde_instance instance = horde_read_instance(index);
+    horde_instance instance = horde_read_record(index);
     float scale = horde_largest_scale(instance), radius = scale * horde_instance_radius(instance);
     bool visible = instance.alive && (horde_instance_look(index).layers & HORDE_SEEN_LAYERS) != 0u;
     for (int plane = 0; plane < 10; plane++) {

@@ -22,13 +22,19 @@ struct horde_instance {
     int speed;
     uint source; // its fade if it has one, or else its track: twice its clip, plus 1 for a one-shot
     bool fading, alive;
+    uvec4 anchor; // a horde_anchor: zeros, unless it is attached
+    vec3 shear;   // of an attached one, before its scale: Y by X, Y by Z, and Z by X
 };
+
+#define HORDE_ATTACHMENTS ((horde_shader & 16384) != 0)
+#define HORDE_IS_ATTACHED(instance) (HORDE_ATTACHMENTS && (instance).anchor.w != 0u)
 
 const int HORDE_SPEED_ONE = 65536;
 const float HORDE_PHASE_RANGE = 4294967296.0;
 
 // An instance is four texels. Its flags say whether the last two hold anything but defaults.
-horde_instance horde_read_instance(uint index) {
+// An attached one is left at its root's position, which is enough for culling; horde_read_instance places it.
+horde_instance horde_read_record(uint index) {
     uvec4 place = HORDE_LOAD_INSTANCE(index * 4u);
     uvec4 play = HORDE_LOAD_INSTANCE(index * 4u + 1u);
     horde_instance instance;
@@ -43,10 +49,19 @@ horde_instance horde_read_instance(uint index) {
     instance.source = play.w >> 4;
     instance.fading = (play.w & 4u) != 0u;
     instance.alive = (play.w & 8u) != 0u;
+    instance.anchor = uvec4(0u);
+    instance.shear = vec3(0.0);
+    if (HORDE_ATTACHMENTS && HORDE_ANCHOR_STREAM != 0u) {
+        instance.anchor = HORDE_LOAD_INSTANCE(HORDE_ANCHOR_STREAM + index);
+    }
     if ((play.w & 1u) != 0u) {
+        uint now = HORDE_NOW;
+        if (HORDE_IS_ATTACHED(instance)) {
+            now = HORDE_LOAD_PARENT(instance.anchor.z).x;
+        }
         uvec4 motion = HORDE_LOAD_INSTANCE(index * 4u + 2u);
         instance.velocity = uintBitsToFloat(motion.xyz);
-        instance.position += instance.velocity * (float(int(HORDE_NOW - motion.w)) * (1.0 / 65536.0));
+        instance.position += instance.velocity * (float(int(now - motion.w)) * (1.0 / 65536.0));
     }
     if ((play.w & 2u) != 0u) {
         uvec4 style = HORDE_LOAD_INSTANCE(index * 4u + 3u);
@@ -59,6 +74,9 @@ horde_instance horde_read_instance(uint index) {
 }
 
 vec3 horde_to_world(horde_instance instance, vec3 position) {
+    if (HORDE_IS_ATTACHED(instance)) {
+        position.yz += vec2(dot(instance.shear.xy, position.xz), instance.shear.z * position.x);
+    }
     return instance.position + horde_rotate(instance.rotation, position * instance.scale);
 }
 
@@ -92,11 +110,15 @@ uint horde_outgoing_phase(uvec4 outgoing, uvec4 clock) {
     return rough < 2048.0 ? 0u : rough > HORDE_PHASE_RANGE - 2048.0 ? 0xFFFFFFFFu : outgoing.x + ticks * outgoing.z;
 }
 
-uint horde_previous_phase(uint phase, uint track, int speed) {
-    float moved = uintBitsToFloat(HORDE_LOAD_CLOCK(track * 2u + 1u).x) * float(speed) * (1.0 / 65536.0);
+uint horde_step_back(uint phase, uint track, int speed, float last_step) {
+    float moved = last_step * float(speed) * (1.0 / 65536.0);
     float before = float(phase) / HORDE_PHASE_RANGE - moved;
     before = (track & 1u) == 0u ? fract(before) : clamp(before, 0.0, 1.0);
     return moved == 0.0 ? phase : uint(before * (HORDE_PHASE_RANGE - 512.0));
+}
+
+uint horde_previous_phase(uint phase, uint track, int speed) {
+    return horde_step_back(phase, track, speed, uintBitsToFloat(HORDE_LOAD_CLOCK(track * 2u + 1u).x));
 }
 
 float horde_fade_weight(uvec4 fade, float seconds_ago) {
@@ -104,7 +126,16 @@ float horde_fade_weight(uvec4 fade, float seconds_ago) {
     return clamp(ticks * uintBitsToFloat(fade.z), 0.0, 1.0);
 }
 
-// Looks up the two frames around a phase in the clip's timeline, and returns the weight of the second.
+// Gives the two frames around a phase, from its leaf of the timeline, and returns the weight of the second.
+float horde_entry_frames(uvec4 entry, uvec4 clock, uint phase, out uvec2 frames) {
+    bool second = phase >= entry.y;
+    uvec2 span = second ? entry.yz : entry.xy;
+    frames.x = uint(int(entry.w) >> 3) + (second ? 1u + ((entry.w >> 1) & 1u) : 0u);
+    frames.y = second && (entry.w & 4u) != 0u ? clock.w : frames.x + 1u;
+    return float(phase - span.x) / float(max(span.y - span.x, 1u));
+}
+
+// The same, with the leaf looked up.
 float horde_find_frames(uvec4 clock, uint phase, out uvec2 frames) {
     uint bits = clock.y & 0xFFFFu;
     uvec4 entry = HORDE_LOAD_TIMELINE(clock.z + (phase >> (32u - bits)));
@@ -113,12 +144,10 @@ float horde_find_frames(uvec4 clock, uint phase, out uvec2 frames) {
         bits = entry.y;
         entry = HORDE_LOAD_TIMELINE(entry.x + (rest >> (32u - bits)));
     }
-    bool second = phase >= entry.y;
-    uvec2 span = second ? entry.yz : entry.xy;
-    frames.x = uint(int(entry.w) >> 3) + (second ? 1u + ((entry.w >> 1) & 1u) : 0u);
-    frames.y = second && (entry.w & 4u) != 0u ? clock.w : frames.x + 1u;
-    return float(phase - span.x) / float(max(span.y - span.x, 1u));
+    return horde_entry_frames(entry, clock, phase, frames);
 }
+
+#include "horde_attach.glsl"
 
 // ---- The two stores: each gives a frame as a horde_sample, and turns a weighted sum of them into a vertex ----
 
@@ -247,6 +276,10 @@ horde_sample horde_blend_clips(horde_clips clips, horde_source vertex) {
 horde_pose horde_place_sample(horde_instance placed, horde_sample sum, horde_source source) {
     vec3 position, normal;
     horde_resolve(sum, source, position, normal);
+    if (HORDE_IS_ATTACHED(placed)) {
+        normal.z -= placed.shear.y * normal.y;
+        normal.x -= dot(placed.shear.xz, normal.yz);
+    }
     // Dividing by the scale keeps a normal square to a stretched or mirrored surface.
     vec3 scale = placed.scale;
     if (scale.y != scale.x || scale.z != scale.x || scale.x < 0.0) {
@@ -269,7 +302,8 @@ horde_pose horde_pose_vertex(uint instance, uint vertex) {
 // Where the vertex was before the last advance, for motion vectors. It follows clips, fades and velocity, and knows
 // nothing of a transform that the game set in between.
 vec3 horde_previous_position(uint instance, uint vertex) {
-    horde_instance placed = horde_read_instance(instance);
+    horde_instance placed = horde_read_record(instance);
+    horde_follow_parents(placed, true);
     vec3 position, normal;
     horde_source source = horde_read_source(vertex);
     horde_resolve(horde_blend_clips(horde_find_clips(placed, true), source), source, position, normal);

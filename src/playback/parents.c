@@ -1,0 +1,327 @@
+/* Copying an attached instance's ancestors into its own crowd's tables. Only a change to one of them costs anything
+ * for each instance; time passing costs a copy of each source's clocks. */
+#include "playback/playback.h"
+
+#include <horde/render.h>
+
+#define TEXELS(bytes) ((uint32_t)((bytes) / sizeof(horde_texel)))
+
+/* A stored rotation is not quite of unit length, so it can lengthen an offset by this much. */
+#define ROTATION_SLACK 1.001F
+
+static bool same_bytes(const void *a, const void *b, size_t bytes) {
+    return memcmp(a, b, bytes) == 0;
+}
+
+static void write_texels(horde_tables *tables, uint32_t first, const void *data, size_t bytes) {
+    HORDE_ASSERT(first + TEXELS(bytes) <= tables->parents.count);
+    if (!same_bytes(&tables->parents.items[first], data, bytes)) {
+        memcpy(&tables->parents.items[first], data, bytes);
+        for (uint32_t texel = first; texel < first + TEXELS(bytes); texel++) {
+            horde_changes_mark(&tables->parent_changes, texel);
+        }
+    }
+}
+
+/* Returns the first, or HORDE_NONE without memory. */
+static uint32_t append_texels(horde_tables *tables, uint64_t count) {
+    uint32_t first = tables->parents.count;
+    if (!HORDE_RESERVE(tables->memory, tables->parents, first + count)) {
+        return HORDE_NONE;
+    }
+    tables->parents.count += (uint32_t)count;
+    return first;
+}
+
+/* ---- Sources ---- */
+
+static uint32_t timeline_of(const horde_source *source) {
+    return source->first + 1 + source->playback->tables->clocks.count * TEXELS(sizeof(horde_clock));
+}
+
+static uint32_t sockets_of(const horde_source *source) {
+    return timeline_of(source) + source->playback->tables->asset->timeline_count;
+}
+
+static void copy_clocks(horde_tables *tables, horde_source *source) {
+    const horde_tables *from = source->playback->tables;
+    horde_source_times times = {horde_ticks(from->now), horde_ticks(from->age), from->last_step, 0};
+    write_texels(tables, source->first, &times, sizeof times);
+    write_texels(tables, source->first + 1, from->clocks.items, from->clocks.count * sizeof(horde_clock));
+    source->clock_version = from->clock_version;
+    source->age = from->age;
+}
+
+static horde_source *find_source(const horde_attachments *own, const horde_playback *from) {
+    for (uint32_t index = 0; index < own->sources.count; index++) {
+        if (own->sources.items[index].playback == from) {
+            return &own->sources.items[index];
+        }
+    }
+    return NULL;
+}
+
+static bool add_source(horde_playback *playback, horde_playback *from) {
+    horde_attachments *own = &playback->attachments;
+    if (!HORDE_RESERVE(playback->memory, own->sources, own->sources.count + 1)) {
+        return false;
+    }
+    const horde_asset *asset = from->tables->asset;
+    size_t socket_bytes = asset->contents.socket_frame_count * sizeof(horde_affine);
+    horde_source source = {.playback = from};
+    source.first = append_texels(playback->tables, sockets_of(&source) + (uint64_t)socket_bytes / sizeof(horde_texel));
+    if (source.first == HORDE_NONE) {
+        return false;
+    }
+    horde_write_clocks(from);
+    copy_clocks(playback->tables, &source);
+    write_texels(playback->tables, timeline_of(&source), asset->timeline,
+                 asset->timeline_count * sizeof *asset->timeline);
+    write_texels(playback->tables, sockets_of(&source), asset->contents.socket_frames, socket_bytes);
+    own->sources.items[own->sources.count++] = source;
+    return true;
+}
+
+static void follow_sources(horde_playback *playback) {
+    horde_attachments *own = &playback->attachments;
+    uint64_t own_step = playback->tables->age - own->age, longest = own_step;
+    for (uint32_t index = 0; index < own->sources.count; index++) {
+        horde_source *source = &own->sources.items[index];
+        const horde_tables *from = source->playback->tables;
+        longest = from->age - source->age > longest ? from->age - source->age : longest;
+        horde_write_clocks(source->playback);
+        if (source->clock_version != from->clock_version) {
+            copy_clocks(playback->tables, source);
+        }
+    }
+    playback->tables->parents_lead += longest - own_step;
+    own->age = playback->tables->age;
+}
+
+void horde_forget_source(horde_playback *source) {
+    for (horde_playback *each = source->attachments.relative; each;) {
+        horde_attachments *own = &each->attachments;
+        if (find_source(own, source)) {
+            for (uint32_t slot = 0; slot < own->links.count; slot++) {
+                horde_stream_write(each->tables, HORDE_STREAM_ANCHORS, slot, &(horde_anchor){0});
+            }
+            own->sources.count = each->tables->parents.count = 0;
+            memset(own->free_chains, 0, sizeof own->free_chains);
+            horde_changes_reset(&each->tables->parent_changes);
+            horde_changes_reset(&own->stale);
+        }
+        each = each == source ? NULL : own->relative;
+    }
+}
+
+/* ---- Chains ---- */
+
+static uint32_t ancestor_place(uint32_t chain, uint32_t index) {
+    return chain + TEXELS(sizeof(horde_affine)) + index * TEXELS(sizeof(horde_ancestor));
+}
+
+/* A free chain's first word is the next in its list. */
+static void free_chain(horde_playback *playback, horde_anchor anchor) {
+    if (anchor.depth) {
+        uint32_t *list = &playback->attachments.free_chains[anchor.depth - 1];
+        write_texels(playback->tables, anchor.chain, &(horde_texel){{*list}}, sizeof(horde_texel));
+        *list = anchor.chain + 1;
+    }
+}
+
+static uint32_t take_chain(horde_playback *playback, uint32_t depth) {
+    uint32_t *list = &playback->attachments.free_chains[depth - 1];
+    if (!*list) {
+        return append_texels(playback->tables, ancestor_place(0, depth));
+    }
+    uint32_t chain = *list - 1;
+    *list = playback->tables->parents.items[chain].words[0];
+    return chain;
+}
+
+static void copy_ancestor(horde_playback *playback, uint32_t place, const horde_link *link) {
+    const horde_playback *from = link->parent.playback;
+    const horde_source *source = find_source(&playback->attachments, from);
+    const horde_record *record = horde_slot_record(from, link->parent.slot);
+    const horde_link *above = horde_slot_link(from, link->parent.slot);
+    const horde_fade *fade = horde_record_fade(from->tables, record);
+    horde_ancestor copy = {
+        .matrix = horde_record_matrix(above ? &above->offset : record, above ? above->offset.position : (float[3]){0}),
+        .source = source->first,
+        .timeline = timeline_of(source),
+        .socket = sockets_of(source) + link->socket * TEXELS(sizeof(horde_affine)),
+        .frame_stride = from->tables->asset->info.socket_count * TEXELS(sizeof(horde_affine)),
+        .phase_offset = record->phase_offset,
+        .speed = record->speed,
+        .track = from->states.items[link->parent.slot].track,
+        .fading = fade != NULL,
+    };
+    /* In parts, so that a turn uploads no clip, and a clip no turn. */
+    const size_t play = offsetof(horde_ancestor, source), fades = offsetof(horde_ancestor, fade);
+    write_texels(playback->tables, place, &copy.matrix, play);
+    write_texels(playback->tables, place + TEXELS(play), (const char *)&copy + play, fades - play);
+    if (fade) {
+        write_texels(playback->tables, place + TEXELS(fades), fade, sizeof *fade);
+    }
+}
+
+/* ---- Instances ---- */
+
+/* What holds for an attached instance in every pose of its ancestors. */
+typedef struct lineage {
+    const horde_link *links[HORDE_MAX_ATTACHMENT_DEPTH]; /* its own first */
+    uint32_t depth;
+    float scale, reach;
+    bool mirrored, hidden;
+} lineage;
+
+static void scale_by(lineage *line, float scale, float reach, bool mirrored) {
+    line->scale = horde_min(line->scale * scale, HORDE_MAX_MAGNITUDE);
+    line->reach = horde_min(line->reach * scale * ROTATION_SLACK + reach, HORDE_MAX_MAGNITUDE);
+    line->mirrored ^= mirrored;
+}
+
+static lineage trace(const horde_link *link) {
+    lineage line = {.scale = 1};
+    horde_node parent;
+    do {
+        parent = link->parent;
+        const horde_socket_bounds *socket = &parent.playback->tables->asset->socket_bounds[link->socket];
+        line.links[line.depth++] = link;
+        scale_by(&line, horde_record_scale(&link->offset), horde_length(link->offset.position),
+                 horde_record_mirrored(&link->offset));
+        scale_by(&line, socket->scale, socket->reach, socket->mirrored);
+        line.hidden |= !horde_own_layers(parent.playback, parent.slot);
+        link = horde_slot_link(parent.playback, parent.slot);
+    } while (link);
+    const horde_record *root = horde_slot_record(parent.playback, parent.slot);
+    scale_by(&line, horde_record_scale(root), 0, horde_record_mirrored(root));
+    /* Not 0, because the reach is kept as a multiple of it. */
+    line.scale = horde_max(line.scale, line.reach * 1e-6F);
+    return line;
+}
+
+static void set_hidden(horde_node child, bool hidden) {
+    horde_link *link = &child.playback->attachments.links.items[child.slot];
+    if (link->hidden != hidden) {
+        horde_tables *tables = child.playback->tables;
+        link->layers = horde_own_layers(child.playback, child.slot);
+        link->hidden = hidden;
+        horde_look_row look = horde_slot_look(tables, child.slot);
+        look.layers = (hidden ? 0 : link->layers) ^ 1;
+        horde_write_look(tables, child.slot, look);
+        tables->shader |= HORDE_SHADER_LOOKS;
+    }
+}
+
+void horde_drop_copies(horde_node child) {
+    free_chain(child.playback, horde_slot_anchor(child.playback->tables, child.slot));
+    horde_stream_write(child.playback->tables, HORDE_STREAM_ANCHORS, child.slot, &(horde_anchor){0});
+    set_hidden(child, false);
+}
+
+static void write_anchor(horde_playback *playback, uint32_t slot, const lineage *line, uint32_t chain) {
+    horde_tables *tables = playback->tables;
+    horde_node root = line->links[line->depth - 1]->parent;
+    const horde_record *from = horde_slot_record(root.playback, root.slot);
+    horde_record *record = &tables->records.items[slot], old = *record;
+    memcpy(record->position, from->position, sizeof record->position);
+    memcpy(record->velocity, from->velocity, sizeof record->velocity);
+    record->timestamp = from->timestamp;
+    record->scale_y = record->scale_z = line->scale;
+    record->scale_x = line->mirrored ? -line->scale : line->scale;
+    horde_anchor old_anchor = horde_slot_anchor(tables, slot);
+    horde_anchor anchor = {chain, line->scale > 0 ? line->reach / line->scale : 0,
+                           find_source(&playback->attachments, root.playback)->first, line->depth};
+    if (!same_bytes(&old, record, sizeof old) || !same_bytes(&old_anchor, &anchor, sizeof anchor)) {
+        horde_stream_write(tables, HORDE_STREAM_ANCHORS, slot, &anchor);
+        horde_record_changed(tables, slot);
+        horde_changes_mark(&tables->bounds_changes, slot);
+        tables->membership_version += horde_record_mirrored(&old) != horde_record_mirrored(record);
+    }
+}
+
+static bool refresh(horde_playback *playback, uint32_t slot, const horde_link *link) {
+    lineage line = trace(link);
+    for (uint32_t index = 0; index < line.depth; index++) {
+        horde_playback *from = line.links[index]->parent.playback;
+        if (!find_source(&playback->attachments, from) && !add_source(playback, from)) {
+            return false;
+        }
+    }
+    if (line.hidden && !horde_stream_enable(playback->tables, HORDE_STREAM_LOOK)) {
+        return false;
+    }
+    horde_anchor old = horde_slot_anchor(playback->tables, slot);
+    uint32_t chain = old.depth == line.depth ? old.chain : take_chain(playback, line.depth);
+    if (chain == HORDE_NONE) {
+        return false;
+    }
+    if (old.depth != line.depth) {
+        free_chain(playback, old);
+    }
+    horde_affine offset = horde_record_matrix(&link->offset, link->offset.position);
+    write_texels(playback->tables, chain, &offset, sizeof offset);
+    for (uint32_t index = 0; index < line.depth; index++) {
+        copy_ancestor(playback, ancestor_place(chain, index), line.links[index]);
+    }
+    write_anchor(playback, slot, &line, chain);
+    set_hidden((horde_node){playback, slot}, line.hidden);
+    return true;
+}
+
+bool horde_watch_parent(horde_playback *parent) {
+    horde_tables *tables = parent->tables;
+    horde_changes *changes[HORDE_WATCHED_TABLES] = {&tables->record_changes,
+                                                    &tables->streams[HORDE_STREAM_LOOK].changes};
+    for (int table = 0; table < HORDE_WATCHED_TABLES; table++) {
+        if (!horde_cursor_reserve(&parent->attachments.watched[table], parent->memory, tables->records.capacity)) {
+            return false;
+        }
+        horde_cursor_attach(&parent->attachments.watched[table], changes[table]);
+    }
+    return true;
+}
+
+static void mark_descendants(horde_playback *parent, horde_cursor *cursor) {
+    for (horde_range rows; horde_cursor_next(cursor, parent->attachments.first_children.count, &rows);) {
+        for (horde_node top = {parent, rows.first}; top.slot < rows.first + rows.count; top.slot++) {
+            for (horde_node at = horde_next_descendant(top, top); at.playback; at = horde_next_descendant(top, at)) {
+                horde_changes_mark(&at.playback->attachments.stale, at.slot);
+            }
+        }
+    }
+}
+
+static bool refresh_stale(horde_playback *playback) {
+    horde_attachments *own = &playback->attachments;
+    for (horde_range rows; horde_cursor_next(&own->stale_cursor, own->links.count, &rows);) {
+        for (uint32_t slot = rows.first; slot < rows.first + rows.count; slot++) {
+            const horde_link *link = horde_slot_link(playback, slot);
+            if (link && !refresh(playback, slot, link)) {
+                horde_changes_reset(&own->stale);
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+horde_status horde_follow_parents(horde_playback *playback, horde_error *error) {
+    HORDE_TRY(horde_update_with_parents(playback, error));
+    if (!playback->attachments.count) {
+        return HORDE_OK;
+    }
+    HORDE_ZONE_BEGIN(follow_parents);
+    horde_playback *each = playback;
+    do {
+        for (int table = 0; table < HORDE_WATCHED_TABLES; table++) {
+            mark_descendants(each, &each->attachments.watched[table]);
+        }
+        each = each->attachments.relative;
+    } while (each != playback);
+    follow_sources(playback);
+    bool refreshed = refresh_stale(playback);
+    HORDE_ZONE_END(follow_parents);
+    return refreshed ? HORDE_OK : HORDE_OUT_OF_MEMORY(error);
+}
