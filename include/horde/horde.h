@@ -165,6 +165,7 @@ typedef struct horde_image {
 enum {
     HORDE_MAX_PIECES = 64,
     HORDE_MAX_VARIANTS = 64, /* the default one included */
+    HORDE_MAX_MASKS = 8,     /* beside the whole body */
     HORDE_DYE_SLOTS = 4
 };
 
@@ -276,8 +277,9 @@ typedef struct horde_crowd_desc {
 typedef enum horde_mode {
     HORDE_MODE_DEFAULT = 0, /* as the clip was baked */
     HORDE_MODE_LOOP = 1,
-    HORDE_MODE_ONCE = 2, /* holds its last pose until it is played, or given a speed or phase that leads back */
-    HORDE_MODE_THEN = 3  /* once, and then `next_clip` in its default mode */
+    HORDE_MODE_ONCE = 2,   /* holds its last pose until it is played, or given a speed or phase that leads back */
+    HORDE_MODE_THEN = 3,   /* once, and then `next_clip` in its default mode */
+    HORDE_MODE_RELEASE = 4 /* with a mask only: once, and then the mask stops, over `next_fade` */
 } horde_mode;
 
 typedef struct horde_play_desc {
@@ -290,7 +292,9 @@ typedef struct horde_play_desc {
     float speed;  /* default: the instance's speed, which starts at 1 */
     uint32_t next_clip;
     float next_fade; /* seconds */
-    uint32_t reserved[4];
+    /* Plays above this mask's joint only, at a default speed of 1. The rest keeps its clip. 0 is the whole body. */
+    uint32_t mask;
+    uint32_t reserved[3];
 } horde_play_desc;
 
 typedef struct horde_transform {
@@ -338,7 +342,13 @@ typedef enum horde_property {
     HORDE_PIECES = 10,  /* one uint64_t */
     HORDE_VARIANT = 11, /* one uint32_t */
     HORDE_DYES = 12,    /* 16 */
-    HORDE_LAYERS = 13   /* one uint32_t; 0 hides it from every camera and query */
+    HORDE_LAYERS = 13,  /* one uint32_t; 0 hides it from every camera and query */
+    /* 2: a yaw, and a pitch that raises +Z, in radians. They turn all that is above the joint of the mask that the
+     * instance played last, or else of mask 1, about the instance's own axes. */
+    HORDE_AIM = 14,
+    /* 1 each: of the clip that plays with a mask. Without one, they read as 0 and setting them does nothing. */
+    HORDE_MASK_SPEED = 15,
+    HORDE_MASK_PHASE = 16
 } horde_property;
 
 typedef struct horde_instance {
@@ -348,7 +358,9 @@ typedef struct horde_instance {
     bool ended;  /* a one-shot that is holding */
     float fade;  /* the clip's weight in the pose: below 1 while it fades in */
     uint64_t user;
-    uint64_t reserved[4];
+    uint32_t mask;     /* that the instance plays a second clip with, or 0 */
+    float mask_weight; /* of that clip over the one below: less than 1 while the mask fades in or out */
+    uint64_t reserved[3];
 } horde_instance;
 
 typedef struct horde_crowd_info {
@@ -412,6 +424,15 @@ HORDE_API horde_status horde_crowd_play(horde_crowd *crowd, horde_id id, const h
 HORDE_API horde_status horde_crowd_play_many(horde_crowd *crowd, const horde_id *ids, size_t count,
                                              const horde_play_desc *descs, size_t stride, horde_error *error);
 
+/* Gives the part above the mask's joint back to the clip below, over `fade` seconds. An instance plays with one mask
+ * at a time, and playing a clip on the whole body does not stop it. It is no error if there is none. */
+HORDE_API horde_status horde_crowd_stop_mask(horde_crowd *crowd, horde_id id, float fade, horde_error *error);
+HORDE_API horde_status horde_crowd_stop_mask_many(horde_crowd *crowd, const horde_id *ids, size_t count, float fade,
+                                                  horde_error *error);
+/* As horde_crowd_get_instance, for the clip that plays with a mask. Without one, `mask` is 0 and `clip` HORDE_NONE. */
+HORDE_API horde_status horde_crowd_get_mask(horde_crowd *crowd, horde_id id, horde_instance *instance,
+                                            horde_error *error);
+
 /* The speeds of crowd, clip and instance multiply; each is within +-HORDE_MAX_SPEED. The crowd's also drives
  * velocities and fades, though a fade always runs forwards. */
 #define HORDE_MAX_SPEED 1000
@@ -458,7 +479,10 @@ HORDE_API horde_status horde_crowd_get_attachment(const horde_crowd *crowd, hord
 
 typedef enum horde_event_kind {
     HORDE_EVENT_MARKER = 1,
-    HORDE_EVENT_ENDED = 2 /* a one-shot reached its end, or its start when running backwards */
+    HORDE_EVENT_ENDED = 2, /* a one-shot reached its end, or its start when running backwards */
+    /* The same two, of a clip that plays with a mask. They are in order among themselves. */
+    HORDE_EVENT_MASK_MARKER = 3,
+    HORDE_EVENT_MASK_ENDED = 4
 } horde_event_kind;
 
 typedef struct horde_event {

@@ -44,6 +44,8 @@ static horde_status describe(horde_asset *asset, horde_error *error) {
         .size = horde_longest_side(&contents->info.rest_bounds),
         .rest_bounds = contents->info.rest_bounds,
         .animation_bytes = (uint64_t)contents->frame_bytes + contents->skin_bytes +
+                           (uint64_t)contents->mask_frame_count * sizeof(horde_affine) +
+                           (uint64_t)contents->mask_weight_count * sizeof(horde_mask_weight) +
                            (uint64_t)asset->timeline_count * sizeof *asset->timeline,
         .animated_vertex_count = contents->info.animated_vertex_count,
         .frame_count = contents->info.frame_count,

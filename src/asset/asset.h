@@ -65,6 +65,8 @@ void horde_blend_vertices(const horde_blend *blend, const horde_asset *asset, fl
 /* The same for one of them. */
 void horde_blend_vertex(const horde_blend *blend, const horde_asset *asset, uint32_t vertex, float *position,
                         float *normal);
+/* `column` is a joint's matrix in frame 0, and its frames are `stride` matrices apart. */
+horde_affine horde_blend_matrices(const horde_blend *blend, const horde_affine *column, size_t stride);
 horde_affine horde_blend_socket(const horde_blend *blend, const horde_asset *asset, uint32_t socket);
 
 /* `inner`, and then `outer`. */

@@ -1,5 +1,6 @@
 /* Checking the records of an untrusted file. Ranges may not add up to more than their array, so that the work of
  * opening a file stays in proportion to its size. */
+#include "asset/masks.h"
 #include "asset/reader.h"
 
 #include <math.h>
@@ -336,6 +337,22 @@ static horde_status check_looks(const horde_contents *contents, horde_error *err
     return valid ? HORDE_OK : HORDE_DAMAGED(error, "its pieces, dyes or variants do not fit its parts and materials");
 }
 
+static horde_status check_masks(const horde_contents *contents, horde_error *error) {
+    uint32_t starts[HORDE_NAME_KINDS + 1];
+    horde_count_names(contents, starts);
+    if (contents->mask_count > HORDE_MAX_MASKS) {
+        return HORDE_FAIL(error, HORDE_ERROR_LIMIT, "the file has more than %d masks", HORDE_MAX_MASKS);
+    }
+    bool valid = contents->mask_count == starts[HORDE_NAME_MASK + 1] - starts[HORDE_NAME_MASK] &&
+                 is_product(contents->mask_frame_count, contents->mask_count, contents->info.frame_count) &&
+                 is_product(contents->mask_weight_count, contents->mask_count, horde_mask_weight_stride(contents)) &&
+                 are_matrices(contents->mask_frames, contents->mask_frame_count);
+    for (size_t i = 0; valid && i < contents->mask_count; i++) {
+        valid = is_non_negative(contents->masks[i].radius);
+    }
+    return valid ? HORDE_OK : HORDE_DAMAGED(error, "its masks' names, frames or weights are missing or out of range");
+}
+
 horde_status horde_check_contents(const horde_contents *contents, horde_error *error) {
     HORDE_TRY(check_text(contents, error));
     HORDE_TRY(check_store(contents, error));
@@ -346,5 +363,6 @@ horde_status horde_check_contents(const horde_contents *contents, horde_error *e
     HORDE_TRY(check_materials(contents, error));
     HORDE_TRY(check_names(contents, error));
     HORDE_TRY(check_looks(contents, error));
+    HORDE_TRY(check_masks(contents, error));
     return check_images(contents, error);
 }

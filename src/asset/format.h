@@ -101,6 +101,15 @@ typedef struct horde_file_name {
     uint32_t kind, name;
 } horde_file_name;
 
+typedef struct horde_file_mask {
+    float radius; /* of the sphere about the origin that holds every pair of clips, at any aim */
+} horde_file_mask;
+
+/* How much a vertex or socket follows a mask's clip, and its aim. 65535 is 1. */
+typedef struct horde_mask_weight {
+    uint16_t clip, aim;
+} horde_mask_weight;
+
 /* A whole file, as arrays: what the writer takes and the reader gives. */
 typedef struct horde_contents {
     horde_file_info info;
@@ -123,6 +132,10 @@ typedef struct horde_contents {
     const uint32_t *part_pieces;
     const horde_dyeing *dyeings;
     const uint32_t *variant_materials;
+    const horde_file_mask *masks;
+    const horde_affine *mask_frames;       /* its joint: [(mask - 1) * frame_count + frame] */
+    const horde_mask_weight *mask_weights; /* see horde_mask_weight_stride */
+    size_t mask_count, mask_frame_count, mask_weight_count;
     size_t name_count, part_piece_count, dyeing_count, variant_material_count;
     size_t clip_count, key_count, frame_bytes, skin_bytes, level_count, part_count, vertex_count, index_count;
     size_t material_count, image_count, pixel_bytes, marker_count, socket_count, socket_frame_count, text_bytes;

@@ -132,11 +132,15 @@ void horde_blend_vertices(const horde_blend *blend, const horde_asset *asset, fl
     }
 }
 
+horde_affine horde_blend_matrices(const horde_blend *blend, const horde_affine *column, size_t stride) {
+    horde_affine matrix = {{{0}}};
+    add_matrices(&matrix, blend, column, stride, 1);
+    return matrix;
+}
+
 horde_affine horde_blend_socket(const horde_blend *blend, const horde_asset *asset, uint32_t socket) {
     HORDE_ASSERT(socket < asset->info.socket_count);
-    horde_affine matrix = {{{0}}};
-    add_matrices(&matrix, blend, &asset->contents.socket_frames[socket], asset->contents.socket_count, 1);
-    return matrix;
+    return horde_blend_matrices(blend, &asset->contents.socket_frames[socket], asset->contents.socket_count);
 }
 
 horde_status horde_asset_pose(const horde_asset *asset, uint32_t clip, double seconds, float *positions, float *normals,

@@ -40,6 +40,9 @@ static const horde_section_kind horde_section_kinds[] = {
     HORDE_SECTION("PIEC", uint32_t, part_pieces, part_piece_count),
     HORDE_OPTIONAL_SECTION("DYES", horde_dyeing, dyeings, dyeing_count),
     HORDE_OPTIONAL_SECTION("VARI", uint32_t, variant_materials, variant_material_count),
+    HORDE_OPTIONAL_SECTION("MASK", horde_file_mask, masks, mask_count),
+    HORDE_OPTIONAL_SECTION("MFRM", horde_affine, mask_frames, mask_frame_count),
+    HORDE_OPTIONAL_SECTION("MWGT", horde_mask_weight, mask_weights, mask_weight_count),
 };
 
 enum {

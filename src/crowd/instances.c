@@ -129,25 +129,44 @@ horde_status horde_crowd_set_user(horde_crowd *crowd, horde_id id, uint64_t user
     return HORDE_OK;
 }
 
-horde_status horde_crowd_get_instance(horde_crowd *crowd, horde_id id, horde_instance *instance, horde_error *error) {
+static void describe_clip(const horde_playback *playback, uint32_t slot, horde_instance *instance) {
+    const horde_play_state *state = &playback->states.items[slot];
+    horde_phase phase = horde_current_phase(playback, slot);
+    bool once = horde_track_once(state->track);
+    instance->clip = horde_track_clip(state->track);
+    instance->mode = state->chained                   ? HORDE_MODE_THEN
+                     : state->next_clip == HORDE_NONE ? HORDE_MODE_RELEASE
+                     : once                           ? HORDE_MODE_ONCE
+                                                      : HORDE_MODE_LOOP;
+    instance->time = (once && phase == HORDE_PHASE_END ? 1 : phase / HORDE_CLOCK_UNIT) *
+                     horde_track_info(playback, state->track)->duration;
+    instance->ended = state->ended;
+    instance->fade = horde_fade_weight(playback, slot, playback->tables->age);
+}
+
+static horde_status describe(horde_crowd *crowd, horde_id id, bool masked, horde_instance *instance,
+                             horde_error *error) {
     HORDE_REQUIRE(instance, "the horde_instance", error);
     HORDE_TRY(horde_check_ids(crowd, &id, 1, error));
     HORDE_TRY(horde_playback_update(&crowd->playback, error));
     uint32_t slot = horde_id_slot(id);
-    const horde_play_state *state = &crowd->playback.states.items[slot];
-    horde_phase phase = horde_current_phase(&crowd->playback, slot);
-    uint32_t clip = horde_track_clip(state->track);
-    bool once = horde_track_once(state->track);
+    horde_mask_row row = horde_read_mask_row(&crowd->tables, slot);
     *instance = (horde_instance){
-        .clip = clip,
-        .mode = state->chained ? HORDE_MODE_THEN
-                : once         ? HORDE_MODE_ONCE
-                               : HORDE_MODE_LOOP,
-        .time =
-            (once && phase == HORDE_PHASE_END ? 1 : phase / HORDE_CLOCK_UNIT) * crowd->info.asset->clips[clip].duration,
-        .ended = state->ended,
-        .fade = horde_fade_weight(&crowd->playback, slot, crowd->tables.age),
+        .clip = HORDE_NONE,
         .user = crowd->playback.users.items[slot],
+        .mask = horde_row_overlay(&row) == HORDE_NONE ? 0 : horde_row_mask(&row),
+        .mask_weight = horde_overlay_weight(&crowd->playback, &row, crowd->tables.age),
     };
+    if (!masked || instance->mask) {
+        describe_clip(&crowd->playback, masked ? horde_row_overlay(&row) : slot, instance);
+    }
     return HORDE_OK;
+}
+
+horde_status horde_crowd_get_instance(horde_crowd *crowd, horde_id id, horde_instance *instance, horde_error *error) {
+    return describe(crowd, id, false, instance, error);
+}
+
+horde_status horde_crowd_get_mask(horde_crowd *crowd, horde_id id, horde_instance *instance, horde_error *error) {
+    return describe(crowd, id, true, instance, error);
 }

@@ -16,19 +16,40 @@ horde_status horde_check_clip(const horde_crowd *crowd, uint32_t clip, horde_err
     return HORDE_OK;
 }
 
+static horde_status check_fade(float seconds, horde_error *error) {
+    if (!horde_all_within(&seconds, 1, 0, MAX_FADE_SECONDS)) {
+        return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "a fade takes from 0 to %g seconds", MAX_FADE_SECONDS);
+    }
+    return HORDE_OK;
+}
+
+static horde_status check_mask(const horde_crowd *crowd, const horde_play_desc *desc, horde_error *error) {
+    if (desc->mask == HORDE_NONE) {
+        return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "the mask is HORDE_NONE: the asset has no mask of that name");
+    }
+    if (desc->mask >= crowd->info.asset->info.mask_count) {
+        return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "there is no mask %lu: the asset was baked with %lu",
+                          (unsigned long)desc->mask, (unsigned long)crowd->info.asset->info.mask_count - 1);
+    }
+    if (desc->mode == HORDE_MODE_RELEASE && !desc->mask) {
+        return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "the mode 'release' needs a mask");
+    }
+    return HORDE_OK;
+}
+
 static horde_status check_play(const horde_crowd *crowd, const horde_play_desc *desc, horde_error *error) {
     HORDE_TRY(HORDE_CHECK_RESERVED(desc, "horde_play_desc", error));
     HORDE_TRY(horde_check_clip(crowd, desc->clip, error));
     HORDE_TRY(horde_check_speed(desc->speed, error));
-    if ((unsigned)desc->mode > HORDE_MODE_THEN) {
+    if ((unsigned)desc->mode > HORDE_MODE_RELEASE) {
         return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "there is no mode %d", (int)desc->mode);
     }
     if (!horde_all_finite(&desc->phase, 1)) {
         return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "phase takes a fraction of the clip, not %g", desc->phase);
     }
-    if (!horde_all_within((const float[]){desc->fade, desc->next_fade}, 2, 0, MAX_FADE_SECONDS)) {
-        return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "a fade takes from 0 to %g seconds", MAX_FADE_SECONDS);
-    }
+    HORDE_TRY(check_fade(desc->fade, error));
+    HORDE_TRY(check_fade(desc->next_fade, error));
+    HORDE_TRY(check_mask(crowd, desc, error));
     return desc->mode == HORDE_MODE_THEN ? horde_check_clip(crowd, desc->next_clip, error) : HORDE_OK;
 }
 
@@ -55,16 +76,22 @@ horde_status horde_crowd_play_many(horde_crowd *crowd, const horde_id *ids, size
     horde_playback *playback = &crowd->playback;
     HORDE_TRY(horde_flush_instances(playback, ids, count, error));
     HORDE_TRY(horde_prepare_plays(crowd, descs, count, stride, error));
-    size_t fades = 0;
+    size_t fades = 0, overlays = 0;
     for (size_t i = 0; i < count; i++) {
-        fades += ((const horde_play_desc *)horde_element(descs, i, stride))->fade > 0;
+        const horde_play_desc *desc = horde_element(descs, i, stride);
+        fades += desc->fade > 0;
+        overlays += desc->mask && horde_slot_overlay(playback, horde_id_slot(ids[i])) == HORDE_NONE;
     }
-    if (!horde_reserve_fades(playback, fades)) {
+    if ((overlays && !horde_reserve_masks(playback, overlays)) || !horde_reserve_fades(playback, fades)) {
         return HORDE_OUT_OF_MEMORY(error);
     }
     for (size_t i = 0; i < count; i++) {
         const horde_play_desc *desc = horde_element(descs, i, stride);
         uint32_t slot = horde_id_slot(ids[i]);
+        if (desc->mask) {
+            horde_play_masked(playback, slot, desc);
+            continue;
+        }
         if (desc->fade > 0) {
             horde_start_fade(playback, slot, desc->fade, 0);
         } else {
@@ -78,6 +105,22 @@ horde_status horde_crowd_play_many(horde_crowd *crowd, const horde_id *ids, size
 
 horde_status horde_crowd_play(horde_crowd *crowd, horde_id id, const horde_play_desc *desc, horde_error *error) {
     return horde_crowd_play_many(crowd, &id, 1, desc, 0, error);
+}
+
+horde_status horde_crowd_stop_mask_many(horde_crowd *crowd, const horde_id *ids, size_t count, float fade,
+                                        horde_error *error) {
+    HORDE_TRY(horde_check_ids(crowd, ids, count, error));
+    HORDE_TRY(check_fade(fade, error));
+    HORDE_TRY(horde_flush_instances(&crowd->playback, ids, count, error));
+    for (size_t i = 0; i < count; i++) {
+        horde_release_mask(&crowd->playback, horde_id_slot(ids[i]), fade, 0);
+    }
+    horde_playback_try_update(&crowd->playback);
+    return HORDE_OK;
+}
+
+horde_status horde_crowd_stop_mask(horde_crowd *crowd, horde_id id, float fade, horde_error *error) {
+    return horde_crowd_stop_mask_many(crowd, &id, 1, fade, error);
 }
 
 horde_status horde_crowd_advance(horde_crowd *crowd, double seconds, horde_error *error) {

@@ -23,6 +23,9 @@ static const property_rule rules[] = {
     [HORDE_TINT] = {"tint", 3, 0, MAX_TINT},
     [HORDE_SPEED] = {"speed", 1, -HORDE_MAX_SPEED, HORDE_MAX_SPEED},
     [HORDE_PHASE] = {"phase", 1, -HORDE_MAX_MAGNITUDE, HORDE_MAX_MAGNITUDE},
+    [HORDE_AIM] = {"aim", 2, -HORDE_MAX_MAGNITUDE, HORDE_MAX_MAGNITUDE},
+    [HORDE_MASK_SPEED] = {"mask speed", 1, -HORDE_MAX_SPEED, HORDE_MAX_SPEED},
+    [HORDE_MASK_PHASE] = {"mask phase", 1, -HORDE_MAX_MAGNITUDE, HORDE_MAX_MAGNITUDE},
     /* Those of a look have their rules in looks.c. */
     [HORDE_CUSTOM] = {.name = "custom"},
     [HORDE_PIECES] = {.name = "pieces"},
@@ -46,6 +49,9 @@ horde_status horde_check_speed(float speed, horde_error *error) {
 
 horde_status horde_check_spawn(const horde_spawn_desc *desc, horde_error *error) {
     HORDE_TRY(HORDE_CHECK_RESERVED(desc, "horde_spawn_desc", error));
+    if (desc->play.mask) {
+        return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "a spawn plays on the whole body: play with a mask afterwards");
+    }
     HORDE_TRY(check_value(HORDE_POSITION, desc->transform.position, error));
     HORDE_TRY(check_value(HORDE_ROTATION, desc->transform.rotation, error));
     HORDE_TRY(check_value(HORDE_SCALE, desc->transform.scale, error));
@@ -112,6 +118,15 @@ void horde_write_spawn(horde_tables *tables, uint32_t slot, const horde_spawn_de
     set_tint(record, or_ones(desc->tint));
 }
 
+static bool is_of_overlay(horde_property property) {
+    return property == HORDE_MASK_SPEED || property == HORDE_MASK_PHASE;
+}
+
+/* The slot that has the property: the instance's own, or its overlay, which may be HORDE_NONE. */
+static uint32_t slot_with(const horde_crowd *crowd, horde_id id, horde_property property) {
+    return is_of_overlay(property) ? horde_slot_overlay(&crowd->playback, horde_id_slot(id)) : horde_id_slot(id);
+}
+
 static void set_property(horde_crowd *crowd, uint32_t slot, horde_property property, const float *value) {
     static const float no_rotation[4] = {0};
     horde_tables *tables = &crowd->tables;
@@ -150,13 +165,18 @@ static void set_property(horde_crowd *crowd, uint32_t slot, horde_property prope
         set_tint(record, value);
         break;
     case HORDE_SPEED:
+    case HORDE_MASK_SPEED:
         state->speed = *value;
         horde_set_fade_speed(playback, slot, horde_fixed_speed(*value));
         horde_resume_clip(playback, slot, horde_current_phase(playback, slot));
         break;
     case HORDE_PHASE:
+    case HORDE_MASK_PHASE:
         horde_resume_clip(playback, slot, horde_phase_from(*value, horde_track_once(state->track)));
         break;
+    case HORDE_AIM:
+        horde_set_aim(playback, slot, value);
+        return;
     default:
         return;
     }
@@ -223,9 +243,14 @@ static void get_property(const horde_crowd *crowd, uint32_t slot, horde_property
         }
         break;
     case HORDE_SPEED:
+    case HORDE_MASK_SPEED:
         *value = crowd->playback.states.items[slot].speed;
         break;
+    case HORDE_AIM:
+        horde_get_aim(&crowd->playback, slot, value);
+        break;
     case HORDE_PHASE:
+    case HORDE_MASK_PHASE:
         *value = (float)(horde_current_phase(&crowd->playback, slot) / HORDE_CLOCK_UNIT);
         break;
     default:
@@ -262,19 +287,30 @@ static uint32_t *kept_layers(const horde_crowd *crowd, horde_id id, horde_proper
 }
 
 /* Paused and held instances have no timer, and may be about to need one. */
-static horde_status prepare_resume(horde_crowd *crowd, const horde_id *ids, size_t count, horde_error *error) {
+static horde_status prepare_resume(horde_crowd *crowd, const horde_id *ids, size_t count, horde_property property,
+                                   horde_error *error) {
     horde_playback *playback = &crowd->playback;
     HORDE_TRY(horde_flush_instances(playback, ids, count, error));
     bool reserved = true;
     for (size_t i = 0; i < count; i++) {
-        uint32_t slot = horde_id_slot(ids[i]);
-        reserved &=
-            playback->timer_places.items[slot] || horde_reserve_timer(playback, playback->states.items[slot].track);
+        uint32_t slot = slot_with(crowd, ids[i], property);
+        reserved &= slot == HORDE_NONE || playback->timer_places.items[slot] ||
+                    horde_reserve_timer(playback, playback->states.items[slot].track);
     }
     for (size_t i = 0; i < count; i++) {
-        horde_end_reserving(playback, horde_track_clip(playback->states.items[horde_id_slot(ids[i])].track));
+        uint32_t slot = slot_with(crowd, ids[i], property);
+        if (slot != HORDE_NONE) {
+            horde_end_reserving(playback, horde_track_clip(playback->states.items[slot].track));
+        }
     }
     return reserved ? HORDE_OK : HORDE_OUT_OF_MEMORY(error);
+}
+
+static horde_status prepare_aim(horde_crowd *crowd, horde_error *error) {
+    if (crowd->info.asset->info.mask_count == 1) {
+        return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "an aim needs a mask, and the asset was baked with none");
+    }
+    return horde_reserve_masks(&crowd->playback, 0) ? HORDE_OK : HORDE_OUT_OF_MEMORY(error);
 }
 
 horde_status horde_crowd_set_many(horde_crowd *crowd, const horde_id *ids, size_t count, horde_property property,
@@ -302,12 +338,16 @@ horde_status horde_crowd_set_many(horde_crowd *crowd, const horde_id *ids, size_
     if (property == HORDE_VELOCITY) {
         HORDE_TRY(check_unattached(crowd, ids, count, error));
     }
-    if (property == HORDE_SPEED || property == HORDE_PHASE) {
-        HORDE_TRY(prepare_resume(crowd, ids, count, error));
+    if (property == HORDE_SPEED || property == HORDE_PHASE || is_of_overlay(property)) {
+        HORDE_TRY(prepare_resume(crowd, ids, count, property, error));
     }
+    HORDE_TRY(property == HORDE_AIM && count ? prepare_aim(crowd, error) : HORDE_OK);
     for (size_t i = 0; i < count; i++) {
         memcpy(value, horde_element(values, i, stride), size);
-        set_property(crowd, horde_id_slot(ids[i]), property, value);
+        uint32_t slot = slot_with(crowd, ids[i], property);
+        if (slot != HORDE_NONE) {
+            set_property(crowd, slot, property, value);
+        }
     }
     horde_playback_try_update(&crowd->playback);
     return HORDE_OK;
@@ -331,8 +371,11 @@ horde_status horde_crowd_get_many(horde_crowd *crowd, const horde_id *ids, size_
             horde_get_look(&crowd->tables, horde_id_slot(ids[i]), property, (char *)values + i * stride);
             continue;
         }
-        float value[MAX_WIDTH];
-        get_property(crowd, horde_id_slot(ids[i]), property, value);
+        float value[MAX_WIDTH] = {0};
+        uint32_t slot = slot_with(crowd, ids[i], property);
+        if (slot != HORDE_NONE) {
+            get_property(crowd, slot, property, value);
+        }
         memcpy((char *)values + i * stride, value, (size_t)rules[property].width * sizeof(float));
     }
     return HORDE_OK;

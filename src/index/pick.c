@@ -117,6 +117,10 @@ static float clip_entry(const ray *pick, uint32_t slot) {
     bool fading = horde_record_fade(playback->tables, horde_slot_record(playback, slot));
     horde_bounds box =
         fading ? asset->info.bounds : horde_track_info(playback, playback->states.items[slot].track)->bounds;
+    float reach = horde_mask_radius(playback->tables, slot);
+    if (reach > 0) {
+        box = (horde_bounds){{-reach, -reach, -reach}, {reach, reach, reach}};
+    }
     float columns[4][3], local_origin[3], local_direction[3], *origin = columns[3];
     for (int i = 0; i < 12; i++) {
         columns[i / 3][i % 3] = matrix.rows[i % 3][i / 3];

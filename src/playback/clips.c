@@ -12,7 +12,7 @@ void horde_write_track(horde_playback *playback, uint32_t slot) {
     horde_fade *fade = horde_record_fade(tables, record);
     uint32_t track = playback->states.items[slot].track;
     if (!fade) {
-        record->source_and_flags = track << HORDE_RECORD_FLAG_BITS | HORDE_RECORD_ALIVE;
+        record->source_and_flags = track << HORDE_RECORD_FLAG_BITS | (record->source_and_flags & HORDE_RECORD_ALIVE);
     } else if (fade->track != track) {
         fade->track = track;
         horde_changes_mark(&tables->fade_changes, horde_record_source(record));
@@ -48,7 +48,9 @@ void horde_start_clip(horde_playback *playback, uint32_t slot, const horde_play_
         .chained = desc->mode == HORDE_MODE_THEN,
         .start_markers = true,
         .speed = desc->speed != 0 ? desc->speed : state->speed,
-        .next_clip = desc->next_clip,
+        .next_clip = desc->mode == HORDE_MODE_THEN      ? desc->next_clip
+                     : desc->mode == HORDE_MODE_RELEASE ? HORDE_NONE
+                                                        : 0,
         .next_fade = desc->next_fade,
     };
     bool once = horde_track_once(state->track);
@@ -92,5 +94,7 @@ void horde_finish_clip(horde_playback *playback, uint32_t slot, horde_phase end,
             horde_start_fade(playback, slot, state->next_fade, late);
         }
         horde_start_clip(playback, slot, &(horde_play_desc){.clip = state->next_clip}, late);
+    } else if (state->next_clip == HORDE_NONE) {
+        horde_release_mask(playback, horde_slot_owner(playback, slot), state->next_fade, late);
     }
 }

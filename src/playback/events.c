@@ -125,16 +125,21 @@ static bool queue_full(const horde_playback *playback) {
 }
 
 static void queue_event(horde_playback *playback, uint32_t slot, const char *marker) {
+    uint32_t owner = horde_slot_owner(playback, slot);
+    if (owner != slot && horde_read_mask_row(playback->tables, owner).rate < 0) {
+        return; /* a mask that is fading out fires none */
+    }
     if (queue_full(playback)) {
         playback->lost_events++;
         return;
     }
     playback->events.items[playback->events.count++] = (horde_event){
-        .id = horde_slot_id(playback, slot),
-        .user = playback->users.items[slot],
+        .id = horde_slot_id(playback, owner),
+        .user = playback->users.items[owner],
         .marker = marker,
         .clip = horde_track_clip(playback->states.items[slot].track),
-        .kind = marker ? HORDE_EVENT_MARKER : HORDE_EVENT_ENDED,
+        .kind = owner == slot ? (marker ? HORDE_EVENT_MARKER : HORDE_EVENT_ENDED)
+                              : (marker ? HORDE_EVENT_MASK_MARKER : HORDE_EVENT_MASK_ENDED),
     };
 }
 
@@ -218,7 +223,9 @@ static horde_status flush(horde_playback *playback, uint32_t slot, horde_error *
 horde_status horde_flush_instances(horde_playback *playback, const horde_id *ids, size_t count, horde_error *error) {
     HORDE_TRY(horde_playback_update(playback, error));
     for (size_t i = 0; i < count; i++) {
-        HORDE_TRY(flush(playback, horde_id_slot(ids[i]), error));
+        uint32_t slot = horde_id_slot(ids[i]), overlay = horde_slot_overlay(playback, slot);
+        HORDE_TRY(flush(playback, slot, error));
+        HORDE_TRY(overlay == HORDE_NONE ? HORDE_OK : flush(playback, overlay, error));
     }
     return HORDE_OK;
 }

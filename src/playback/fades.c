@@ -10,7 +10,9 @@ static uint32_t fade_index(const horde_playback *playback, const horde_fade *fad
 bool horde_reserve_fades(horde_playback *playback, size_t more) {
     horde_memory *memory = playback->memory;
     uint64_t wanted = (uint64_t)playback->fade_timers.count + more;
-    wanted = wanted < playback->tables->alive_count ? wanted : playback->tables->alive_count;
+    /* An instance has one fade at most, and one more for its mask. */
+    uint64_t most = (uint64_t)playback->tables->alive_count * (playback->ramp_timers.capacity ? 2 : 1);
+    wanted = wanted < most ? wanted : most;
     return HORDE_RESERVE(memory, playback->tables->fades, wanted) &&
            HORDE_RESERVE(memory, playback->fade_owners, wanted) &&
            HORDE_RESERVE(memory, playback->fade_timer_places, wanted) &&
@@ -56,8 +58,8 @@ static horde_fade *take_fade(horde_playback *playback, uint32_t slot) {
         playback->free_fade = playback->fade_owners.items[index];
     }
     playback->fade_owners.items[index] = slot;
-    horde_slot_record(playback, slot)->source_and_flags =
-        index << HORDE_RECORD_FLAG_BITS | HORDE_RECORD_FADING | HORDE_RECORD_ALIVE;
+    uint32_t *flags = &horde_slot_record(playback, slot)->source_and_flags;
+    *flags = index << HORDE_RECORD_FLAG_BITS | HORDE_RECORD_FADING | (*flags & HORDE_RECORD_ALIVE);
     return &playback->tables->fades.items[index];
 }
 
@@ -101,7 +103,7 @@ void horde_stop_fade(horde_playback *playback, uint32_t slot) {
     horde_timers_cancel(&playback->fade_timers, playback->fade_timer_places.items, index);
     playback->fade_owners.items[index] = playback->free_fade;
     playback->free_fade = index;
-    record->source_and_flags = 0;
+    record->source_and_flags &= HORDE_RECORD_ALIVE;
     horde_write_track(playback, slot);
 }
 

@@ -27,6 +27,7 @@ void horde_remove_instance(horde_playback *playback, uint32_t slot) {
     if (playback->attachments.relative) {
         horde_cut_links((horde_node){playback, slot});
     }
+    horde_remove_overlay(playback, slot);
     horde_stop_fade(playback, slot);
     horde_timers_cancel(horde_track_timers(playback, playback->states.items[slot].track), playback->timer_places.items,
                         slot);
@@ -57,4 +58,6 @@ void horde_playback_release(horde_playback *playback) {
     HORDE_RELEASE(memory, playback->fade_owners);
     HORDE_RELEASE(memory, playback->fade_timer_places);
     HORDE_RELEASE(memory, playback->fade_timers);
+    HORDE_RELEASE(memory, playback->ramp_timers);
+    HORDE_RELEASE(memory, playback->ramp_timer_places);
 }

@@ -60,7 +60,7 @@ void horde_sort_markers(horde_playback *playback) {
 }
 
 static bool plays(const horde_playback *playback, uint32_t slot, uint32_t clip) {
-    return horde_slot_alive(playback, slot) && horde_track_clip(playback->states.items[slot].track) == clip;
+    return horde_slot_plays(playback, slot) && horde_track_clip(playback->states.items[slot].track) == clip;
 }
 
 horde_status horde_add_marker(horde_playback *playback, uint32_t clip, horde_phase phase, const char *name,

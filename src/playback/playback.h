@@ -23,7 +23,8 @@ enum {
 typedef struct horde_identity {
     unsigned generation : HORDE_GENERATION_BITS;
     unsigned alive : 1;
-    unsigned listed : 1; /* scratch, for finding an id that a call lists twice */
+    unsigned overlay : 1; /* not an instance, but what one plays with a mask; see masks.c */
+    unsigned listed : 1;  /* scratch, for finding an id that a call lists twice */
 } horde_identity;
 
 typedef struct horde_play_state {
@@ -33,7 +34,7 @@ typedef struct horde_play_state {
     unsigned already_due : 1;   /* its timer was due when it was set, so no time passes before it fires */
     unsigned start_markers : 1; /* markers at the very phase where it started have yet to fire */
     float speed;
-    uint32_t next_clip;
+    uint32_t next_clip; /* HORDE_NONE for HORDE_MODE_RELEASE */
     float next_fade;
 } horde_play_state;
 
@@ -78,7 +79,8 @@ typedef struct horde_playback {
 
     /* By slot. */
     HORDE_ARRAY(horde_identity) identities;
-    HORDE_ARRAY(uint64_t) users; /* the caller's value; in a free slot, the next free slot */
+    HORDE_ARRAY(uint64_t)
+    users; /* the caller's value; in an overlay, its instance's slot; in a free slot, the next free slot */
     HORDE_ARRAY(horde_play_state) states;
     horde_words timer_places;
     uint32_t free_slot, free_slot_count;
@@ -88,6 +90,11 @@ typedef struct horde_playback {
     horde_words fade_timer_places;
     horde_timers fade_timers;
     uint32_t free_fade;
+
+    /* For masks. */
+    horde_timers ramp_timers;      /* has room for every overlay */
+    horde_words ramp_timer_places; /* by slot, as far as the last overlay */
+    uint32_t overlay_count, free_overlay, free_overlay_count;
 
     horde_clip_states clips;
     horde_clip_markers markers; /* sorted by clip, then phase */
@@ -109,6 +116,22 @@ static inline horde_id horde_slot_id(const horde_playback *playback, uint32_t sl
 
 static inline bool horde_slot_alive(const horde_playback *playback, uint32_t slot) {
     return slot < playback->tables->records.count && playback->identities.items[slot].alive;
+}
+
+/* True of instances and of their overlays. */
+static inline bool horde_slot_plays(const horde_playback *playback, uint32_t slot) {
+    return playback->identities.items[slot].alive || playback->identities.items[slot].overlay;
+}
+
+/* An overlay's instance, or the slot itself. */
+static inline uint32_t horde_slot_owner(const horde_playback *playback, uint32_t slot) {
+    return playback->identities.items[slot].overlay ? (uint32_t)playback->users.items[slot] : slot;
+}
+
+/* HORDE_NONE unless the instance plays with a mask. */
+static inline uint32_t horde_slot_overlay(const horde_playback *playback, uint32_t slot) {
+    horde_mask_row row = horde_read_mask_row(playback->tables, slot);
+    return horde_row_overlay(&row);
 }
 
 static inline horde_record *horde_slot_record(const horde_playback *playback, uint32_t slot) {
@@ -226,6 +249,24 @@ void horde_stop_finished_fades(horde_playback *playback);
 void horde_set_fade_speed(horde_playback *playback, uint32_t slot, int32_t speed);
 /* The weight of the incoming clip at the crowd's `age`: 1 without a fade. */
 float horde_fade_weight(const horde_playback *playback, uint32_t slot, uint64_t age);
+
+/* ---- masks.c ---- */
+
+/* Makes room for aims, and for `more` instances that have no overlay to play with a mask. */
+bool horde_reserve_masks(horde_playback *playback, size_t more);
+/* Needs a timer and a fade reserved too. In all of these, `slot` is the instance's. */
+void horde_play_masked(horde_playback *playback, uint32_t slot, const horde_play_desc *desc);
+/* Fades the overlay out, if there is one, as if from `late` seconds ago. An update removes it afterwards. */
+void horde_release_mask(horde_playback *playback, uint32_t slot, float seconds, double late);
+void horde_remove_overlay(horde_playback *playback, uint32_t slot);
+void horde_finish_ramps(horde_playback *playback);
+/* At the crowd's `age`; 0 without an overlay. */
+float horde_overlay_weight(const horde_playback *playback, const horde_mask_row *row, uint64_t age);
+void horde_set_aim(horde_playback *playback, uint32_t slot, const float aim[2]);
+void horde_get_aim(const horde_playback *playback, uint32_t slot, float aim[2]);
+/* Before the asset is swapped: finds each mask by name in the new one, or else drops the overlay and the aim. */
+void horde_swap_masks(horde_playback *playback, const horde_asset *asset);
+const char *horde_masks_validate(const horde_playback *playback);
 
 /* ---- timer_memory.c ---- */
 

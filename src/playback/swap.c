@@ -75,7 +75,7 @@ static bool prepare_markers(horde_playback *playback, swap *next) {
 
 static bool prepare_timers(horde_playback *playback, swap *next) {
     for (uint32_t slot = 0; slot < playback->tables->records.count; slot++) {
-        if (!horde_slot_alive(playback, slot)) {
+        if (!horde_slot_plays(playback, slot)) {
             continue;
         }
         uint32_t track = playback->states.items[slot].track;
@@ -95,15 +95,16 @@ static bool prepare_timers(horde_playback *playback, swap *next) {
 /* Leaves the old clips and markers in `next`. In between, each record's `phase_offset` holds the phase itself. */
 static void commit(horde_playback *playback, swap *next) {
     horde_tables *tables = playback->tables;
+    horde_swap_masks(playback, next->asset);
     for (uint32_t slot = 0; slot < tables->records.count; slot++) {
         horde_play_state *state = &playback->states.items[slot];
-        if (horde_slot_alive(playback, slot)) {
+        if (horde_slot_plays(playback, slot)) {
             horde_stop_fade(playback, slot);
             tables->records.items[slot].phase_offset = horde_current_phase(playback, slot);
             playback->timer_places.items[slot] = 0;
             uint32_t clip = clip_after(next, horde_track_clip(state->track));
             state->track = horde_track(clip, horde_track_once(state->track)) & HORDE_TRACK_MASK;
-            state->next_clip = state->chained ? clip_after(next, state->next_clip) : 0;
+            state->next_clip = state->chained ? clip_after(next, state->next_clip) : state->next_clip;
         }
     }
     for (uint32_t event = playback->events_taken; event < playback->events.count; event++) {
@@ -121,9 +122,9 @@ static void commit(horde_playback *playback, swap *next) {
     horde_write_clocks(playback);
     horde_sort_markers(playback);
     for (uint32_t slot = 0; slot < tables->records.count; slot++) {
-        if (horde_slot_alive(playback, slot) && playback->states.items[slot].ended) {
+        if (horde_slot_plays(playback, slot) && playback->states.items[slot].ended) {
             horde_write_track(playback, slot);
-        } else if (horde_slot_alive(playback, slot)) {
+        } else if (horde_slot_plays(playback, slot)) {
             horde_resume_clip(playback, slot, tables->records.items[slot].phase_offset);
         }
     }

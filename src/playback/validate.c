@@ -25,8 +25,9 @@ const char *horde_playback_validate(const horde_playback *playback) {
     for (uint32_t slot = 0; slot < tables->records.count; slot++) {
         HORDE_INVARIANT(horde_slot_alive(playback, slot) == horde_record_alive(&tables->records.items[slot]));
         HORDE_INVARIANT(!playback->identities.items[slot].listed);
-        HORDE_INVARIANT(horde_slot_alive(playback, slot) || !playback->timer_places.items[slot]);
-        HORDE_VALIDATE(horde_slot_alive(playback, slot) ? validate_instance(playback, slot) : NULL);
+        HORDE_INVARIANT(horde_slot_plays(playback, slot) || !playback->timer_places.items[slot]);
+        HORDE_INVARIANT(horde_slot_plays(playback, slot) || !tables->records.items[slot].source_and_flags);
+        HORDE_VALIDATE(horde_slot_plays(playback, slot) ? validate_instance(playback, slot) : NULL);
         fading += horde_record_fade(tables, &tables->records.items[slot]) != NULL;
     }
     HORDE_VALIDATE(horde_attachments_validate(playback));
@@ -44,5 +45,6 @@ const char *horde_playback_validate(const horde_playback *playback) {
         HORDE_INVARIANT(before->clip < marker->clip ||
                         (before->clip == marker->clip && before->phase <= marker->phase));
     }
+    HORDE_VALIDATE(horde_masks_validate(playback));
     return horde_timers_validate(&playback->fade_timers, playback->fade_timer_places.items);
 }

@@ -46,30 +46,65 @@ static void create_data_buffer(horde_renderer *renderer, uint32_t buffer, uint32
 }
 
 /* Puts tables one after another in a new buffer, and gives where each starts. */
-static void pack_tables(horde_renderer *renderer, uint32_t buffer, const horde_table_kind *kinds, uint32_t count,
+static void pack_tables(horde_renderer *renderer, uint32_t buffer, const horde_table *tables, uint32_t count,
                         uint32_t *firsts) {
-    uint32_t words = horde_crowd_get_table(renderer->crowd, kinds[0]).texel_words, end = 0;
+    uint32_t words = tables[0].texel_words, end = 0;
     for (uint32_t index = 0; index < count; index++) {
         firsts[index] = end;
-        end += horde_crowd_get_table(renderer->crowd, kinds[index]).count;
+        end += tables[index].count;
     }
     create_data_buffer(renderer, buffer, words, end);
     for (uint32_t index = 0; index < count; index++) {
-        horde_table table = horde_crowd_get_table(renderer->crowd, kinds[index]);
-        queue(renderer, HORDE_UPLOAD_WRITE, buffer, table.texels, sizeof(uint32_t) * words * firsts[index],
-              sizeof(uint32_t) * words * table.count);
+        queue(renderer, HORDE_UPLOAD_WRITE, buffer, tables[index].texels, sizeof(uint32_t) * words * firsts[index],
+              sizeof(uint32_t) * words * tables[index].count);
+    }
+}
+
+static horde_table table_of(const void *records, size_t count, size_t size) {
+    return (horde_table){.texels = records, .count = (uint32_t)(count * size / sizeof(horde_texel))};
+}
+
+static void queue_small_tables(horde_renderer *renderer) {
+    enum {
+        TIMELINE,
+        SKIN,
+        TILES,
+        MASKS,
+        MASK_FRAMES,
+        MASK_WEIGHTS,
+        COUNT
+    };
+    const horde_contents *contents = &renderer->info.asset->contents;
+    const horde_table tables[COUNT] = {
+        [TIMELINE] = horde_crowd_get_table(renderer->crowd, HORDE_TABLE_TIMELINE),
+        [SKIN] = horde_crowd_get_table(renderer->crowd, HORDE_TABLE_SKIN),
+        [TILES] = horde_crowd_get_table(renderer->crowd, HORDE_TABLE_SPRITE_TILES),
+        [MASKS] = table_of(renderer->masks, contents->mask_count, sizeof(horde_gpu_mask)),
+        [MASK_FRAMES] = table_of(contents->mask_frames, contents->mask_frame_count, sizeof(horde_affine)),
+        [MASK_WEIGHTS] = table_of(contents->mask_weights, contents->mask_weight_count, sizeof(horde_mask_weight)),
+    };
+    uint32_t firsts[COUNT];
+    pack_tables(renderer, HORDE_BUFFER_ASSET, tables, COUNT, firsts);
+    renderer->skin_first = firsts[SKIN];
+    renderer->tiles_first = firsts[TILES];
+    renderer->masks_first = firsts[MASKS];
+    for (uint32_t mask = 0, count = tables[MASKS].count; mask < count; mask++) {
+        renderer->masks[mask] = (horde_gpu_mask){
+            .frames = firsts[MASK_FRAMES] + tables[MASK_FRAMES].count / count * mask,
+            .weights = firsts[MASK_WEIGHTS] + tables[MASK_WEIGHTS].count / count * mask,
+            .radius = contents->masks[mask].radius,
+        };
     }
 }
 
 static void queue_asset(horde_renderer *renderer) {
-    static const horde_table_kind small[] = {HORDE_TABLE_TIMELINE, HORDE_TABLE_SKIN, HORDE_TABLE_SPRITE_TILES};
     const horde_asset_info *info = &renderer->info.asset->info;
-    uint32_t firsts[3];
-    pack_tables(renderer, HORDE_BUFFER_FRAMES, &(horde_table_kind){HORDE_TABLE_FRAMES}, 1, firsts);
-    pack_tables(renderer, HORDE_BUFFER_SPRITES, &(horde_table_kind){HORDE_TABLE_SPRITE_TEXELS}, 1, firsts);
-    pack_tables(renderer, HORDE_BUFFER_ASSET, small, 3, firsts);
-    renderer->skin_first = firsts[1];
-    renderer->tiles_first = firsts[2];
+    horde_table frames = horde_crowd_get_table(renderer->crowd, HORDE_TABLE_FRAMES);
+    horde_table sprites = horde_crowd_get_table(renderer->crowd, HORDE_TABLE_SPRITE_TEXELS);
+    uint32_t first = 0;
+    pack_tables(renderer, HORDE_BUFFER_FRAMES, &frames, 1, &first);
+    pack_tables(renderer, HORDE_BUFFER_SPRITES, &sprites, 1, &first);
+    queue_small_tables(renderer);
     queue(renderer, HORDE_UPLOAD_CREATE, HORDE_BUFFER_VERTICES, info->vertices, 0,
           info->vertex_count * sizeof *info->vertices);
     queue(renderer, HORDE_UPLOAD_CREATE, HORDE_BUFFER_INDICES, renderer->info.indices, 0,

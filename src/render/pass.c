@@ -54,6 +54,7 @@ static void write_constants(horde_renderer *renderer, const horde_draw_list *lis
         .layer_shift = renderer->buffers[HORDE_BUFFER_CROWD].layer_shift,
         .skin = renderer->skin_first,
         .sprite_tiles = renderer->tiles_first,
+        .masks = renderer->masks_first,
         .sprite_level = HORDE_NONE,
         .layers = frustum->layers,
     };

@@ -52,6 +52,13 @@ typedef struct horde_gpu_buffer {
     uint64_t last_use;
 } horde_gpu_buffer;
 
+/* As horde_mask.glsl reads it. */
+typedef struct horde_gpu_mask {
+    uint32_t frames, weights; /* texels into the asset's buffer */
+    float radius;
+    uint32_t unused;
+} horde_gpu_mask;
+
 struct horde_renderer {
     horde_renderer_desc desc;
     horde_memory memory;
@@ -63,7 +70,8 @@ struct horde_renderer {
     uint64_t list_uses;
     horde_region regions[HORDE_CHANGING_TABLES];
     horde_cursor cursors[HORDE_CHANGING_TABLES];
-    uint32_t skin_first, tiles_first; /* texels into the asset's buffer */
+    uint32_t skin_first, tiles_first, masks_first; /* texels into the asset's buffer */
+    horde_gpu_mask masks[HORDE_MAX_MASKS];
 
     /* The uploads under way: a queue, which is refilled with the changes of each table in `tables_to_send`. */
     horde_upload queue[HORDE_UPLOAD_QUEUE];

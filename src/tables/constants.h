@@ -33,7 +33,7 @@ typedef struct horde_constants {
     uint32_t threshold_count, sprite_level;
     float thresholds[16], planes[10][4];
     uint32_t layers;
-    uint32_t parents, unused[2]; /* more tables, as in row 8 */
+    uint32_t parents, masks, unused; /* more tables, as in rows 8 and 9 */
 } horde_constants;
 
 _Static_assert(sizeof(horde_list_constants) == HORDE_CONSTANT_ROWS * 16 && sizeof(horde_constants) == 32 * 16,

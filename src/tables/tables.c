@@ -95,8 +95,8 @@ const char *horde_tables_validate(const horde_tables *tables) {
         const horde_record *record = &tables->records.items[slot];
         uint32_t flags = record->source_and_flags;
         alive += horde_record_alive(record);
-        HORDE_INVARIANT(horde_record_alive(record) || flags == 0);
-        HORDE_INVARIANT(!flags || (flags & (HORDE_RECORD_MOVING | HORDE_RECORD_STYLED)) == derived_flags(record));
+        HORDE_INVARIANT(!horde_record_alive(record) ||
+                        (flags & (HORDE_RECORD_MOVING | HORDE_RECORD_STYLED)) == derived_flags(record));
         HORDE_INVARIANT(horde_record_source(record) <
                         (flags & HORDE_RECORD_FADING ? tables->fades.count : tables->clocks.count));
     }

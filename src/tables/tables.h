@@ -5,6 +5,7 @@
 
 #include "asset/asset.h"
 #include "tables/changes.h"
+#include "tables/mask_row.h"
 #include "tables/parents.h"
 
 /* A side stream is one more texel for each instance. It takes no memory until it is enabled, and starts as zeros. */
@@ -13,6 +14,7 @@ typedef enum horde_stream_kind {
     HORDE_STREAM_LOOK,
     HORDE_STREAM_DYES,
     HORDE_STREAM_ANCHORS,
+    HORDE_STREAM_MASK,
     HORDE_STREAM_COUNT
 } horde_stream_kind;
 
@@ -106,6 +108,20 @@ static inline void horde_record_position(const horde_tables *tables, const horde
     }
 }
 
+static inline horde_mask_row horde_read_mask_row(const horde_tables *tables, uint32_t slot) {
+    horde_mask_row row = {0};
+    if (slot < tables->streams[HORDE_STREAM_MASK].rows.count) {
+        memcpy(&row, &tables->streams[HORDE_STREAM_MASK].rows.items[slot], sizeof row);
+    }
+    return row;
+}
+
+/* Of the sphere about the origin that holds the instance's mask with any clips and aim; 0 if it uses none. */
+static inline float horde_mask_radius(const horde_tables *tables, uint32_t slot) {
+    horde_mask_row row = horde_read_mask_row(tables, slot);
+    return horde_is_masked(&row) ? tables->asset->contents.masks[horde_row_mask(&row) - 1].radius : 0;
+}
+
 /* Of the sphere about that position that holds every clip the instance is showing. */
 static inline float horde_record_radius(const horde_tables *tables, const horde_record *record) {
     const horde_clip *clips = tables->asset->clips;
@@ -114,6 +130,7 @@ static inline float horde_record_radius(const horde_tables *tables, const horde_
     for (int index = 0; fade && index < 2; index++) {
         radius = horde_max(radius, clips[horde_track_clip(fade->outgoing[index].track)].radius);
     }
+    radius = horde_max(radius, horde_mask_radius(tables, (uint32_t)(record - tables->records.items)));
     return horde_record_scale(record) * (radius + horde_record_anchor(tables, record).reach);
 }
 

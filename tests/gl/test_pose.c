@@ -1,5 +1,6 @@
 /* The shaders' vertices, captured by transform feedback, against the CPU's. */
 #include "gl/canvas.h"
+#include "support/mask_play.h"
 
 typedef struct captured {
     float position[3], normal[3], tint[3], previous[3];
@@ -63,11 +64,11 @@ static void assert_agrees(probe *self, uint32_t instance, horde_id id) {
     }
 }
 
-static void play_at_random(horde_store store) {
+static void play_at_random(horde_store store, bool masks) {
     enum {
         COUNT = 60
     };
-    probe self = probe_create(&(puppet_desc){.store = store});
+    probe self = probe_create(&(puppet_desc){.store = store, .mask_count = masks ? 2 : 0});
     horde_crowd *crowd = self.scene.crowd;
     test_random random = {store};
     horde_id ids[COUNT];
@@ -77,6 +78,9 @@ static void play_at_random(horde_store store) {
     for (int round = 0; round < 40; round++) {
         for (int change = 0; change < COUNT / 2; change++) {
             play_one(crowd, ids[random_below(&random, COUNT)], random_play(&random));
+            if (masks) {
+                change_mask_at_random(crowd, ids[random_below(&random, COUNT)], &random);
+            }
         }
         set_one(crowd, ids[random_below(&random, COUNT)], HORDE_SPEED, (float[]){random_between(&random, -2, 2)});
         assert_ok(horde_crowd_set_clip_speed(crowd, random_below(&random, 4), random_between(&random, -1, 2), &error));
@@ -91,12 +95,41 @@ static void play_at_random(horde_store store) {
 
 static void vertices_agree_through_random_play(void **state) {
     (void)state;
-    play_at_random(HORDE_STORE_VERTICES);
+    play_at_random(HORDE_STORE_VERTICES, false);
 }
 
 static void bones_agree_through_random_play(void **state) {
     (void)state;
-    play_at_random(HORDE_STORE_BONES);
+    play_at_random(HORDE_STORE_BONES, false);
+}
+
+static void masks_agree_through_random_play(void **state) {
+    (void)state;
+    play_at_random(HORDE_STORE_VERTICES, true);
+    play_at_random(HORDE_STORE_BONES, true);
+}
+
+static void normals_turn_with_the_aim(void **state) {
+    (void)state;
+    for (horde_store store = HORDE_STORE_VERTICES; store <= HORDE_STORE_BONES; store++) {
+        puppet_desc model = {.store = store, .mask_count = 1};
+        puppet *rest = puppet_create(&model);
+        probe self = probe_create(&model);
+        horde_id id = spawn_one(self.scene.crowd, (horde_spawn_desc){.play.clip = PUPPET_STILL});
+        play_one(self.scene.crowd, id, (horde_play_desc){.clip = PUPPET_WALK, .phase = 0.25F, .mask = PUPPET_UPPER});
+        set_one(self.scene.crowd, id, HORDE_AIM, (float[]){(float)M_PI / 2, 0});
+        capture(&self, 0, 0);
+        for (uint32_t i = 0; i < self.vertex_count; i++) {
+            float normal[3];
+            puppet_normal((puppet_pose){.lean = 0.5}, rest->rest[i], normal);
+            float turned[3] = {normal[2], normal[1], -normal[0]};
+            for (int axis = 0; axis < 3 && fabsf(rest->rest[i][1] - 1) > 0.4F; axis++) {
+                assert_near(self.vertices[i].normal[axis], rest->rest[i][1] > 1 ? turned[axis] : normal[axis], 0.05);
+            }
+        }
+        probe_destroy(&self);
+        puppet_destroy(rest);
+    }
 }
 
 static void normals_stay_square_to_stretched_mirrored_surfaces(void **state) {
@@ -184,6 +217,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(vertices_agree_through_random_play),
         cmocka_unit_test(bones_agree_through_random_play),
+        cmocka_unit_test(masks_agree_through_random_play),
+        cmocka_unit_test(normals_turn_with_the_aim),
         cmocka_unit_test(normals_stay_square_to_stretched_mirrored_surfaces),
         cmocka_unit_test(previous_positions_are_last_frames),
         cmocka_unit_test(walking_ten_kilometres_out_is_smooth),

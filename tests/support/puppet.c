@@ -12,12 +12,14 @@ puppet *puppet_create(const puppet_desc *desc) {
     puppet *model = puppet_allocate(1, sizeof *model);
     puppet_build_mesh(model, &full);
     puppet_build_clips(model, &full);
+    puppet_build_masks(model, &full);
     return model;
 }
 
 void puppet_destroy(puppet *model) {
-    void *arrays[] = {model->rest,     model->clips,   model->keys,          model->frames, model->skin,
-                      model->vertices, model->indices, model->socket_frames, model->text,   model};
+    void *arrays[] = {model->rest, model->clips,       model->keys,         model->frames,
+                      model->skin, model->vertices,    model->indices,      model->socket_frames,
+                      model->text, model->mask_frames, model->mask_weights, model};
     for (size_t i = 0; i < sizeof arrays / sizeof arrays[0]; i++) {
         free(arrays[i]);
     }

@@ -28,6 +28,13 @@ enum {
 /* How far a decoded position may be from the formula. */
 #define PUPPET_TOLERANCE 1e-4
 
+/* The joint of the mask "upper" is at Y = 1, and slides and squashes. That of "top" is at 1.5, and leans too. */
+enum {
+    PUPPET_UPPER = 1,
+    PUPPET_TOP = 2,
+    PUPPET_MASK_RADIUS = 12
+};
+
 typedef struct puppet_desc {
     horde_store store;   /* default: vertices */
     uint32_t sides;      /* default 4; more make the column round */
@@ -35,6 +42,8 @@ typedef struct puppet_desc {
     uint32_t clip_count; /* default PUPPET_CLIP_COUNT; further clips repeat those, named "walk6", "run7" and so on */
     uint32_t first_clip; /* the clips' order is rotated to start with this one */
     float stretch;       /* multiplies durations and marker times; default 1 */
+    uint32_t mask_count; /* up to 2; default none */
+    uint32_t first_mask; /* 1 starts with "top" */
 } puppet_desc;
 
 /* Contents that a test may change before it opens them. */
@@ -55,6 +64,10 @@ typedef struct puppet {
     uint32_t socket_name;
     horde_affine *socket_frames;
     char *text;
+    horde_file_name mask_names[2];
+    horde_file_mask masks[2];
+    horde_affine *mask_frames;
+    horde_mask_weight *mask_weights;
 } puppet;
 
 /* All of these fail the test rather than return NULL, save where they take an error. `desc` may be NULL. */

@@ -7,6 +7,7 @@
 
 void puppet_build_mesh(puppet *model, const puppet_desc *desc);
 void puppet_build_clips(puppet *model, const puppet_desc *desc);
+void puppet_build_masks(puppet *model, const puppet_desc *desc);
 
 static inline void *puppet_allocate(size_t count, size_t size) {
     void *memory = calloc(count + 1, size);

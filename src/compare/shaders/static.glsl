@@ -1,6 +1,8 @@
 // Follows horde_pose.glsl, and replaces its pose with the asset's first frame.
 horde_pose static_pose(uint instance, uint vertex) {
     horde_source source = horde_read_source(vertex);
-    return horde_place_sample(horde_read_instance(instance), horde_read_between(uvec2(0u), 0.0, source), source);
+    vec3 position, normal;
+    horde_resolve(horde_read_between(uvec2(0u), 0.0, source), source, position, normal);
+    return horde_place_vertex(horde_read_instance(instance), position, normal);
 }
 #define horde_pose_vertex static_pose

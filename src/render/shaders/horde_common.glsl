@@ -105,6 +105,8 @@ ivec3 horde_wrap(uint index, uint layer_shift) {
 #define HORDE_LOOK_STREAM HORDE_RENDERER_ROW(9).w
 #define HORDE_DYES_STREAM HORDE_RENDERER_ROW(10).x
 #define HORDE_ANCHOR_STREAM HORDE_RENDERER_ROW(10).y
+#define HORDE_MASK_STREAM HORDE_RENDERER_ROW(10).z
+#define HORDE_MASKS HORDE_RENDERER_ROW(31).z // where they start in the asset's buffer
 #define HORDE_VIEW_PROJECTION mat4(HORDE_FLOAT_ROW(11), HORDE_FLOAT_ROW(12), HORDE_FLOAT_ROW(13), HORDE_FLOAT_ROW(14))
 
 // Texel `index` of each table.

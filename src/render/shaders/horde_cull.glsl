@@ -26,6 +26,10 @@ float horde_largest_scale(horde_instance instance) {
 // Of the sphere about the instance's position that holds every clip it is showing, before its scale.
 float horde_instance_radius(horde_instance instance) {
     float reach = uintBitsToFloat(instance.anchor.y);
+    uvec4 mask_row = horde_read_mask_row(instance.index);
+    if (horde_is_masked(mask_row)) {
+        return uintBitsToFloat(horde_read_mask(mask_row).z) + reach;
+    }
     if (!instance.fading) {
         return horde_track_radius(instance.source) + reach;
     }

@@ -15,6 +15,7 @@ struct horde_pose {
 };
 
 struct horde_instance {
+    uint index;
     vec3 position, velocity, scale, tint;
     vec4 rotation;
     uvec3 stored; // the rotation and the tint, still packed
@@ -38,6 +39,7 @@ horde_instance horde_read_record(uint index) {
     uvec4 place = HORDE_LOAD_INSTANCE(index * 4u);
     uvec4 play = HORDE_LOAD_INSTANCE(index * 4u + 1u);
     horde_instance instance;
+    instance.index = index;
     instance.position = uintBitsToFloat(place.xyz) - HORDE_ORIGIN;
     instance.velocity = vec3(0.0);
     instance.scale = vec3(uintBitsToFloat(place.w));
@@ -156,14 +158,16 @@ float horde_find_frames(uvec4 clock, uint phase, out uvec2 frames) {
 
 // What an animated vertex is in every frame. It is read before the instance, so that the two waits overlap.
 struct horde_source {
-    uint first;
+    uint vertex, first;
     uvec4 rest, influences;
 };
 
 horde_source horde_read_source(uint vertex) {
     uint first = vertex * (HORDE_INFLUENCE_GROUPS + 1u);
-    return horde_source(first, HORDE_LOAD_SKIN(first), HORDE_LOAD_SKIN(first + 1u));
+    return horde_source(vertex, first, HORDE_LOAD_SKIN(first), HORDE_LOAD_SKIN(first + 1u));
 }
+
+#define horde_source_vertex(source) (source).vertex
 
 horde_sample horde_read_joint(uint first) {
     return mat3x4(uintBitsToFloat(HORDE_LOAD_FRAME(first)),
@@ -208,6 +212,7 @@ void horde_resolve(horde_sample rows, horde_source source, out vec3 position, ou
 #define horde_sample highp mat2x3
 #define horde_source highp uint
 #define horde_read_source(vertex) (vertex)
+#define horde_source_vertex(source) (source)
 
 horde_sample horde_read_frame(uint frame, uint vertex) {
     uvec2 stored = HORDE_LOAD_FRAME(frame * HORDE_FRAME_STRIDE + vertex).xy;
@@ -229,7 +234,7 @@ void horde_resolve(horde_sample sum, uint vertex, out vec3 position, out vec3 no
 // ---- Poses ----
 
 // The frames that an instance shows, which are the same for all of its vertices. The last two clips fade out.
-struct horde_clips {
+struct horde_blend {
     uvec2 frames, frames_1, frames_2;
     vec3 blends, weights; // each clip's: of its second frame, and of the clip in the pose
     bool fading;
@@ -243,8 +248,8 @@ float horde_find_outgoing(uint texel, bool previous, out uvec2 frames) {
 }
 
 // With `previous`, as they were before the last advance.
-horde_clips horde_find_clips(horde_instance instance, bool previous) {
-    horde_clips clips = horde_clips(uvec2(0u), uvec2(0u), uvec2(0u), vec3(0.0), vec3(1.0, 0.0, 0.0), instance.fading);
+horde_blend horde_find_blend(horde_instance instance, bool previous) {
+    horde_blend clips = horde_blend(uvec2(0u), uvec2(0u), uvec2(0u), vec3(0.0), vec3(1.0, 0.0, 0.0), instance.fading);
     uvec4 fade = uvec4(instance.source);
     if (instance.fading) {
         fade = HORDE_LOAD_FADE(instance.source * 3u);
@@ -262,7 +267,7 @@ horde_clips horde_find_clips(horde_instance instance, bool previous) {
     return clips;
 }
 
-horde_sample horde_blend_clips(horde_clips clips, horde_source vertex) {
+horde_sample horde_blend_clips(horde_blend clips, horde_source vertex) {
     horde_sample sum = horde_read_between(clips.frames, clips.blends.x, vertex);
     if (clips.fading) {
         sum = sum * clips.weights.x + horde_read_between(clips.frames_1, clips.blends.y, vertex) * clips.weights.y;
@@ -273,9 +278,42 @@ horde_sample horde_blend_clips(horde_clips clips, horde_source vertex) {
     return sum;
 }
 
-horde_pose horde_place_sample(horde_instance placed, horde_sample sum, horde_source source) {
-    vec3 position, normal;
-    horde_resolve(sum, source, position, normal);
+#include "horde_mask.glsl"
+
+struct horde_clips {
+    horde_blend body;
+    horde_masking masking;
+};
+
+horde_clips horde_find_clips(horde_instance instance, bool previous) {
+    uvec4 row = horde_read_mask_row(instance.index);
+    uint overlay = (row.x >> 3) - 1u;
+    horde_blend body, last;
+    // The instance, and then its overlay. With a second copy of the lookup, llvmpipe takes minutes to compile this.
+    for (;;) {
+        last = horde_find_blend(instance, previous);
+        if (row.x < 8u || instance.index != overlay) {
+            body = last;
+        }
+        if (row.x < 8u || instance.index == overlay) {
+            break;
+        }
+        instance = horde_read_record(overlay);
+    }
+    return horde_clips(body, horde_find_masking(row, body, last));
+}
+
+// In the asset's space.
+void horde_animate(horde_clips clips, horde_source source, out vec3 position, out vec3 normal) {
+    vec2 weights = horde_mask_weights(clips.masking, horde_source_vertex(source));
+    position = normal = vec3(0.0);
+    if (weights.x < 1.0) {
+        horde_resolve(horde_blend_clips(clips.body, source), source, position, normal);
+    }
+    horde_mask_vertex(clips.masking, weights, source, position, normal);
+}
+
+horde_pose horde_place_vertex(horde_instance placed, vec3 position, vec3 normal) {
     if (HORDE_IS_ATTACHED(placed)) {
         normal.z -= placed.shear.y * normal.y;
         normal.x -= dot(placed.shear.xz, normal.yz);
@@ -289,7 +327,9 @@ horde_pose horde_place_sample(horde_instance placed, horde_sample sum, horde_sou
 }
 
 horde_pose horde_pose_source(horde_instance placed, horde_clips clips, horde_source source) {
-    return horde_place_sample(placed, horde_blend_clips(clips, source), source);
+    vec3 position, normal;
+    horde_animate(clips, source, position, normal);
+    return horde_place_vertex(placed, position, normal);
 }
 
 // `instance` comes from the draw list. `vertex` is a drawn vertex's `animated`, or an index from a depth list.
@@ -306,7 +346,7 @@ vec3 horde_previous_position(uint instance, uint vertex) {
     horde_follow_parents(placed, true);
     vec3 position, normal;
     horde_source source = horde_read_source(vertex);
-    horde_resolve(horde_blend_clips(horde_find_clips(placed, true), source), source, position, normal);
+    horde_animate(horde_find_clips(placed, true), source, position, normal);
     return horde_to_world(placed, position) - placed.velocity * HORDE_LAST_STEP;
 }
 
