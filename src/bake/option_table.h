@@ -51,7 +51,6 @@ typedef struct horde_flag {
     const char *argument;
     horde_flag_group group;
     const char *help;
-    bool splits_from_left; /* of two values, the second may hold the separator, and not the first */
 } horde_flag;
 
 typedef struct horde_option {
@@ -66,7 +65,8 @@ typedef struct horde_option {
     horde_flag flag;
     uint32_t item_size; /* above 0 for a list, whose field is a pointer followed by a size_t count */
     bool flag_sets_false;
-    bool may_be_blank; /* within a flag's argument */
+    bool may_be_blank;     /* within a flag's argument */
+    bool splits_from_left; /* of its flag's two values, the second may hold the separator, and not the first */
 } horde_option;
 
 #define FIELD(type, member)                                                                                            \
@@ -145,8 +145,8 @@ static const horde_option horde_bake_options[] = {
               "Dye the regions that an image marks: red is slot 1, green 2, blue 3 and alpha 4"}},
     {"variants", HORDE_OPTION_RECORD, "a variant", LIST(settings, extras.variants, horde_bake_variant),
      .fields = horde_variant_options,
-     .flag = {"variant", "NAME=IMAGE", HORDE_FLAGS_VARIETY, "Add a look in which an image replaces the main texture",
-              .splits_from_left = true}},
+     .flag = {"variant", "NAME=IMAGE", HORDE_FLAGS_VARIETY, "Add a look in which an image replaces the main texture"},
+     .splits_from_left = true},
     {NULL, HORDE_OPTION_RECORD, LIST(settings, extras.variants, horde_bake_variant), .fields = horde_variant_of_values,
      .flag = {"variant-of", "MESH_OR_MATERIAL=NAME=IMAGE", HORDE_FLAGS_VARIETY,
               "The same, for the texture of one mesh or material"}},

@@ -75,7 +75,8 @@ void bake_options_keep_clip(bake_options *options, const char *clip) {
 
 /* Splits an argument at the separators of the flag's pattern, such as CLIP=FROM:TO. Most split from the right, so
  * that the first value, which is a name, may hold separators itself. */
-static void split(struct argp_state *state, const horde_flag *flag, const char *argument, const char **values) {
+static void split(struct argp_state *state, const horde_option *option, const char *argument, const char **values) {
+    const horde_flag *flag = &option->flag;
     char *text = memcpy(allocate(state->input, strlen(argument) + 1), argument, strlen(argument) + 1);
     char separators[MAX_VALUES];
     int count = 0;
@@ -83,7 +84,7 @@ static void split(struct argp_state *state, const horde_flag *flag, const char *
         separators[count++] = *at;
     }
     for (; count > 0; count--) {
-        char *at = (flag->splits_from_left ? strchr : strrchr)(text, separators[count - 1]);
+        char *at = (option->splits_from_left ? strchr : strrchr)(text, separators[count - 1]);
         if (!at) {
             argp_error(state, "expected --%s %s", flag->name, flag->argument);
             return;
@@ -143,7 +144,7 @@ static void parse_flag(struct argp_state *state, bake_options *options, int row,
     const horde_option *option = option_at(row);
     const char *values[MAX_VALUES + 1] = {0};
     if (argument) {
-        split(state, &option->flag, argument, values);
+        split(state, option, argument, values);
     }
     if (row >= CLIP_ROWS) {
         fill(state, &option->flag, option, (char *)options, values);
