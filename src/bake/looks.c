@@ -209,7 +209,7 @@ static uint32_t copy_material(chooser *self, uint32_t mesh) {
     for (size_t variant = 0; variant < count; variant++) {
         shared_flags |= material_in(self, mesh, variant).flags & (HORDE_MATERIAL_DOUBLE_SIDED | HORDE_MATERIAL_MASKED);
     }
-    copy result;
+    copy result = {0};
     bool varies = horde_takes_dye(&self->dyeings[mesh]);
     for (size_t variant = 0; variant < HORDE_MAX_VARIANTS; variant++) {
         if (variant >= count) {

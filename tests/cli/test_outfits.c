@@ -31,7 +31,8 @@ static void info_lists_the_names_that_flags_take(void **state) {
     program_expect(0, "info", "a.horde", "--json");
     assert_json(json_object_get(program_json(), "texture_bytes"), "84"); /* 4x4, 2x2 and 1x1 */
 
-    program_expect(0, "info", SOURCE_DIR "/tests/releases/1.0/bones.horde", "--json");
+    const char *released = SOURCE_DIR "/tests/releases/1.0/bones.horde";
+    program_expect(0, "info", released, "--json");
     assert_json(json_object_get(program_json(), "meshes"), "[]");
 }
 
