@@ -52,6 +52,13 @@ typedef struct horde_bake_variant {
     uint64_t reserved[4];
 } horde_bake_variant;
 
+/* Lets a second clip play on all that hangs from a joint. Of entries with the same name, the last wins. */
+typedef struct horde_bake_mask {
+    const char *name;
+    const char *joint; /* it stays with the clip below, and is the pivot of an aim */
+    uint64_t reserved[4];
+} horde_bake_mask;
+
 /* More options of a bake, which horde_bake_desc has no room for. */
 typedef struct horde_bake_extras {
     horde_names pieces; /* meshes that each instance wears or not, by mesh or node name */
@@ -60,7 +67,9 @@ typedef struct horde_bake_extras {
     const horde_bake_variant *variants;
     size_t variant_count;
     bool no_variety; /* every piece is always worn; dyes and variants are left out, even the model's own */
-    uint64_t reserved[47];
+    const horde_bake_mask *masks;
+    size_t mask_count;
+    uint64_t reserved[45];
 } horde_bake_extras;
 
 typedef enum horde_bake_message {

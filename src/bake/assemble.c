@@ -78,6 +78,7 @@ static horde_status serialize_and_check(const horde_job *job, horde_contents *co
 static horde_status assemble(horde_baker *baker, horde_store store, horde_list *text, horde_contents *contents) {
     HORDE_TRY(store_named(baker, horde_store_rounding(baker, store), text, contents));
     HORDE_TRY_IN_ZONE(bake_store_frames, horde_store_frames(baker, store, contents));
+    HORDE_TRY(horde_store_masks(baker, horde_store_rounding(baker, store), contents));
     HORDE_TRY_IN_ZONE(bake_levels, horde_store_geometry(baker, contents));
     horde_job_progress(baker->job, 0.95F);
     HORDE_TRY_IN_ZONE(bake_serialize, serialize_and_check(baker->job, contents, &baker->asset));

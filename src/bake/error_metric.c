@@ -8,6 +8,8 @@
 
 /* The assumed length of an object held in a socket, as a fraction of the mesh's size. */
 #define SOCKET_REACH 0.25F
+/* The same for the part of another clip's pose that a mask's joint carries. */
+#define MASK_REACH 0.5F
 
 enum {
     LANES = 8
@@ -58,7 +60,7 @@ static void add_block(horde_error_metric *metric, const test_point *test_points,
     horde_list_add(&metric->blocks, &added, 1);
 }
 
-static void add_socket(horde_error_metric *metric, uint32_t joint) {
+static void add_socket(horde_error_metric *metric, uint32_t joint, float reach) {
     const horde_skinned_mesh *skin = metric->skin;
     horde_influence whole = {joint, 1};
     test_point test_points[6];
@@ -66,7 +68,7 @@ static void add_socket(horde_error_metric *metric, uint32_t joint) {
         float scale = glm_vec3_norm(skin->rest_pose + (size_t)joint * HORDE_MATRIX_FLOATS + i / 2 * 4);
         test_points[i] = (test_point){&whole, 1, {0}};
         test_points[i].position[i / 2] =
-            (i % 2 ? 1.0F : -1.0F) * SOCKET_REACH * skin->size / (scale > skin->scale * 1e-4F ? scale : skin->scale);
+            (i % 2 ? 1.0F : -1.0F) * reach * skin->size / (scale > skin->scale * 1e-4F ? scale : skin->scale);
     }
     add_block(metric, test_points, 6);
 }
@@ -104,8 +106,8 @@ horde_status horde_error_metric_init(horde_job *job, const horde_skinned_mesh *s
         }
         add_block(metric, test_points + first, end - first);
     }
-    for (uint32_t i = 0; i < skin->socket_count; i++) {
-        add_socket(metric, skin->joint_count + i);
+    for (uint32_t i = 0; i < skin->socket_count + skin->masks.count; i++) {
+        add_socket(metric, skin->joint_count + i, i < skin->socket_count ? SOCKET_REACH : MASK_REACH);
     }
     metric->steps += HORDE_STEPS_PER_NODE + skin->joints.count * 4 + metric->block_weights.count / 2;
     bool failed = metric->blocks.failed || metric->block_weights.failed || metric->morphed.failed;

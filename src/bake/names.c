@@ -51,6 +51,7 @@ horde_status horde_store_name_list(const horde_baker *baker, horde_list *text, h
     namer self = {text, HORDE_LIST_OF(horde_file_name)};
     add_names(&self, HORDE_NAME_PIECE, looks->pieces);
     add_names(&self, HORDE_NAME_VARIANT, looks->variants);
+    add_names(&self, HORDE_NAME_MASK, baker->skin.masks);
     for (uint32_t i = 0; i < rig->mesh_count; i++) {
         add_name(&self, HORDE_NAME_MESH, looks->kept[i] ? horde_mesh_name(rig, &rig->meshes[i]) : "");
     }

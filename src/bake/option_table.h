@@ -111,6 +111,12 @@ static const horde_option horde_variant_options[] = {
     {0},
 };
 
+static const horde_option horde_mask_options[] = {
+    {"name", HORDE_OPTION_NEW_NAME, "the name of a mask", FIELD(mask, name)},
+    {"joint", HORDE_OPTION_NAME, FIELD(mask, joint)},
+    {0},
+};
+
 /* The same records, in the order that a second flag fills them. */
 static const horde_option horde_dye_mask_values[] = {
     {NULL, HORDE_OPTION_NAME, FIELD(dye, target)},
@@ -152,6 +158,9 @@ static const horde_option horde_bake_options[] = {
               "The same, for the texture of one mesh or material"}},
     {"no_variety", HORDE_OPTION_BOOL, FIELD(settings, extras.no_variety),
      .flag = {"no-variety", NULL, HORDE_FLAGS_OTHER, "Bake one look: all pieces worn, and no dyes or variants"}},
+    {"masks", HORDE_OPTION_RECORD, "a mask", LIST(settings, extras.masks, horde_bake_mask),
+     .fields = horde_mask_options,
+     .flag = {"mask", "NAME=JOINT", HORDE_FLAGS_VARIETY, "Let a second clip play above a joint"}},
     {"height", HORDE_OPTION_POSITIVE, "the height", FIELD(settings, desc.height), .range = {1e-6, 1e6},
      .flag = {"height", "METRES", HORDE_FLAGS_QUALITY, "Scale the model so that its rest pose is this tall"}},
     {"tolerance", HORDE_OPTION_POSITIVE, "the tolerance", FIELD(settings, desc.tolerance), .range = {0.01, 100},

@@ -68,6 +68,16 @@ static horde_status check_extras(const horde_bake_extras *extras, horde_error *e
             return BAD_OPTION(error, "variant '%s' lacks its image", variant->name);
         }
     }
+    for (size_t i = 0; i < extras->mask_count; i++) {
+        const horde_bake_mask *mask = &extras->masks[i];
+        HORDE_TRY(HORDE_CHECK_RESERVED(mask, "horde_bake_mask", error));
+        if (!mask->joint || !*mask->joint) {
+            return BAD_OPTION(error, "mask '%s' lacks its joint", mask->name);
+        }
+        if (strcmp(mask->name, "body") == 0) {
+            return BAD_OPTION(error, "a mask cannot be called 'body', which means the whole body");
+        }
+    }
     return HORDE_OK;
 }
 

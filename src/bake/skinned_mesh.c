@@ -62,19 +62,26 @@ static uint32_t find_node(const horde_rig *rig, const char *name) {
     return HORDE_NONE;
 }
 
-static horde_status add_sockets(horde_job *job, horde_skinned_mesh *skin) {
+/* A joint whose matrix is that of the node itself. */
+static horde_status find_joint(horde_job *job, const char *name, const char *purpose, horde_rig_joint *joint) {
     const horde_rig *rig = &job->rig;
+    *joint = (horde_rig_joint){find_node(rig, name), {[0] = 1, [5] = 1, [10] = 1, [15] = 1}};
+    if (joint->node != HORDE_NONE) {
+        return HORDE_OK;
+    }
+    horde_name_list list = {0};
+    for (uint32_t i = 0; i < rig->node_count; i++) {
+        horde_name_list_add(&list, rig->nodes[i].name);
+    }
+    return HORDE_JOB_FAIL(job, HORDE_ERROR_ARGUMENT, "there is no joint '%s' for a %s; the nodes are %s", name, purpose,
+                          list.length ? list.text : "unnamed");
+}
+
+static horde_status add_sockets(horde_job *job, horde_skinned_mesh *skin) {
     for (size_t n = 0; n < job->desc.sockets.count; n++) {
         const char *name = job->desc.sockets.names[n];
-        horde_rig_joint socket = {find_node(rig, name), {[0] = 1, [5] = 1, [10] = 1, [15] = 1}};
-        if (socket.node == HORDE_NONE) {
-            horde_name_list list = {0};
-            for (uint32_t i = 0; i < rig->node_count; i++) {
-                horde_name_list_add(&list, rig->nodes[i].name);
-            }
-            return HORDE_JOB_FAIL(job, HORDE_ERROR_ARGUMENT, "there is no joint '%s' for a socket; the nodes are %s",
-                                  name, list.length ? list.text : "unnamed");
-        }
+        horde_rig_joint socket;
+        HORDE_TRY(find_joint(job, name, "socket", &socket));
         bool repeated = false;
         for (size_t earlier = 0; earlier < n; earlier++) {
             repeated |= strcmp(job->desc.sockets.names[earlier], name) == 0;
@@ -82,6 +89,31 @@ static horde_status add_sockets(horde_job *job, horde_skinned_mesh *skin) {
         horde_list_add(&skin->joints, &socket, repeated ? 0 : 1);
     }
     skin->socket_count = (uint32_t)skin->joints.count - skin->joint_count;
+    return skin->joints.failed ? HORDE_JOB_OUT_OF_MEMORY(job) : HORDE_OK;
+}
+
+static horde_status add_masks(horde_job *job, horde_skinned_mesh *skin) {
+    horde_rig_joint joints[HORDE_MAX_MASKS];
+    const char **names = horde_job_allocate(job, HORDE_MAX_MASKS, sizeof *names);
+    size_t count = 0;
+    if (!names) {
+        return HORDE_JOB_OUT_OF_MEMORY(job);
+    }
+    for (size_t n = 0; n < job->extras.mask_count; n++) {
+        const horde_bake_mask *mask = &job->extras.masks[n];
+        size_t index = 0;
+        while (index < count && strcmp(names[index], mask->name) != 0) {
+            index++;
+        }
+        if (index == HORDE_MAX_MASKS) {
+            return HORDE_JOB_FAIL(job, HORDE_ERROR_LIMIT, "an asset has at most %d masks", HORDE_MAX_MASKS);
+        }
+        names[index] = mask->name;
+        count += index == count;
+        HORDE_TRY(find_joint(job, mask->joint, "mask", &joints[index]));
+    }
+    skin->masks = (horde_names){names, count};
+    horde_list_add(&skin->joints, joints, count);
     return skin->joints.failed ? HORDE_JOB_OUT_OF_MEMORY(job) : HORDE_OK;
 }
 
@@ -167,6 +199,7 @@ horde_status horde_skinned_mesh_build(horde_job *job, const horde_baked_clips *c
                                  .scale = 1};
     HORDE_TRY(weld_chosen_meshes(job, clips, looks, skin));
     HORDE_TRY(add_sockets(job, skin));
+    HORDE_TRY(add_masks(job, skin));
     skin->moves_joint = horde_job_allocate(job, job->rig.node_count, sizeof(bool));
     skin->rest_pose = horde_job_allocate(job, horde_pose_floats(skin), sizeof(float));
     if (!skin->moves_joint || !skin->rest_pose) {

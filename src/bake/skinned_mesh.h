@@ -1,6 +1,6 @@
 /* The selected meshes welded into one, with the joints and morph targets that deform it.
  *
- * A pose is an array of floats: a 4x4 matrix for each joint, then one for each socket, then the animated morph
+ * A pose is an array of floats: a 4x4 matrix for each joint, then one for each socket and mask, then the animated morph
  * weights. Skinning is linear in the matrices, so interpolating two poses gives what the runtime shows between two
  * frames, whether it stores vertices or bones. */
 #ifndef HORDE_BAKE_SKINNED_MESH_H
@@ -44,11 +44,12 @@ typedef struct horde_skinned_mesh {
     const horde_rig *rig;
     horde_work_limit *work_limit;
     uint64_t steps_to_skin; /* the work of skinning every animated vertex once */
-    horde_list joints;      /* horde_rig_joint: `joint_count` that move points, then the sockets */
+    horde_list joints;      /* horde_rig_joint: `joint_count` that move points, then the sockets, then the masks' */
     horde_list weights;     /* uint32_t: for each weight of a pose, its place in horde_rig.weights */
     horde_list influences, morphs, points, animated;
     horde_list vertices, indices, materials, pieces; /* as in horde_mesh */
     uint32_t joint_count, socket_count;
+    horde_names masks;
     const char *morphed_mesh, *morphing_clip; /* for messages: one mesh and clip with animated morphs, or NULL */
     bool *moves_joint;                        /* for each node: it is a joint or socket, or above one */
 
@@ -58,7 +59,7 @@ typedef struct horde_skinned_mesh {
     float *rest_pose;
 } horde_skinned_mesh;
 
-/* Welds the meshes that are kept, adds the sockets and measures the rest pose. Free it even on failure. */
+/* Welds the meshes that are kept, adds the sockets and masks, and measures the rest pose. Free it even on failure. */
 horde_status horde_skinned_mesh_build(horde_job *job, const horde_baked_clips *clips, const horde_looks *looks,
                                       horde_skinned_mesh *skin);
 void horde_skinned_mesh_free(horde_skinned_mesh *skin);

@@ -43,6 +43,11 @@ float horde_store_rounding(const horde_baker *baker, horde_store store);
 horde_status horde_assemble(horde_baker *baker, horde_store store);
 /* Fills in `info`, `frames`, `skin` and `socket_frames`. The caller frees `frames`; the job owns the rest. */
 horde_status horde_store_frames(const horde_baker *baker, horde_store store, horde_contents *contents);
+/* Writes `count` joints of every pose, from `first` on. */
+void horde_copy_matrices(const horde_frames *frames, uint32_t first, uint32_t count, horde_affine *out);
+/* Fills in the masks, their frames and their weights, after horde_store_frames. The job owns the memory. */
+horde_status horde_store_masks(const horde_baker *baker, float rounding, horde_contents *contents);
+uint64_t horde_mask_bytes(const horde_baker *baker);
 /* Fills in the levels and their parts, after horde_store_frames, and calls horde_store_materials. The job owns the
  * memory, here and below. */
 horde_status horde_store_geometry(const horde_baker *baker, horde_contents *contents);

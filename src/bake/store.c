@@ -23,11 +23,15 @@ static size_t skin_stride(const horde_skinned_mesh *skin) {
     return sizeof(horde_skin_vertex) + influence_groups(skin) * sizeof(horde_influences);
 }
 
-uint64_t horde_store_bytes(const horde_baker *baker, horde_store store) {
+static uint64_t pose_bytes(const horde_baker *baker, horde_store store) {
     uint64_t frame_count = horde_frame_count(&baker->frames);
     return store == HORDE_STORE_BONES ? frame_count * baker->skin.joint_count * sizeof(horde_affine) +
                                             (uint64_t)baker->skin.animated.count * skin_stride(&baker->skin)
                                       : frame_count * baker->skin.animated.count * sizeof(horde_packed_vertex);
+}
+
+uint64_t horde_store_bytes(const horde_baker *baker, horde_store store) {
+    return pose_bytes(baker, store) + horde_mask_bytes(baker);
 }
 
 float horde_store_rounding(const horde_baker *baker, horde_store store) {
@@ -94,14 +98,14 @@ static horde_status store_vertices(const horde_baker *baker, horde_contents *con
         contents->info.position_step[axis] =
             (baker->frames.bounds.max[axis] - baker->frames.bounds.min[axis]) / UINT16_MAX;
     }
-    contents->frame_bytes = (size_t)horde_store_bytes(baker, HORDE_STORE_VERTICES);
+    contents->frame_bytes = (size_t)pose_bytes(baker, HORDE_STORE_VERTICES);
     packer self = {&baker->skin, &baker->frames.track, &contents->info, malloc(contents->frame_bytes)};
     contents->frames = self.out;
     size_t tiles = tile_rows(&contents->info) * ((baker->skin.animated.count + TILE_VERTICES - 1) / TILE_VERTICES);
     return self.out ? horde_job_run(baker->job, tiles, pack_tile, &self, 0.8F) : HORDE_JOB_OUT_OF_MEMORY(baker->job);
 }
 
-static void copy_matrices(const horde_frames *frames, uint32_t first, uint32_t count, horde_affine *out) {
+void horde_copy_matrices(const horde_frames *frames, uint32_t first, uint32_t count, horde_affine *out) {
     for (size_t i = 0; i < (size_t)horde_frame_count(frames) * count; i++) {
         const float *matrix = horde_track_pose(&frames->track, i / count) + (first + i % count) * HORDE_MATRIX_FLOATS;
         for (int k = 0; k < 12; k++) {
@@ -144,7 +148,7 @@ static horde_status store_bones(const horde_baker *baker, horde_contents *conten
     if (!matrices || !records) {
         return HORDE_JOB_OUT_OF_MEMORY(baker->job);
     }
-    copy_matrices(&baker->frames, 0, baker->skin.joint_count, matrices);
+    horde_copy_matrices(&baker->frames, 0, baker->skin.joint_count, matrices);
     for (size_t i = 0; i < baker->skin.animated.count; i++) {
         const horde_animated_vertex *animated = (const horde_animated_vertex *)baker->skin.animated.items + i;
         const horde_point *point = (const horde_point *)baker->skin.points.items + animated->point;
@@ -167,7 +171,7 @@ horde_status horde_store_frames(const horde_baker *baker, horde_store store, hor
     if (!sockets) {
         return HORDE_JOB_OUT_OF_MEMORY(baker->job);
     }
-    copy_matrices(&baker->frames, baker->skin.joint_count, baker->skin.socket_count, sockets);
+    horde_copy_matrices(&baker->frames, baker->skin.joint_count, baker->skin.socket_count, sockets);
     contents->socket_frames = sockets;
     return store == HORDE_STORE_BONES ? store_bones(baker, contents) : store_vertices(baker, contents);
 }

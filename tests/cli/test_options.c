@@ -29,6 +29,8 @@ static const sample samples[] = {
      .lua = "variants = {{name = 'old', image = 'a=b.png'}}"},
     {"--variant-of=twin=old=a.png", "\"variants\": [{\"name\": \"old\", \"image\": \"a.png\", \"target\": \"twin\"}]",
      .lua = "variants = {{name = 'old', image = 'a.png', target = 'twin'}}"},
+    {"--mask=upper=joint1", "\"masks\": [{\"name\": \"upper\", \"joint\": \"joint1\"}]",
+     .lua = "masks = {{name = 'upper', joint = 'joint1'}}"},
     {"--no-variety", "\"no_variety\": true", "no_variety = true", .has_no_effect = true},
     {"--height=1.8", "\"height\": 1.8", .lua = "height = 1.8"},
     {"--tolerance=0.3", "\"tolerance\": 0.3", .lua = "tolerance = 0.3"},
