@@ -1,6 +1,5 @@
 #include "cli/outfit.h"
 
-#include "asset/asset.h"
 #include "base/error.h"
 
 #include <stdlib.h>
@@ -56,15 +55,17 @@ static horde_status find(const horde_asset *asset, const char *path, horde_name_
 /* Copies the worn parts, with indices that count from the level's first vertex. */
 static void add_parts(outfit *self, const horde_asset_info *info, const horde_level *level, uint64_t pieces,
                       uint32_t variant) {
+    const uint32_t *materials = variant ? info->variant_materials + (size_t)(variant - 1) * info->material_count : NULL;
     for (uint32_t i = level->first_part; i < level->first_part + level->part_count; i++) {
         const horde_part *part = &info->parts[i];
-        if (!horde_wears(pieces, horde_part_piece(info, i))) {
+        uint32_t piece = info->part_pieces ? info->part_pieces[i] : HORDE_NONE;
+        if (piece != HORDE_NONE && !(pieces >> piece & 1)) {
             continue;
         }
         uint32_t first = self->level.triangle_count * 3;
-        self->part_pieces[self->level.part_count] = horde_part_piece(info, i);
+        self->part_pieces[self->level.part_count] = piece;
         self->parts[self->level.part_count++] =
-            (horde_part){horde_variant_material(info, variant, part->material), part->index_count, first, HORDE_NONE};
+            (horde_part){materials ? materials[part->material] : part->material, part->index_count, first, HORDE_NONE};
         for (uint32_t k = 0; k < part->index_count; k++) {
             self->indices[first + k] = info->indices[part->first_index + k] - level->first_vertex;
         }
