@@ -30,6 +30,7 @@
 ---@field pieces? string|string[]
 ---@field dyes? horde.BakeDye[]
 ---@field variants? horde.BakeVariant[]
+---@field masks? { name: string, joint: string }[]
 ---@field no_variety? boolean
 ---@field height? number
 ---@field tolerance? number Percent.
