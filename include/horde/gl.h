@@ -26,10 +26,18 @@ typedef struct horde_gl_desc {
     uint32_t first_texture_unit; /* units below it are left to the host */
     /* GLSL that defines `vec4 horde_shade(horde_surface surface)`, in place of the built-in sun and sky. */
     const char *shade_source;
-    /* Called with each colour program bound, before it draws, for the host to set the uniforms of `shade_source`. */
+    /* Called with each program bound that has either source, before it draws, for the host to set their uniforms. */
     void (*set_uniforms)(void *user, uint32_t program);
     void *user;
-    uint64_t reserved[4];
+    /* GLSL that defines `bool horde_discard(horde_surface surface)`, which cuts holes in every pass, shadows included.
+     * It comes before `shade_source`, which can use what it declares. */
+    const char *discard_source;
+    /* It is asked only about instances on these layers; default: all. The compute path leaves those to the hardware. */
+    uint32_t discard_layers;
+    /* Colour passes also write draw buffer 1: how far each pixel's surface has moved since before the last advance, in
+     * viewports. It doubles the crowd's memory on the GPU. */
+    bool motion_vectors;
+    uint64_t reserved[2];
 } horde_gl_desc;
 
 typedef struct horde_gl_light {
@@ -54,7 +62,8 @@ typedef struct horde_gl_pass {
      * multisampled. */
     uint32_t occluders;
     uint32_t reserved_word;
-    uint64_t reserved[3];
+    const horde_camera *previous_camera; /* the last frame's, for motion vectors; NULL if it has not moved */
+    uint64_t reserved[2];
 } horde_gl_pass;
 
 typedef struct horde_gl_stats {

@@ -511,6 +511,9 @@ HORDE_API horde_status horde_crowd_socket_many(horde_crowd *crowd, const horde_i
 /* Writes the world position of each animated vertex: three floats each. */
 HORDE_API horde_status horde_crowd_pose(horde_crowd *crowd, horde_id id, float *positions, horde_error *error);
 
+/* The box around the instance's posed triangles in the world, without the pieces that it does not wear. */
+HORDE_API horde_status horde_crowd_bounds(horde_crowd *crowd, horde_id id, horde_bounds *bounds, horde_error *error);
+
 /* Leaves instances out of a query. It must not change the crowd. */
 typedef struct horde_filter {
     bool (*accept)(void *context, horde_id id, uint64_t user);
@@ -538,6 +541,36 @@ HORDE_API horde_status horde_crowd_nearest(horde_crowd *crowd, const float cente
 HORDE_API horde_status horde_crowd_pick(horde_crowd *crowd, const float origin[3], const float direction[3],
                                         float max_distance, const horde_filter *filter, horde_hit *hit,
                                         horde_error *error);
+
+typedef enum horde_query_shape {
+    HORDE_QUERY_SPHERE = 0, /* `point` and `distance` */
+    HORDE_QUERY_RAY = 1,    /* `point`, `direction` and `distance` */
+    HORDE_QUERY_BOX = 2,    /* `box` */
+    HORDE_QUERY_FRUSTUM = 3 /* `camera` and `rectangle` */
+} horde_query_shape;
+
+/* Any query, those above included. None finds a hidden instance. */
+typedef struct horde_query_desc {
+    horde_query_shape shape;
+    uint32_t layers; /* it finds the instances that are on any of these; default: the camera's, or all */
+    horde_filter filter;
+    float point[3], direction[3], distance;
+    horde_bounds box;
+    const struct horde_camera *camera;
+    /* Two opposite corners, as x, y, x, y, from -1 to 1 across the view and upwards; all zero: the whole view. */
+    float rectangle[4];
+    /* A box or a frustum finds those whose position is inside. With this, it finds those with any posed triangle
+     * inside, and has to pose all that stand near its sides. */
+    bool touching;
+    uint64_t reserved[4];
+} horde_query_desc;
+
+/* All in a sphere, a box or a frustum, as horde_crowd_within gives them. */
+HORDE_API horde_status horde_crowd_find_all(horde_crowd *crowd, const horde_query_desc *desc, horde_id *ids,
+                                            size_t capacity, size_t *count, horde_error *error);
+/* The nearest in a sphere, or the first along a ray. */
+HORDE_API horde_status horde_crowd_find_first(horde_crowd *crowd, const horde_query_desc *desc, horde_hit *hit,
+                                              horde_error *error);
 
 /* ---- Views and draw lists ---- */
 
@@ -583,10 +616,12 @@ typedef struct horde_batch {
     uint32_t first, count; /* in horde_draw_list.entries */
     uint32_t drawn;        /* characters: `count`, except in groups */
     uint32_t mirrored;     /* 1: front faces are clockwise */
-    uint32_t reserved[3];
+    uint32_t reserved[1];
+    uint64_t triangles;
 } horde_batch;
 
 enum {
+    HORDE_MAX_BATCHES = 35, /* in a list */
     HORDE_GROUP_SIZE = 32,
     HORDE_CONSTANT_ROWS = 8
 };
@@ -603,6 +638,10 @@ typedef struct horde_draw_list {
     uint32_t view, version;
     uint32_t asset_version;                     /* the crowd's, when this was culled */
     uint32_t constants[HORDE_CONSTANT_ROWS][4]; /* the shaders' `uvec4 horde_constants[]` */
+    /* NULL unless the asset has pieces or variants. `entries` then goes on to list each batch of meshes again, by key:
+     * (piece + 1) * variant_count + variant, where the body's piece is -1. This has a row for each batch, of where each
+     * key's entries start, and then where the last ends. */
+    const uint32_t *look_starts;
 } horde_draw_list;
 
 HORDE_API horde_view *horde_view_create(horde_crowd *crowd, horde_error *error);

@@ -27,6 +27,8 @@ typedef struct horde_renderer_desc {
     bool moves;
     /* Changes up to this many bytes apart are joined into one upload, for an API whose calls are slow. */
     uint32_t merge_gap;
+    uint32_t shader;         /* any of HORDE_SHADER_IDENTITY, _DISCARD, _MOTION and _HISTORY */
+    uint32_t discard_layers; /* only instances on these are put to `horde_discard`; default: all */
     uint64_t reserved[4];
 } horde_renderer_desc;
 
@@ -52,7 +54,12 @@ enum {
     /* These are in all of a crowd's shaders, from when it first uses the feature. */
     HORDE_SHADER_MASKS = 1 << 13,
     HORDE_SHADER_ATTACHMENTS = 1 << 14,
-    HORDE_SHADER_LOOKS = 1 << 15 /* pieces, variants or layers */
+    HORDE_SHADER_LOOKS = 1 << 15, /* pieces, variants or layers */
+    /* These are the back end's to ask for, and cannot be specialization constants. */
+    HORDE_SHADER_IDENTITY = 1 << 16, /* fills in a horde_surface's `uv`, `material`, `instance` and `custom` */
+    HORDE_SHADER_DISCARD = 1 << 17,  /* every pass calls the host's `bool horde_discard(horde_surface)` */
+    HORDE_SHADER_MOTION = 1 << 18,   /* colour passes write motion vectors to output 1; implies the next */
+    HORDE_SHADER_HISTORY = 1 << 19   /* the GPU also keeps last frame's crowd, which doubles its memory and uploads */
 };
 
 /* An image, and how to sample it. The back end makes its mipmaps. */
@@ -85,6 +92,8 @@ HORDE_API horde_renderer *horde_renderer_create(horde_crowd *crowd, const horde_
                                                 horde_error *error);
 /* This alone may be called after the crowd has been destroyed. */
 HORDE_API void horde_renderer_destroy(horde_renderer *renderer);
+/* Adds HORDE_SHADER_HISTORY, from the next upload on. */
+HORDE_API void horde_renderer_keep_history(horde_renderer *renderer);
 /* The pointer is good for the renderer's life. */
 HORDE_API const horde_renderer_info *horde_renderer_get_info(const horde_renderer *renderer);
 
@@ -154,11 +163,12 @@ typedef struct horde_pass_desc {
     bool linear_output; /* the target converts to sRGB itself, or is not for display */
     bool flip_winding;  /* the picture is mirrored on its way to the target */
     horde_light light;
+    const horde_camera *previous_camera; /* for motion vectors; NULL if it has not moved */
     uint64_t reserved[4];
 } horde_pass_desc;
 
 enum {
-    HORDE_DRAW_TEXTURES = 3, /* base, normal and emissive */
+    HORDE_DRAW_TEXTURES = 4, /* base, normal, emissive and dye */
     HORDE_MATERIAL_ROWS = 8,
     HORDE_LIGHTING_ROWS = 10
 };
@@ -230,8 +240,6 @@ typedef struct horde_compute_desc {
 } horde_compute_desc;
 
 enum {
-    HORDE_COMPUTE_BINS = 66,
-    HORDE_COMPUTE_SPRITE_BIN = 64,
     HORDE_COMPUTE_LIST_ROWS = 256 /* in a layer of the list, as a texture */
 };
 
@@ -240,15 +248,15 @@ typedef struct horde_compute_state {
     /* The indirect dispatches of HORDE_KERNEL_MESHES, of _SPRITES, and of _SURFACES and _KEYS; and the indirect draw
      * of the triangle that covers the viewport. */
     uint32_t mesh_groups[4], sprite_groups[4], pixel_groups[4], pixel_draw[4];
-    uint32_t draw_count, keeps_levels, unused[2];
-    /* Instances by bin: 4 * level + 2 * mirrored, or the sprites' bin; and one more for those that compute draws. */
-    uint32_t counts[68];
-    uint32_t working[200];
+    uint32_t draw_count, keeps_levels, working[270];
 } horde_compute_state;
 
 typedef struct horde_compute_pass {
     const uint32_t *clusters; /* the mesh, as the kernels read it; it changes only with the asset */
     uint32_t cluster_bytes;
+    /* HORDE_KERNEL_SURFACES runs once for each set of HORDE_DRAW_TEXTURES, with its number as `horde_texture_set`. */
+    const uint32_t *texture_sets;
+    uint32_t texture_set_count;
     const horde_compute_state *state; /* to upload before each pass */
     uint32_t state_bytes;
     const uint32_t *constants; /* `uvec4 horde_compute[]` */
@@ -259,13 +267,14 @@ typedef struct horde_compute_pass {
     bool rasterises; /* if not, skip the kernels after HORDE_KERNEL_LIST, and the draw that covers the viewport */
 } horde_compute_pass;
 
-/* Follows horde_renderer_pass, for the same list. The pass's draws then get their instance counts on the GPU. */
+/* Follows horde_renderer_pass, for the same list. The pass's draws then get their instance counts on the GPU, and
+ * each needs its number in the pass as `horde_draw_index`. */
 HORDE_API const horde_compute_pass *horde_renderer_compute_pass(horde_renderer *renderer, const horde_draw_list *list,
                                                                 const horde_compute_desc *desc, horde_error *error);
 
-static inline uint32_t horde_draw_bin(const horde_draw *draw) {
-    return draw->material == HORDE_NONE ? HORDE_COMPUTE_SPRITE_BIN + 0U : 4 * draw->level + 2U * draw->mirrored;
-}
+/* Fills in each of a list's batches' `drawn` and `triangles`, from the state as one of its passes left it. */
+HORDE_API void horde_renderer_count_batches(const horde_renderer *renderer, const horde_compute_state *state,
+                                            horde_batch *batches, uint32_t batch_count);
 
 /* ---- Shaders ---- */
 

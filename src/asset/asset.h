@@ -96,6 +96,28 @@ static inline uint32_t horde_variant_material(const horde_asset_info *info, uint
     return variant ? info->variant_materials[(size_t)(variant - 1) * info->material_count + material] : material;
 }
 
+/* The keys of horde_draw_list.look_starts; 0 without pieces and variants. */
+static inline uint32_t horde_look_keys(const horde_asset_info *info) {
+    return info->piece_count || info->variant_count > 1 ? (info->piece_count + 1) * info->variant_count : 0;
+}
+
+static inline uint32_t horde_first_look_key(const horde_asset_info *info, uint32_t part) {
+    return (horde_part_piece(info, part) + 1) * info->variant_count;
+}
+
+/* At one level, from how many instances have each key. */
+static inline uint64_t horde_count_triangles(const horde_asset_info *info, uint32_t level, const uint32_t *counts) {
+    const horde_level *mesh = &info->levels[level];
+    uint64_t triangles = 0;
+    for (uint32_t part = mesh->first_part; part < mesh->first_part + mesh->part_count; part++) {
+        for (uint32_t variant = 0; variant < info->variant_count; variant++) {
+            triangles +=
+                (uint64_t)counts[horde_first_look_key(info, part) + variant] * (info->parts[part].index_count / 3);
+        }
+    }
+    return triangles;
+}
+
 /* The phase nearest to a time, clamped to the clip. */
 static inline horde_phase horde_phase_at(double seconds, double duration) {
     double scaled = duration > 0 ? seconds / duration * 4294967296.0 + 0.5 : 0;

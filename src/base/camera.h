@@ -44,6 +44,17 @@ static inline float horde_quotient_or_zero(float dividend, float divisor) {
     return divisor != 0 ? dividend / divisor : 0;
 }
 
+/* A weighted sum of two rows, scaled to a normal of unit length; or all zero if it has none. */
+static inline void horde_make_plane(float plane[4], const float a[4], float of_a, const float b[4], float of_b) {
+    for (int i = 0; i < 4; i++) {
+        plane[i] = of_a * a[i] + of_b * b[i];
+    }
+    float length = horde_length(plane);
+    for (int i = 0; i < 4; i++) {
+        plane[i] = horde_quotient_or_zero(plane[i], length);
+    }
+}
+
 static inline void horde_where_planes_meet(const float a[4], const float b[4], const float c[4], float point[3]) {
     float bc[3], ca[3], ab[3];
     horde_cross(b, c, bc);

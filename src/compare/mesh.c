@@ -113,7 +113,8 @@ void horde_mesh_destroy(horde_mesh *mesh) {
 
 horde_mesh_part horde_mesh_bind_part(const horde_mesh *mesh, uint32_t number, const horde_camera *camera,
                                      const horde_gl_pass *pass) {
-    static const char *const samplers[] = {"horde_base_texture", "horde_normal_texture", "horde_emissive_texture"};
+    static const char *const samplers[] = {"horde_base_texture", "horde_normal_texture", "horde_emissive_texture",
+                                           "horde_dye_texture"};
     const horde_draw *draw = &mesh->draws[2 * (size_t)number + pass->depth_only];
     GLuint program = mesh->programs[draw->program];
     glUseProgram(program);

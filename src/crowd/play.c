@@ -135,6 +135,7 @@ horde_status horde_crowd_advance(horde_crowd *crowd, double seconds, horde_error
         HORDE_TRY(horde_playback_update(&crowd->playback, error));
     }
     horde_advance_clocks(&crowd->playback, step);
+    crowd->tables.advances++;
     return HORDE_OK;
 }
 

@@ -98,7 +98,7 @@ static void set_scale(horde_record *record, const float scale[3]) {
 }
 
 static void set_tint(horde_record *record, const float tint[3]) {
-    record->tint = 0;
+    record->tint &= ~(uint32_t)HORDE_TINT_MASK;
     for (int channel = 0; channel < 3; channel++) {
         record->tint |= (uint32_t)lrintf(sqrtf(tint[channel]) * HORDE_TINT_ONE) << 10 * channel;
     }

@@ -13,7 +13,8 @@ horde_status horde_gl_read_batches(horde_gl *gl, const horde_draw_list *list, ho
     while (view < gl->compute.views + HORDE_GL_VIEWS && view->view != list->view) {
         view++;
     }
-    if (list->crowd != gl->crowd || view == gl->compute.views + HORDE_GL_VIEWS) {
+    if (list->crowd != gl->crowd || list->asset_version != gl->compute.asset_version ||
+        list->asset_version != gl->info->asset_version || view == gl->compute.views + HORDE_GL_VIEWS) {
         return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT,
                           "this renderer has not drawn the list's view on the compute path");
     }
@@ -25,13 +26,12 @@ horde_status horde_gl_read_batches(horde_gl *gl, const horde_draw_list *list, ho
     glGenBuffers(1, &copy);
     glBindBuffer(GL_COPY_READ_BUFFER, view->state.name);
     glBindBuffer(GL_COPY_WRITE_BUFFER, copy);
-    glBufferData(GL_COPY_WRITE_BUFFER, sizeof(horde_compute_state), NULL, GL_STREAM_READ);
-    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0, sizeof(horde_compute_state));
-    const horde_compute_state *state = glMapBufferRange(GL_COPY_WRITE_BUFFER, 0, sizeof *state, GL_MAP_READ_BIT);
-    for (horde_batch *batch = batches; state && batch < batches + list->batch_count; batch++) {
-        uint32_t bin = batch->level == HORDE_LEVEL_SPRITE_GROUPS ? HORDE_COMPUTE_SPRITE_BIN
-                                                                 : 4 * batch->level + 2 * batch->mirrored;
-        batch->drawn = state->counts[bin] + state->counts[bin + 1];
+    glBufferData(GL_COPY_WRITE_BUFFER, (GLsizeiptr)view->state.bytes, NULL, GL_STREAM_READ);
+    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, 0, 0, (GLsizeiptr)view->state.bytes);
+    const horde_compute_state *state =
+        glMapBufferRange(GL_COPY_WRITE_BUFFER, 0, (GLsizeiptr)view->state.bytes, GL_MAP_READ_BIT);
+    if (state) {
+        horde_renderer_count_batches(gl->renderer, state, batches, list->batch_count);
     }
     glDeleteBuffers(1, &copy);
     glBindBuffer(GL_COPY_READ_BUFFER, (GLuint)host_buffers[0]);

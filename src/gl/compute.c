@@ -64,21 +64,13 @@ static void rasterise(horde_gl *gl, const horde_gl_job *job, bool second_pass) {
 }
 
 static void resolve_surfaces(horde_gl *gl, const horde_gl_job *job) {
-    const horde_draw *draws = job->pass->draws;
     HORDE_ZONE_BEGIN(compute_surfaces);
     GLuint program = use_kernel(gl, job, HORDE_KERNEL_SURFACES);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, gl->asset->buffers[HORDE_BUFFER_VERTICES]);
-    for (const horde_draw *draw = draws; draw < draws + job->pass->draw_count; draw++) {
-        const horde_draw *first = draws;
-        while (first->material != draw->material) {
-            first++;
-        }
-        if (first == draw && draw->material != HORDE_NONE && !(draw->shader & HORDE_SHADER_MASKED)) {
-            horde_gl_use_material(gl, &gl->compute.kernels[HORDE_KERNEL_SURFACES], draw);
-            glUniform1i(glGetUniformLocation(program, "horde_material_shader"), (GLint)draw->shader);
-            glUniform1ui(glGetUniformLocation(program, "horde_material_index"), draw->material);
-            glDispatchComputeIndirect(offsetof(horde_compute_state, pixel_groups));
-        }
+    for (uint32_t set = 0; set < job->compute->texture_set_count; set++) {
+        horde_gl_use_textures(gl, &job->compute->texture_sets[(size_t)set * HORDE_DRAW_TEXTURES]);
+        glUniform1ui(glGetUniformLocation(program, "horde_texture_set"), set);
+        glDispatchComputeIndirect(offsetof(horde_compute_state, pixel_groups));
     }
     glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
     HORDE_ZONE_END(compute_surfaces);
@@ -98,7 +90,8 @@ static horde_status reserve_pixels(horde_gl *gl, const horde_gl_job *job, const 
     uint64_t bytes = sizeof(uint32_t) * desc->width * desc->height;
     bool shades = !job->how->depth_only, is_new = bytes > compute->pixels.bytes;
     HORDE_TRY(horde_gl_reserve_texture(gl, HORDE_UNIT_KEYS, GL_R32UI, desc->width, desc->height, 1, error));
-    HORDE_TRY(horde_gl_reserve_texture(gl, HORDE_UNIT_SURFACES, GL_RGBA32UI, shades ? desc->width : 1,
+    HORDE_TRY(horde_gl_reserve_texture(gl, HORDE_UNIT_SURFACES, GL_RGBA32UI,
+                                       shades ? desc->width * horde_gl_surface_texels(gl) : 1,
                                        shades ? desc->height : 1, 1, error));
     HORDE_TRY(horde_gl_reserve_buffer(&compute->pixels, 3, bytes, error));
     if (is_new) {

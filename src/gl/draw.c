@@ -7,7 +7,8 @@ static const horde_gl_pass default_pass = {0};
 
 static horde_pass_desc describe_pass(const horde_gl_pass *pass) {
     horde_pass_desc desc = {pass->depth_only, pass->linear_output, pass->flip_winding,
-                            .light.shadow_camera = pass->light.shadow_texture ? pass->light.shadow_camera : NULL};
+                            .light.shadow_camera = pass->light.shadow_texture ? pass->light.shadow_camera : NULL,
+                            .previous_camera = pass->previous_camera};
     _Static_assert(offsetof(horde_light, fog_density) == offsetof(horde_gl_light, fog_density), "they start alike");
     memcpy(&desc.light, &pass->light, offsetof(horde_light, fog_density) + sizeof(float));
     return desc;
@@ -24,16 +25,15 @@ void horde_gl_use_program(const horde_gl_program *program, const horde_gl_job *j
     }
 }
 
-void horde_gl_use_material(const horde_gl *gl, const horde_gl_program *program, const horde_draw *draw) {
-    glUniform4fv(program->material, HORDE_MATERIAL_ROWS, draw->material_rows[0]);
+void horde_gl_use_textures(const horde_gl *gl, const uint32_t *textures) {
     for (uint32_t role = 0; role < HORDE_DRAW_TEXTURES; role++) {
-        horde_gl_bind_texture(gl, HORDE_UNIT_MATERIAL + role, GL_TEXTURE_2D, gl->asset->textures[draw->textures[role]]);
+        horde_gl_bind_texture(gl, HORDE_UNIT_MATERIAL + role, GL_TEXTURE_2D, gl->asset->textures[textures[role]]);
     }
 }
 
 static void use_shading_program(const horde_gl *gl, const horde_gl_program *program, const horde_gl_job *job) {
     horde_gl_use_program(program, job);
-    if (gl->desc.set_uniforms && !job->how->depth_only) {
+    if (gl->desc.set_uniforms && (!job->how->depth_only || gl->desc.discard_source)) {
         gl->desc.set_uniforms(gl->desc.user, program->name);
     }
     glBindVertexArray(gl->vertex_array);
@@ -47,14 +47,22 @@ static void issue_draws(horde_gl *gl, const horde_gl_job *job) {
     for (uint32_t index = 0; index < pass->draw_count; index++) {
         const horde_draw *draw = &pass->draws[index];
         const horde_gl_program *program = &gl->programs[job->compute != NULL][draw->program];
-        if (index == 0 || draw->shader != draw[-1].shader) {
+        bool first = index == 0, new_program = first || draw->shader != draw[-1].shader;
+        if (new_program) {
             use_shading_program(gl, program, job);
         }
-        horde_gl_use_material(gl, program, draw);
-        (draw->cull_back ? glEnable : glDisable)(GL_CULL_FACE);
-        glFrontFace(draw->clockwise ? GL_CW : GL_CCW);
+        if (first || memcmp(draw->textures, draw[-1].textures, sizeof draw->textures) != 0) {
+            horde_gl_use_textures(gl, draw->textures);
+        }
+        if (new_program || draw->material != draw[-1].material) {
+            glUniform4fv(program->material, HORDE_MATERIAL_ROWS, draw->material_rows[0]);
+        }
+        if (new_program || draw->cull_back != draw[-1].cull_back || draw->clockwise != draw[-1].clockwise) {
+            (draw->cull_back ? glEnable : glDisable)(GL_CULL_FACE);
+            glFrontFace(draw->clockwise ? GL_CW : GL_CCW);
+        }
         if (job->compute) {
-            glUniform1ui(program->bin, horde_draw_bin(draw));
+            glUniform1ui(program->draw_index, index);
             glDrawElementsIndirect(GL_TRIANGLES, index_type,
                                    horde_gl_offset(sizeof(horde_compute_state) + index * sizeof(uint32_t[6])));
             continue;
@@ -145,7 +153,12 @@ const char *horde_gl_source(const char *name) {
 
 horde_status horde_gl_bind_pose(horde_gl *gl, const horde_draw_list *list, uint32_t program, horde_error *error) {
     const horde_pass *pass = NULL;
+    GLint history = glGetUniformLocation(program, "horde_has_history");
+    if (gl && history >= 0) {
+        horde_renderer_keep_history(gl->renderer);
+    }
     HORDE_TRY(prepare(gl, list, &default_pass, &pass, error));
+    glUniform1i(history, GL_TRUE);
     horde_gl_set_data_units(gl, program);
     glUniform4uiv(glGetUniformLocation(program, "horde_constants"), (GLsizei)pass->constant_rows, pass->uniforms);
     return HORDE_OK;

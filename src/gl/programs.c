@@ -46,12 +46,14 @@ static horde_status compile_stages(const horde_gl *gl, GLuint program, const cha
     /* Each #line makes the compiler's messages count lines as the host's source does. */
     const char *fragment[] = {version,
                               defines,
-                              "#define HORDE_FRAGMENT\n#define HORDE_CUSTOM_SHADE\n#line 1\n",
+                              shade == gl->desc.shade_source ? "#define HORDE_CUSTOM_SHADE\n" : "",
+                              "#define HORDE_FRAGMENT\n#define HORDE_RENDERER\n#line 1\n",
                               top,
                               "\n",
                               undo,
                               precision,
                               horde_shader_source("horde_light.glsl"),
+                              horde_shader_source("horde_look.glsl"),
                               "#line 1\n",
                               rest,
                               "\n",
@@ -100,16 +102,16 @@ void horde_gl_set_data_units(const horde_gl *gl, GLuint program) {
 static horde_status make_program(const horde_gl *gl, horde_gl_program *program, uint32_t shader, const char *more,
                                  horde_error *error) {
     static const char *const samplers[] = {"horde_base_texture", "horde_normal_texture", "horde_emissive_texture",
-                                           "horde_shadow_map",   "horde_list",           "horde_surfaces",
-                                           "horde_keys",         "horde_occluders"};
+                                           "horde_dye_texture",  "horde_shadow_map",     "horde_list",
+                                           "horde_surfaces",     "horde_keys",           "horde_occluders"};
     if (program->name && program->shader == shader) {
         return HORDE_OK;
     }
     char defines[128];
     snprintf(defines, sizeof defines, "#define HORDE_SHADER %u\n%s", (unsigned)shader, more);
-    bool kernel = strstr(more, "HORDE_KERNEL"), shades = !kernel && !(shader & HORDE_SHADER_DEPTH);
+    bool kernel = strstr(more, "HORDE_KERNEL"), shades = gl->desc.shade_source && !(shader & HORDE_SHADER_DEPTH);
     GLuint name = 0;
-    HORDE_TRY(horde_gl_link(gl, &name, defines, shades ? gl->desc.shade_source : NULL,
+    HORDE_TRY(horde_gl_link(gl, &name, defines, shades ? gl->desc.shade_source : gl->desc.discard_source,
                             horde_shader_source(kernel ? "horde_compute.glsl" : "horde_draw.glsl"), error));
     glDeleteProgram(program->name);
     *program = (horde_gl_program){name,
@@ -118,7 +120,7 @@ static horde_status make_program(const horde_gl *gl, horde_gl_program *program, 
                                   glGetUniformLocation(name, "horde_lighting"),
                                   glGetUniformLocation(name, "horde_material"),
                                   glGetUniformLocation(name, "horde_compute"),
-                                  glGetUniformLocation(name, "horde_bin")};
+                                  glGetUniformLocation(name, "horde_draw_index")};
     horde_gl_set_data_units(gl, name);
     for (uint32_t unit = HORDE_UNIT_MATERIAL; unit <= HORDE_UNIT_OCCLUDERS; unit++) {
         glUniform1i(glGetUniformLocation(name, samplers[unit - HORDE_UNIT_MATERIAL]),

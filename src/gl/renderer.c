@@ -8,9 +8,7 @@ void horde_gl_abandon(horde_gl *gl) {
     horde_host host = gl->desc.host;
     horde_gl_drop_asset(gl, false);
     horde_renderer_destroy(gl->renderer);
-    if (gl->desc.shade_source) {
-        horde_free(&host, (void *)gl->desc.shade_source, strlen(gl->desc.shade_source) + 1, 1);
-    }
+    horde_free(&host, gl->sources, gl->source_bytes, 1);
     horde_free(&host, gl, 1, sizeof *gl);
 }
 
@@ -39,6 +37,38 @@ static bool has(const horde_gl *gl, int version, const char *desktop_extension, 
                        : epoxy_has_gl_extension(es_extension);
 }
 
+static uint32_t shader_bits(const horde_gl_desc *desc) {
+    static const char *const fields[] = {"uv", "material", "instance", "custom"};
+    uint32_t bits = (desc->discard_source ? HORDE_SHADER_DISCARD | HORDE_SHADER_IDENTITY : 0) |
+                    (desc->motion_vectors ? HORDE_SHADER_MOTION : 0);
+    /* Shading that names none of these fields does not pay for them. */
+    for (size_t index = 0; desc->shade_source && index < sizeof fields / sizeof *fields; index++) {
+        for (const char *at = desc->shade_source; (at = strstr(at, fields[index])); at++) {
+            bits |= at[strlen(fields[index])] != 'e' ? HORDE_SHADER_IDENTITY : 0; /* not "uvec" */
+        }
+    }
+    return bits;
+}
+
+/* Leaves `discard_source` as a copy, and `shade_source` as a copy of both. */
+static bool copy_sources(horde_gl *gl) {
+    static const char between[] = "\n#line 1\n";
+    horde_gl_desc *desc = &gl->desc;
+    const char *discard = desc->discard_source ? desc->discard_source : "";
+    const char *shade = desc->shade_source ? desc->shade_source : "";
+    size_t first = strlen(discard) + 1, size = 2 * first + sizeof between + strlen(shade);
+    gl->sources = horde_allocate(&desc->host, size, 1);
+    if (!gl->sources) {
+        return false;
+    }
+    gl->source_bytes = size;
+    memcpy(gl->sources, discard, first);
+    snprintf(gl->sources + first, size - first, "%s%s%s", discard, *discard ? between : "", shade);
+    desc->discard_source = desc->discard_source ? gl->sources : NULL;
+    desc->shade_source = desc->shade_source ? gl->sources + first : NULL;
+    return true;
+}
+
 static horde_status set_up(horde_gl *gl, const horde_gl_desc *desc, horde_error *error) {
     gl->depth_clamp = has(gl, 32, "GL_ARB_depth_clamp", "GL_EXT_depth_clamp");
     gl->clip_control = has(gl, 45, "GL_ARB_clip_control", "GL_EXT_clip_control");
@@ -50,13 +80,14 @@ static horde_status set_up(horde_gl *gl, const horde_gl_desc *desc, horde_error 
     if (gl->desktop || epoxy_has_gl_extension("GL_EXT_clip_cull_distance")) {
         glGetIntegerv(GL_MAX_CLIP_DISTANCES, &gl->clip_distances);
     }
-    size_t size = desc->shade_source ? strlen(desc->shade_source) + 1 : 0;
-    char *shade = size ? horde_allocate(&desc->host, size, 1) : NULL;
-    gl->desc.shade_source = shade ? memcpy(shade, desc->shade_source, size) : NULL;
     horde_gl_find_support(gl);
-    horde_renderer_desc renderer = {.host = desc->host, .textures = true, .moves = true};
+    horde_renderer_desc renderer = {.host = desc->host,
+                                    .textures = true,
+                                    .moves = true,
+                                    .shader = shader_bits(desc),
+                                    .discard_layers = desc->discard_layers};
     gl->renderer = horde_renderer_create(gl->crowd, &renderer, NULL);
-    if (!gl->renderer || (size && !shade)) {
+    if (!gl->renderer || !copy_sources(gl)) {
         return HORDE_OUT_OF_MEMORY(error);
     }
     gl->info = horde_renderer_get_info(gl->renderer);

@@ -45,7 +45,7 @@ typedef struct horde_gl_asset {
 typedef struct horde_gl_program {
     GLuint name;
     uint32_t shader;
-    GLint constants, lighting, material, compute, bin;
+    GLint constants, lighting, material, compute, draw_index;
 } horde_gl_program;
 
 typedef struct horde_gl_storage {
@@ -118,7 +118,9 @@ typedef struct horde_gl_point {
 } horde_gl_point;
 
 struct horde_gl {
-    horde_gl_desc desc; /* with its own copy of the shading source */
+    horde_gl_desc desc; /* its GLSL is in `sources` */
+    char *sources;
+    size_t source_bytes;
     horde_crowd *crowd;
     horde_renderer *renderer;
     const horde_renderer_info *info;
@@ -150,6 +152,11 @@ struct horde_gl {
 
 static inline const void *horde_gl_offset(size_t bytes) {
     return (const void *)bytes; /* NOLINT(performance-no-int-to-ptr): GL takes offsets into buffers as pointers */
+}
+
+/* That the compute path keeps for each pixel. */
+static inline uint32_t horde_gl_surface_texels(const horde_gl *gl) {
+    return gl->crowd_shader & (HORDE_SHADER_IDENTITY | HORDE_SHADER_MOTION) ? 2 : 1;
 }
 
 static inline horde_gl_view *horde_gl_view_of(horde_gl *gl, const horde_gl_job *job) {
@@ -205,7 +212,8 @@ void horde_gl_set_data_units(const horde_gl *gl, GLuint program);
 /* ---- draw.c, compute.c and auto.c ---- */
 
 void horde_gl_use_program(const horde_gl_program *program, const horde_gl_job *job);
-void horde_gl_use_material(const horde_gl *gl, const horde_gl_program *program, const horde_draw *draw);
+/* `textures` are HORDE_DRAW_TEXTURES indices. */
+void horde_gl_use_textures(const horde_gl *gl, const uint32_t *textures);
 /* Culls and rasterises on the GPU, and fills in the rest of the job for the draws that follow. */
 horde_status horde_gl_run_compute(horde_gl *gl, horde_gl_job *job, const horde_draw_list *list, horde_error *error);
 /* Around a pass: these apply HORDE_PATH_AUTO's choice, and time it during a trial. */

@@ -93,7 +93,8 @@ static bool can_rasterise(const horde_gl *gl, const horde_gl_job *job, const hor
     /* A depth pre-pass must be drawn as its colour pass will be, but a shadow map has none. */
     bool shaded = !job->how->depth_only || !list->camera.shadow;
     return !(shaded && gl->shades_triangles) && integer_of(GL_SAMPLES) <= 1 &&
-           (!gl->desktop || integer_of(GL_POLYGON_MODE) == GL_FILL) && viewport[2] <= gl->max_texture_side &&
+           (!gl->desktop || integer_of(GL_POLYGON_MODE) == GL_FILL) &&
+           viewport[2] * (GLint)horde_gl_surface_texels(gl) <= gl->max_texture_side &&
            viewport[3] <= gl->max_texture_side &&
            (GLint64)sizeof(uint32_t) * viewport[2] * viewport[3] <= gl->max_storage_bytes;
 }

@@ -15,11 +15,26 @@ typedef struct horde_query {
     uint32_t layers; /* 0: all */
 } horde_query;
 
+enum {
+    HORDE_VOLUME_PLANES = 6
+};
+
+typedef struct horde_volume {
+    float origin[3];
+    float planes[HORDE_VOLUME_PLANES][4]; /* about the origin; facing in, and of unit length or all zero */
+    horde_bounds bounds;                  /* in the world; may be infinite */
+    bool touching;                        /* as in horde_query_desc */
+} horde_volume;
+
 /* Writes up to `capacity` ids, and returns how many were found. */
 size_t horde_find_within(const horde_query *query, horde_id *ids, size_t capacity);
 horde_hit horde_find_nearest(const horde_query *query);
 /* `posed` is scratch: three floats for each animated vertex. */
 horde_hit horde_cast_ray(const horde_query *query, const float direction[3], float *posed);
+size_t horde_find_in_volume(const horde_query *query, const horde_volume *volume, float *posed, horde_id *ids,
+                            size_t capacity);
+/* Turned inside out if the instance wears no triangle. */
+horde_bounds horde_posed_bounds(const horde_playback *playback, uint32_t slot, float *posed);
 
 static inline bool horde_query_accepts(const horde_query *query, uint32_t slot) {
     const horde_filter *filter = query->filter;

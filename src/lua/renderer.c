@@ -3,11 +3,9 @@
 #include "lua/results.h"
 
 #include <epoxy/gl.h>
-#include <horde/render.h>
 
 enum {
-    MAX_UNIFORMS = 32,
-    MAX_BATCHES = HORDE_COMPUTE_BINS /* a batch is at least one bin */
+    MAX_UNIFORMS = 32
 };
 
 typedef struct uniform {
@@ -142,7 +140,7 @@ static int count(lua_State *L) {
     renderer *self = check_usable(HORDE_LUA_ARGUMENT(1, "self"));
     const horde_lua_value *view_value = HORDE_LUA_ARGUMENT(2, "view");
     const horde_draw_list *list = horde_lua_current_list(view_value, check_view(self, view_value));
-    horde_batch batches[MAX_BATCHES];
+    horde_batch batches[HORDE_MAX_BATCHES];
     HORDE_LUA_TRY(L, horde_gl_read_batches, self->graphics->gl, list, batches);
     return horde_lua_push_counts(L, batches, list->batch_count);
 }

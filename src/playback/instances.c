@@ -17,6 +17,7 @@ uint32_t horde_add_instance(horde_playback *playback, uint64_t user) {
     }
     horde_tables_add(playback->tables, slot);
     playback->identities.items[slot].generation++;
+    horde_slot_record(playback, slot)->tint = (uint32_t)playback->identities.items[slot].generation << HORDE_TINT_BITS;
     playback->identities.items[slot].alive = true;
     playback->users.items[slot] = user;
     playback->states.items[slot] = (horde_play_state){.speed = 1};

@@ -117,6 +117,7 @@ static void commit(horde_playback *playback, swap *next) {
     next->markers = old.markers;
     horde_swap_looks(tables, next->asset);
     tables->asset = next->asset;
+    tables->membership_version++;
     tables->clocks.count = 2 * playback->clips.count;
     playback->clocks_stale = true;
     horde_write_clocks(playback);

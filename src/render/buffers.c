@@ -129,6 +129,14 @@ static uint64_t rows_to_hold(const horde_renderer *renderer, uint32_t index, con
     return index == HORDE_TABLE_GROUPS ? rows + rows / 4 : rows;
 }
 
+static uint32_t half_count(const horde_renderer *renderer) {
+    return horde_has_history(renderer) ? 2 : 1;
+}
+
+static horde_cursor *cursor_of(horde_renderer *renderer, bool past, uint32_t table) {
+    return &(past ? renderer->history.cursors : renderer->cursors)[table];
+}
+
 /* Gives each table of the crowd's buffer room for its capacity, and queues the moves that keep what the GPU has. */
 static void lay_out_crowd(horde_renderer *renderer) {
     horde_region old[HORDE_CHANGING_TABLES];
@@ -140,32 +148,60 @@ static void lay_out_crowd(horde_renderer *renderer) {
         renderer->regions[index] = (horde_region){end, (uint32_t)whole_rows(texels)};
         end += renderer->regions[index].size;
     }
+    uint32_t old_starts[2] = {horde_half_start(renderer, false), horde_half_start(renderer, true)};
+    renderer->half_size = end;
     renderer->old_layer_shift = renderer->buffers[HORDE_BUFFER_CROWD].layer_shift;
-    create_data_buffer(renderer, HORDE_BUFFER_CROWD, 4, end);
-    for (uint32_t index = 0; index < HORDE_CHANGING_TABLES; index++) {
-        horde_cursor *cursor = &renderer->cursors[index];
-        cursor->seen = renderer->desc.moves && is_needed(renderer, index) ? cursor->seen : 0;
-        uint64_t kept = whole_rows((uint64_t)cursor->seen * horde_changing_table(renderer->crowd, index).row_texels);
-        queue(renderer, HORDE_UPLOAD_MOVE, HORDE_BUFFER_CROWD, NULL,
-              renderer->regions[index].first * sizeof(horde_texel), (size_t)kept * sizeof(horde_texel))
-            ->source = old[index].first * sizeof(horde_texel);
+    create_data_buffer(renderer, HORDE_BUFFER_CROWD, 4, (uint64_t)end * half_count(renderer));
+    for (uint32_t past = 0; past < half_count(renderer); past++) {
+        for (uint32_t index = 0; index < HORDE_CHANGING_TABLES; index++) {
+            horde_cursor *cursor = cursor_of(renderer, past, index);
+            cursor->seen = renderer->desc.moves && is_needed(renderer, index) ? cursor->seen : 0;
+            uint32_t *rows = past ? &renderer->history.past.rows[index] : &cursor->seen;
+            *rows = renderer->desc.moves && is_needed(renderer, index) ? *rows : 0;
+            uint64_t kept = whole_rows((uint64_t)*rows * horde_changing_table(renderer->crowd, index).row_texels);
+            size_t first = (size_t)horde_half_start(renderer, past) + renderer->regions[index].first;
+            queue(renderer, HORDE_UPLOAD_MOVE, HORDE_BUFFER_CROWD, NULL, first * sizeof(horde_texel),
+                  (size_t)kept * sizeof(horde_texel))
+                ->source = ((size_t)old_starts[past] + old[index].first) * sizeof(horde_texel);
+        }
     }
 }
 
 static bool reserve_cursors(horde_renderer *renderer) {
-    for (uint32_t index = 0; index < HORDE_CHANGING_TABLES; index++) {
-        horde_rows_view table = horde_changing_table(renderer->crowd, index);
-        horde_cursor_attach(&renderer->cursors[index], table.changes);
-        if (is_needed(renderer, index) &&
-            !horde_cursor_reserve(&renderer->cursors[index], &renderer->memory, table.capacity)) {
-            return false;
+    for (uint32_t past = 0; past < half_count(renderer); past++) {
+        for (uint32_t index = 0; index < HORDE_CHANGING_TABLES; index++) {
+            horde_rows_view table = horde_changing_table(renderer->crowd, index);
+            horde_cursor *cursor = cursor_of(renderer, past, index);
+            horde_cursor_attach(cursor, table.changes);
+            if (is_needed(renderer, index) && !horde_cursor_reserve(cursor, &renderer->memory, table.capacity)) {
+                return false;
+            }
         }
     }
     return true;
 }
 
+/* Rows that the last frame did not have are sent there as they are now, so that a shader never reads unset memory. */
+static void extend_past(horde_renderer *renderer) {
+    for (uint32_t index = 0; index < HORDE_CHANGING_TABLES; index++) {
+        horde_rows_view table = horde_changing_table(renderer->crowd, index);
+        uint32_t *rows = &renderer->history.past.rows[index];
+        if (index != HORDE_TABLE_GROUPS && *rows < table.count) {
+            size_t row_bytes = table.row_texels * sizeof(horde_texel);
+            size_t first = (size_t)horde_half_start(renderer, true) + renderer->regions[index].first;
+            queue(renderer, HORDE_UPLOAD_WRITE, HORDE_BUFFER_CROWD, horde_element(table.rows, *rows, row_bytes),
+                  first * sizeof(horde_texel) + *rows * row_bytes, (table.count - *rows) * row_bytes);
+            *rows = table.count;
+        }
+    }
+}
+
 static void queue_crowd(horde_renderer *renderer, const horde_draw_list *list) {
-    bool outgrown = false;
+    if (horde_has_history(renderer)) {
+        horde_history_follow(renderer, list);
+    }
+    bool outgrown =
+        sizeof(horde_texel) * renderer->half_size * half_count(renderer) > renderer->buffers[HORDE_BUFFER_CROWD].size;
     for (uint32_t index = 0; index < HORDE_CHANGING_TABLES; index++) {
         horde_rows_view table = horde_changing_table(renderer->crowd, index);
         outgrown |= is_needed(renderer, index) && table.count * table.row_texels > renderer->regions[index].size;
@@ -176,6 +212,9 @@ static void queue_crowd(horde_renderer *renderer, const horde_draw_list *list) {
     }
     if (outgrown) {
         lay_out_crowd(renderer);
+    }
+    if (horde_has_history(renderer)) {
+        extend_past(renderer);
     }
 }
 
@@ -200,7 +239,8 @@ void horde_renderer_reset(horde_renderer *renderer) {
     for (uint32_t table = 0; table < HORDE_CHANGING_TABLES; table++) {
         renderer->cursors[table].seen = 0;
     }
-    renderer->queue_count = renderer->queue_next = renderer->tables_to_send = 0;
+    horde_history_forget(&renderer->history);
+    renderer->queue_count = renderer->queue_next = renderer->tables_to_send = renderer->half_size = 0;
 }
 
 horde_status horde_renderer_upload(horde_renderer *renderer, const horde_draw_list *list, horde_error *error) {

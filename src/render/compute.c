@@ -2,6 +2,7 @@
 #include "render/renderer.h"
 
 #include "base/camera.h"
+#include "tables/looks.h"
 #include "visibility/frustum.h"
 
 enum {
@@ -9,7 +10,7 @@ enum {
     DRAW_WORDS = 6,
     CULL_GROUP = 512,
     GROUPS_IN_ROW = 32768,
-    LIST_HEADER = 256,
+    FIRST_COUNT = 2 /* of the bins, in horde_compute_state.working */,
     MAX_SIDE = 32768 /* floats hold 256ths of a pixel this far */
 };
 
@@ -39,16 +40,6 @@ static bool invert(double rows[4][8]) {
     return true;
 }
 
-static void set_plane(float plane[4], const horde_rows *clip, float of_z, float of_w) {
-    for (int i = 0; i < 4; i++) {
-        plane[i] = of_z * clip->z[i] + of_w * clip->w[i];
-    }
-    float length = horde_length(plane);
-    for (int i = 0; i < 4; i++) {
-        plane[i] = horde_quotient_or_zero(plane[i], length);
-    }
-}
-
 /* Raster space keeps clip space's x, y and w. Its z is 1 for a perspective camera, so that nearness is 1 / w, and
  * otherwise the distance behind the eye. False unless the depth test keeps what has more nearness. */
 static bool set_spaces(horde_compute_constants *constants, const horde_camera *camera, const horde_frustum *frustum,
@@ -76,23 +67,52 @@ static bool set_spaces(horde_compute_constants *constants, const horde_camera *c
         constants->to_depth[column] = (float)(desc->depth_from_zero ? z : (z + (column == 3)) / 2);
     }
     bool reversed = constants->to_depth[2] > 0;
-    set_plane(constants->near_plane, &clip, reversed ? -1.0F : 1.0F, reversed || !desc->depth_from_zero ? 1.0F : 0.0F);
+    horde_make_plane(constants->near_plane, clip.z, reversed ? -1.0F : 1.0F, clip.w,
+                     reversed || !desc->depth_from_zero ? 1.0F : 0.0F);
     memcpy(constants->w_plane, clip.w, sizeof clip.w);
     constants->slope_offset = desc->greater_wins ? desc->slope_offset : -desc->slope_offset;
     float gain = constants->to_depth[2] * constants->depth_range[1];
     return desc->greater_wins ? gain > 0 : gain < 0;
 }
 
+static uint32_t look_bins(const horde_asset_info *info) {
+    return 4 * (info->level_count < HORDE_MAX_MESH_LEVELS ? info->level_count : HORDE_MAX_MESH_LEVELS);
+}
+
+/* After the draws come a count for each key of each bin, and then as many places in the list. */
+static uint64_t state_words(const horde_asset_info *info, uint64_t draws) {
+    return STATE_WORDS + DRAW_WORDS * draws + 2 * (uint64_t)look_bins(info) * horde_look_keys(info);
+}
+
 static void write_state(horde_renderer *renderer, const horde_compute_desc *desc) {
     const horde_pass *pass = &renderer->pass;
     uint32_t *words = renderer->compute_state.items;
     horde_compute_state state = {.draw_count = pass->draw_count, .keeps_levels = desc->keeps_levels};
+    memset(words, 0, (size_t)state_words(&renderer->info.asset->info, pass->draw_count) * sizeof *words);
     memcpy(words, &state, sizeof state);
     for (uint32_t index = 0; index < pass->draw_count; index++) {
         const horde_draw *draw = &pass->draws[index];
-        uint32_t bin = horde_draw_bin(draw), last_bin = bin + !!(draw->shader & HORDE_SHADER_MASKED);
-        const uint32_t arguments[DRAW_WORDS] = {draw->index_count, 0, draw->first_index, 0, 0, bin | last_bin << 8};
+        horde_draw_source source = renderer->draw_sources.items[index];
+        const uint32_t arguments[DRAW_WORDS] = {
+            draw->index_count, 0, draw->first_index, 0, 0, source.bin | source.key_count << 8 | source.first_key << 16};
         memcpy(&words[STATE_WORDS + DRAW_WORDS * (size_t)index], arguments, sizeof arguments);
+    }
+}
+
+void horde_renderer_count_batches(const horde_renderer *renderer, const horde_compute_state *state,
+                                  horde_batch *batches, uint32_t batch_count) {
+    const horde_asset_info *info = &renderer->info.asset->info;
+    const uint32_t *looks = (const uint32_t *)(state + 1) + DRAW_WORDS * (size_t)state->draw_count;
+    size_t keys = horde_look_keys(info);
+    for (horde_batch *batch = batches; batch < batches + batch_count; batch++) {
+        bool mesh = batch->level < HORDE_LEVEL_SPRITE_GROUPS;
+        uint32_t bin = mesh ? 4 * batch->level + 2 * batch->mirrored : HORDE_SPRITE_BIN;
+        batch->drawn = state->working[FIRST_COUNT + bin] + state->working[FIRST_COUNT + bin + 1];
+        batch->triangles = (uint64_t)batch->drawn * (mesh ? info->levels[batch->level].triangle_count : 2);
+        if (mesh && keys) {
+            batch->triangles = horde_count_triangles(info, batch->level, &looks[bin * keys]) +
+                               horde_count_triangles(info, batch->level, &looks[(bin + 1) * keys]);
+        }
     }
 }
 
@@ -102,6 +122,9 @@ static horde_status prepare(horde_renderer *renderer, const horde_draw_list *lis
     HORDE_REQUIRE(desc, "the horde_compute_desc", error);
     HORDE_TRY(HORDE_CHECK_RESERVED(desc, "horde_compute_desc", error));
     HORDE_TRY(horde_renderer_check_list(renderer, list, error));
+    if (horde_list_room(&renderer->crowd->tables) > INT32_MAX) {
+        return HORDE_FAIL(error, HORDE_ERROR_LIMIT, "the compute path lists at most 2^31 instances and pieces");
+    }
     if (list->camera.path != HORDE_PATH_COMPUTE || renderer->info.asset_version != list->asset_version ||
         renderer->buffers[renderer->pass.list_buffer].view != list->view || renderer->pass_version != list->version) {
         return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT,
@@ -121,8 +144,7 @@ static horde_status prepare(horde_renderer *renderer, const horde_draw_list *lis
     const horde_asset_info *info = &renderer->info.asset->info;
     horde_model *model = &renderer->model;
     if ((!model->clusters.count && !horde_model_build_clusters(model, &renderer->memory, info)) ||
-        !HORDE_RESERVE(&renderer->memory, renderer->compute_state,
-                       STATE_WORDS + DRAW_WORDS * (uint64_t)renderer->draws.capacity)) {
+        !HORDE_RESERVE(&renderer->memory, renderer->compute_state, state_words(info, renderer->draws.capacity))) {
         return HORDE_OUT_OF_MEMORY(error);
     }
     horde_frustum frustum;
@@ -140,6 +162,9 @@ static horde_status prepare(horde_renderer *renderer, const horde_draw_list *lis
         .depth_range = {desc->depth_range[0], has_range ? desc->depth_range[1] - desc->depth_range[0] : 1},
         .depth_clamp = desc->depth_clamp,
         .float_depth = desc->float_depth,
+        .look_keys = horde_look_keys(info),
+        .variant_count = info->variant_count,
+        .look_bins = look_bins(info),
     };
     /* From the viewport itself, and its wider direction: the camera's `height` is only what the levels should suit. */
     horde_rows clip = horde_clip_rows(&list->camera);
@@ -166,12 +191,14 @@ static horde_status prepare(horde_renderer *renderer, const horde_draw_list *lis
     renderer->compute_pass = (horde_compute_pass){
         .clusters = model->clusters.items,
         .cluster_bytes = model->clusters.count * (uint32_t)sizeof(uint32_t),
+        .texture_sets = model->texture_sets.items,
+        .texture_set_count = model->texture_sets.count / HORDE_DRAW_TEXTURES,
         .state = (const horde_compute_state *)renderer->compute_state.items,
-        .state_bytes = (STATE_WORDS + DRAW_WORDS * renderer->pass.draw_count) * (uint32_t)sizeof(uint32_t),
+        .state_bytes = (uint32_t)(state_words(info, renderer->pass.draw_count) * sizeof(uint32_t)),
         .constants = (const uint32_t *)constants,
         .constant_rows = sizeof *constants / sizeof(horde_texel),
         .cull_groups = {groups < GROUPS_IN_ROW ? groups : GROUPS_IN_ROW, (groups + GROUPS_IN_ROW - 1) / GROUPS_IN_ROW},
-        .list_entries = LIST_HEADER + renderer->crowd->tables.records.capacity,
+        .list_entries = (uint32_t)(2 * model->max_draws + horde_list_room(&renderer->crowd->tables)),
         .rasterises = constants->pixels_per_triangle > 0,
         .pyramid_levels = occluders ? pyramid_levels : 0,
         .pyramid_bytes = 2 * constants->pyramid_base * (uint32_t)sizeof(float),

@@ -2,11 +2,13 @@
 #include "render/renderer.h"
 
 #include "base/camera.h"
+#include "tables/looks.h"
 #include "visibility/frustum.h"
 
 static horde_draw *add_draw(horde_renderer *renderer, const horde_batch *batch, const horde_draw *material,
-                            uint32_t shader, const horde_pass_desc *desc) {
+                            uint32_t shader, horde_draw_source source, const horde_pass_desc *desc) {
     HORDE_ASSERT(renderer->pass.draw_count < renderer->draws.capacity);
+    renderer->draw_sources.items[renderer->pass.draw_count] = source;
     horde_draw *draw = &renderer->draws.items[renderer->pass.draw_count++];
     *draw = *material;
     draw->level = batch->level;
@@ -14,33 +16,78 @@ static horde_draw *add_draw(horde_renderer *renderer, const horde_batch *batch, 
     draw->instance_count = batch->count;
     draw->first_instance = batch->first;
     draw->clockwise = (batch->mirrored != 0) != desc->flip_winding;
-    draw->shader = (desc->depth_only ? horde_depth_shader(shader) : shader) | renderer->info.crowd_shader;
+    draw->shader = shader | renderer->info.crowd_shader;
     while (renderer->info.shaders[draw->program] != draw->shader) {
         draw->program++;
     }
     return draw;
 }
 
-static void add_batch(horde_renderer *renderer, const horde_batch *batch, const horde_pass_desc *desc) {
+static void add_sprites(horde_renderer *renderer, const horde_batch *batch, const horde_pass_desc *desc) {
+    bool grouped = batch->level == HORDE_LEVEL_SPRITE_GROUPS;
+    uint32_t shader = HORDE_SHADER_SPRITE | (desc->depth_only ? HORDE_SHADER_DEPTH : 0);
+    horde_draw *draw = add_draw(renderer, batch, &(horde_draw){.material = HORDE_NONE}, shader,
+                                (horde_draw_source){.bin = HORDE_SPRITE_BIN}, desc);
+    draw->first_index = renderer->info.asset->info.index_count + (grouped ? 0 : 6 * HORDE_GROUP_SIZE);
+    draw->index_count = grouped ? 6 * HORDE_GROUP_SIZE : 6;
+    renderer->pass.sprites += batch->drawn;
+}
+
+/* Draws a part for those who wear it in one variant or, if that makes no difference, for all of them as variant 0. */
+static void add_part(horde_renderer *renderer, const horde_draw_list *list, uint32_t batch_index, uint32_t part,
+                     uint32_t variant, const horde_pass_desc *desc) {
     const horde_asset_info *info = &renderer->info.asset->info;
+    const horde_batch *batch = &list->batches[batch_index];
+    const horde_part *triangles = &info->parts[part];
+    uint32_t material = horde_variant_material(info, variant, triangles->material);
+    uint32_t shader = horde_part_shader(&renderer->model, part, material, desc->depth_only);
+    bool varies = !(shader & HORDE_SHADER_POSITIONS) && horde_material_varies(info, triangles->material);
+    horde_draw_source source = {4 * batch->level + 2 * batch->mirrored, horde_first_look_key(info, part) + variant,
+                                varies ? 1 : info->variant_count};
+    const uint32_t *starts =
+        list->look_starts ? &list->look_starts[(size_t)batch_index * (horde_look_keys(info) + 1) + source.first_key]
+                          : NULL;
+    if ((variant && !varies) || (starts && starts[0] == starts[source.key_count])) {
+        return;
+    }
+    /* Compute rasterises no masked part, so the hardware also draws that for the next bin, which is compute's. */
+    uint32_t last_bin = source.bin + (list->camera.path == HORDE_PATH_COMPUTE && (shader & HORDE_SHADER_MASKED));
+    for (; source.bin <= last_bin; source.bin++) {
+        horde_draw *draw = add_draw(renderer, batch, &renderer->model.materials.items[material], shader, source, desc);
+        draw->first_index = shader & HORDE_SHADER_POSITIONS ? triangles->first_depth_index : triangles->first_index;
+        draw->index_count = triangles->index_count;
+        draw->first_instance = starts ? starts[0] : batch->first;
+        draw->instance_count = starts ? starts[source.key_count] - starts[0] : batch->count;
+    }
+}
+
+static void add_batch(horde_renderer *renderer, const horde_draw_list *list, uint32_t index,
+                      const horde_pass_desc *desc) {
+    const horde_asset_info *info = &renderer->info.asset->info;
+    const horde_batch *batch = &list->batches[index];
+    renderer->pass.triangles += batch->triangles;
     if (batch->level >= HORDE_LEVEL_SPRITE_GROUPS) {
-        bool grouped = batch->level == HORDE_LEVEL_SPRITE_GROUPS;
-        horde_draw *draw = add_draw(renderer, batch, &(horde_draw){.material = HORDE_NONE}, HORDE_SHADER_SPRITE, desc);
-        draw->first_index = info->index_count + (grouped ? 0 : 6 * HORDE_GROUP_SIZE);
-        draw->index_count = grouped ? 6 * HORDE_GROUP_SIZE : 6;
-        renderer->pass.sprites += batch->drawn;
-        renderer->pass.triangles += 2 * (uint64_t)batch->drawn;
+        add_sprites(renderer, batch, desc);
         return;
     }
     const horde_level *level = &info->levels[batch->level];
-    for (uint32_t index = level->first_part; index < level->first_part + level->part_count; index++) {
-        const horde_part *part = &info->parts[index];
-        horde_draw *draw = add_draw(renderer, batch, &renderer->model.materials.items[part->material],
-                                    renderer->model.part_shaders.items[index], desc);
-        draw->first_index = draw->shader & HORDE_SHADER_POSITIONS ? part->first_depth_index : part->first_index;
-        draw->index_count = part->index_count;
-        renderer->pass.triangles += (uint64_t)part->index_count / 3 * batch->count;
+    for (uint32_t variant = 0; variant < info->variant_count; variant++) {
+        for (uint32_t part = level->first_part; part < level->first_part + level->part_count; part++) {
+            add_part(renderer, list, index, part, variant, desc);
+        }
     }
+}
+
+/* It takes positions as the shaders have them, which are relative to the present camera's origin. */
+static void write_past_camera(float matrix[16], const horde_camera *camera, const horde_camera *past) {
+    float view[16];
+    memcpy(view, past->view, sizeof view);
+    for (int axis = 0; axis < 3; axis++) {
+        for (int row = 0; row < 4; row++) {
+            view[12 + row] += view[4 * axis + row] * (camera->origin[axis] - past->origin[axis]);
+        }
+    }
+    horde_multiply(past->projection, view, matrix);
 }
 
 static void write_constants(horde_renderer *renderer, const horde_draw_list *list, const horde_frustum *frustum) {
@@ -57,6 +104,12 @@ static void write_constants(horde_renderer *renderer, const horde_draw_list *lis
         .masks = renderer->masks_first,
         .sprite_level = HORDE_NONE,
         .layers = frustum->layers,
+        .discard_layers = horde_seen_layers(renderer->desc.discard_layers),
+        .present = horde_half_start(renderer, false),
+        .past = horde_half_start(renderer, true),
+        .past_now = renderer->history.past.now,
+        .past_age = renderer->history.past.age,
+        .past_count = renderer->history.past.instance_count,
     };
     memcpy(&constants->list, list->constants, sizeof constants->list);
     for (uint32_t stream = 0; stream < HORDE_STREAM_COUNT; stream++) {
@@ -94,6 +147,8 @@ static horde_status prepare(horde_renderer *renderer, const horde_draw_list *lis
     horde_frustum frustum;
     HORDE_TRY(horde_frustum_make(&frustum, &list->camera, renderer->info.asset, renderer->info.sprites, error));
     write_constants(renderer, list, &frustum);
+    write_past_camera(renderer->uniforms.constants.past_view_projection, &list->camera,
+                      desc->previous_camera ? desc->previous_camera : &list->camera);
     horde_lighting_rows(desc, &list->camera, renderer->uniforms.lighting);
     renderer->pass_version = list->version;
     renderer->pass = (horde_pass){
@@ -104,7 +159,7 @@ static horde_status prepare(horde_renderer *renderer, const horde_draw_list *lis
         .constant_rows = sizeof(horde_constants) / sizeof(horde_texel),
     };
     for (uint32_t batch = 0; batch < list->batch_count; batch++) {
-        add_batch(renderer, &list->batches[batch], desc);
+        add_batch(renderer, list, batch, desc);
     }
     return HORDE_OK;
 }

@@ -6,10 +6,10 @@ static horde_status follow_asset(horde_renderer *renderer, horde_error *error) {
     if (renderer->info.asset_version == crowd->asset_version) {
         return HORDE_OK;
     }
-    /* A pass draws each part plain and mirrored, and sprites singly and in groups. */
     horde_model model = {0};
-    if (!HORDE_RESERVE(&renderer->memory, renderer->draws, 2 * (uint64_t)crowd->asset->info.part_count + 2) ||
-        !horde_model_build(&model, &renderer->memory, crowd->asset, crowd->sprites)) {
+    if (!horde_model_build(&model, &renderer->memory, crowd->asset, crowd->sprites, renderer->desc.shader) ||
+        !HORDE_RESERVE(&renderer->memory, renderer->draws, model.max_draws) ||
+        !HORDE_RESERVE(&renderer->memory, renderer->draw_sources, model.max_draws)) {
         horde_model_release(&model, &renderer->memory);
         return HORDE_OUT_OF_MEMORY(error);
     }
@@ -35,7 +35,7 @@ static horde_status follow_asset(horde_renderer *renderer, horde_error *error) {
 
 horde_status horde_renderer_follow_crowd(horde_renderer *renderer, horde_error *error) {
     HORDE_TRY(follow_asset(renderer, error));
-    uint32_t bits = renderer->crowd->tables.shader;
+    uint32_t bits = renderer->crowd->tables.shader | renderer->desc.shader;
     for (uint32_t index = 0; bits != renderer->info.crowd_shader && index < renderer->model.shaders.count; index++) {
         renderer->model.shaders.items[index] |= bits;
     }
@@ -65,12 +65,19 @@ horde_renderer *horde_renderer_create(horde_crowd *crowd, const horde_renderer_d
     if (HORDE_CHECK_RESERVED(desc, "horde_renderer_desc", error) != HORDE_OK) {
         return NULL;
     }
+    if (desc->shader &
+        ~(uint32_t)(HORDE_SHADER_IDENTITY | HORDE_SHADER_DISCARD | HORDE_SHADER_MOTION | HORDE_SHADER_HISTORY)) {
+        horde_set_error(error, HORDE_ERROR_ARGUMENT,
+                        "`shader` takes HORDE_SHADER_IDENTITY, _DISCARD, _MOTION and _HISTORY");
+        return NULL;
+    }
     horde_renderer *renderer = horde_allocate(&desc->host, 1, sizeof *renderer);
     if (!renderer) {
         (void)HORDE_OUT_OF_MEMORY(error);
         return NULL;
     }
     renderer->desc = *desc;
+    renderer->desc.shader |= desc->shader & HORDE_SHADER_MOTION ? HORDE_SHADER_HISTORY : 0;
     renderer->memory.host = desc->host;
     renderer->crowd = crowd;
     if (horde_renderer_follow_crowd(renderer, error) != HORDE_OK) {
@@ -86,9 +93,11 @@ void horde_renderer_destroy(horde_renderer *renderer) {
     }
     for (uint32_t table = 0; table < HORDE_CHANGING_TABLES; table++) {
         horde_cursor_release(&renderer->cursors[table], &renderer->memory);
+        horde_cursor_release(&renderer->history.cursors[table], &renderer->memory);
     }
     horde_model_release(&renderer->model, &renderer->memory);
     HORDE_RELEASE(&renderer->memory, renderer->draws);
+    HORDE_RELEASE(&renderer->memory, renderer->draw_sources);
     HORDE_RELEASE(&renderer->memory, renderer->compute_state);
     HORDE_ASSERT(renderer->memory.bytes == 0);
     horde_host host = renderer->memory.host;

@@ -8,7 +8,8 @@
 #include "tables/constants.h"
 
 enum {
-    HORDE_UPLOAD_QUEUE = 64,
+    HORDE_UPLOAD_QUEUE = 96,
+    HORDE_SPRITE_BIN = 64, /* see compute_common.glsl */
     HORDE_LIST_BUFFERS = HORDE_BUFFER_COUNT - HORDE_BUFFER_LISTS,
     /* After the mesh's indices come those of a group of sprites, and then those of a single one. */
     HORDE_QUAD_INDICES = 6 * (HORDE_GROUP_SIZE + 1)
@@ -20,8 +21,9 @@ typedef struct horde_model {
     HORDE_ARRAY(horde_draw) materials; /* each one's part of a draw: textures, uniforms and face culling */
     horde_words shaders, material_shaders, material_textures, part_shaders;
     HORDE_ARRAY(uint8_t) indices;
-    horde_words clusters; /* empty until the compute path is used */
-    uint32_t index_size;
+    horde_words clusters, texture_sets; /* empty until the compute path is used */
+    uint64_t max_draws;                 /* in a pass */
+    uint32_t index_size, host_shader;
     uint64_t texture_bytes;
 } horde_model;
 
@@ -36,6 +38,7 @@ typedef struct horde_compute_constants {
     uint32_t level_triangles[16];
     float depth_range[2];
     uint32_t depth_clamp, float_depth;
+    uint32_t look_keys, variant_count, look_bins, unused;
 } horde_compute_constants;
 
 /* Where a table lies in the crowd's buffer, in texels. Both are whole rows of a texture. */
@@ -59,6 +62,26 @@ typedef struct horde_gpu_mask {
     uint32_t unused;
 } horde_gpu_mask;
 
+/* What one half of the crowd's buffer holds. */
+typedef struct horde_history_frame {
+    uint32_t now, age, instance_count;
+    uint32_t asset_version; /* 0: nothing */
+    uint32_t rows[HORDE_CHANGING_TABLES];
+} horde_history_frame;
+
+/* The half of the crowd's buffer that holds the last frame. */
+typedef struct horde_history {
+    horde_cursor cursors[HORDE_CHANGING_TABLES];
+    horde_history_frame past, present;
+    uint64_t stamp; /* differs from one frame to the next */
+    bool second; /* the present is in the second half */
+} horde_history;
+
+/* Which instances a draw of the compute path takes: a bin and, if the asset has looks, a run of its keys. */
+typedef struct horde_draw_source {
+    uint32_t bin, first_key, key_count;
+} horde_draw_source;
+
 struct horde_renderer {
     horde_renderer_desc desc;
     horde_memory memory;
@@ -73,6 +96,9 @@ struct horde_renderer {
     uint32_t skin_first, tiles_first, masks_first; /* texels into the asset's buffer */
     horde_gpu_mask masks[HORDE_MAX_MASKS];
 
+    uint32_t half_size; /* texels that all the regions take */
+    horde_history history;
+
     /* The uploads under way: a queue, which is refilled with the changes of each table in `tables_to_send`. */
     horde_upload queue[HORDE_UPLOAD_QUEUE];
     uint32_t queue_count, queue_next;
@@ -83,6 +109,7 @@ struct horde_renderer {
     horde_pass pass;
     uint32_t pass_version; /* of its list */
     HORDE_ARRAY(horde_draw) draws;
+    HORDE_ARRAY(horde_draw_source) draw_sources;
     struct {
         horde_constants constants;
         float lighting[HORDE_LIGHTING_ROWS][4];
@@ -97,13 +124,29 @@ static inline bool horde_renderer_is_uploading(const horde_renderer *renderer) {
     return renderer->queue_next < renderer->queue_count || renderer->tables_to_send;
 }
 
+static inline bool horde_has_history(const horde_renderer *renderer) {
+    return renderer->desc.shader & HORDE_SHADER_HISTORY;
+}
+
+/* The first texel of the half that holds the present, or the past. */
+static inline uint32_t horde_half_start(const horde_renderer *renderer, bool past) {
+    return renderer->history.second != past ? renderer->half_size : 0;
+}
+
+/* Before a list's uploads: begins a new frame if the crowd has advanced. */
+void horde_history_follow(horde_renderer *renderer, const horde_draw_list *list);
+void horde_history_forget(horde_history *history);
+
 /* Fills in a zeroed model. Release it even if this fails for lack of memory. */
-bool horde_model_build(horde_model *model, horde_memory *memory, const horde_asset *asset, bool sprites);
+bool horde_model_build(horde_model *model, horde_memory *memory, const horde_asset *asset, bool sprites,
+                       uint32_t host_shader);
 void horde_model_release(horde_model *model, horde_memory *memory);
 /* False without memory. */
 bool horde_model_build_clusters(horde_model *model, horde_memory *memory, const horde_asset_info *info);
-/* The shader of a depth pass, from that of the colour pass. */
-uint32_t horde_depth_shader(uint32_t shader);
+/* The shader of a part in one variant and one kind of pass, without the crowd's bits. */
+uint32_t horde_part_shader(const horde_model *model, uint32_t part, uint32_t material, bool depth_only);
+/* Whether any variant has another material in this one's place. */
+bool horde_material_varies(const horde_asset_info *info, uint32_t material);
 
 /* Rebuilds the model if the crowd's asset or sprites were swapped, and updates the shaders' bits. */
 horde_status horde_renderer_follow_crowd(horde_renderer *renderer, horde_error *error);

@@ -14,7 +14,7 @@ static uint32_t least(uint32_t a, uint32_t b) {
 static void take_batch(horde_renderer *renderer, uint32_t index) {
     horde_rows_view table = horde_changing_table(renderer->crowd, index);
     size_t row_bytes = table.row_texels * sizeof(horde_texel),
-           start = renderer->regions[index].first * sizeof(horde_texel);
+           start = ((size_t)horde_half_start(renderer, false) + renderer->regions[index].first) * sizeof(horde_texel);
     horde_upload *last = NULL;
     for (horde_range rows; renderer->queue_count < HORDE_UPLOAD_QUEUE;) {
         if (!horde_cursor_next(&renderer->cursors[index], table.count, &rows)) {

@@ -39,16 +39,15 @@ const horde_draw_list *horde_crowd_renderer_list(const horde_crowd_renderer *ren
 
 horde_list_counts horde_crowd_renderer_counts(const horde_crowd_renderer *renderer, const horde_draw_list *list) {
     horde_list_counts counts = {0};
-    horde_batch batches[2 * HORDE_COUNTED_LEVELS + 3];
+    horde_batch batches[HORDE_MAX_BATCHES];
     if (!list || horde_gl_read_batches(renderer->gl, list, batches, NULL) != HORDE_OK) {
         return counts;
     }
-    const horde_level *levels = horde_asset_get_info(horde_crowd_get_info(list->crowd)->asset)->levels;
     for (const horde_batch *batch = batches; batch < batches + list->batch_count; batch++) {
         bool mesh = batch->level < HORDE_COUNTED_LEVELS;
         *(mesh ? &counts.levels[batch->level] : &counts.sprites) += batch->drawn;
         counts.drawn += batch->drawn;
-        counts.triangles += (uint64_t)batch->drawn * (mesh ? levels[batch->level].triangle_count : 2);
+        counts.triangles += batch->triangles;
     }
     return counts;
 }

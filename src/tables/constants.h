@@ -32,11 +32,16 @@ typedef struct horde_constants {
     float slope, jitter;
     uint32_t threshold_count, sprite_level;
     float thresholds[16], planes[10][4];
-    uint32_t layers;
-    uint32_t parents, masks, unused; /* more tables, as in rows 8 and 9 */
+    uint32_t layers, discard_layers;
+    /* With history: where each half of the crowd's buffer starts, and the last frame's times and camera. */
+    uint32_t present, past, past_now, past_age;
+    uint32_t past_count; /* of instances */
+    uint32_t parents;    /* more tables, as in rows 8 and 9 */
+    float past_view_projection[16];
+    uint32_t masks, unused[3];
 } horde_constants;
 
-_Static_assert(sizeof(horde_list_constants) == HORDE_CONSTANT_ROWS * 16 && sizeof(horde_constants) == 32 * 16,
+_Static_assert(sizeof(horde_list_constants) == HORDE_CONSTANT_ROWS * 16 && sizeof(horde_constants) == 38 * 16,
                "horde_common.glsl reads these layouts");
 
 #endif

@@ -31,6 +31,12 @@ static inline uint32_t horde_seen_layers(uint32_t layers) {
     return layers ? layers : UINT32_MAX;
 }
 
+/* The most entries that a list of all instances can have, in steps large enough that it seldom changes. */
+static inline uint64_t horde_list_room(const horde_tables *tables) {
+    uint64_t slots = tables->records.capacity;
+    return horde_look_keys(&tables->asset->info) && slots ? slots * (3 + tables->worn_count / slots) : slots;
+}
+
 /* Needs the stream to be enabled, unless the row stays as it is. */
 void horde_write_look(horde_tables *tables, uint32_t slot, horde_look_row look);
 /* Before the asset is swapped: each instance takes the pieces and the variant of the same names in `next`. */

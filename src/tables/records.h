@@ -14,6 +14,8 @@ enum {
     HORDE_SPEED_ONE = 65536,
     HORDE_ROTATION_ONE = 32767,
     HORDE_TINT_ONE = 256, /* a channel is the square root of its tint, in ten bits */
+    HORDE_TINT_BITS = 30,
+    HORDE_TINT_MASK = (1 << HORDE_TINT_BITS) - 1,
     HORDE_TINT_WHITE = HORDE_TINT_ONE | HORDE_TINT_ONE << 10 | HORDE_TINT_ONE << 20
 };
 
@@ -47,7 +49,7 @@ typedef struct horde_record {
     uint32_t source_and_flags; /* above the flags: the index of its fade if it has one, or else its track */
     float velocity[3];
     uint32_t timestamp; /* in ticks */
-    uint32_t tint;
+    uint32_t tint;      /* below two bits of the slot's generation, by which a shader tells a newcomer */
     int32_t speed;
     float scale_y, scale_z;
 } horde_record;

@@ -53,7 +53,7 @@ void horde_tables_remove(horde_tables *tables, uint32_t slot) {
 }
 
 static uint32_t derived_flags(const horde_record *record) {
-    bool styled = record->tint != HORDE_TINT_WHITE || record->speed != HORDE_SPEED_ONE ||
+    bool styled = (record->tint & HORDE_TINT_MASK) != HORDE_TINT_WHITE || record->speed != HORDE_SPEED_ONE ||
                   record->scale_y != record->scale_x || record->scale_z != record->scale_x;
     return (horde_all_within(record->velocity, 3, 0, 0) ? 0 : HORDE_RECORD_MOVING) | (styled ? HORDE_RECORD_STYLED : 0);
 }

@@ -33,6 +33,7 @@ typedef struct horde_tables {
     uint64_t now;    /* the crowd's clock, which velocities follow; it runs backwards at a negative speed */
     uint64_t age;    /* the same time without its sign, which fades follow */
     float last_step; /* seconds */
+    uint32_t advances;
 
     HORDE_ARRAY(horde_record) records; /* its count is that of the slots ever used, dead ones included */
     HORDE_ARRAY(horde_fade) fades;

@@ -18,22 +18,12 @@
  * spreads a zoom's changes over many frames. A sun's shadow map has neither. */
 #define JITTER 0.2F
 
-static void set_plane(float plane[4], const float w[4], const float row[4], float sign) {
-    for (int i = 0; i < 4; i++) {
-        plane[i] = w[i] + sign * row[i];
-    }
-    float length = horde_length(plane);
-    for (int i = 0; i < 4; i++) {
-        plane[i] = length > 0 ? plane[i] / length : 0;
-    }
-}
-
 static void set_planes(horde_frustum *frustum, const horde_rows *clip) {
     const float *rows[3] = {clip->x, clip->y, clip->z};
     /* -w <= z <= w also holds what the conventions with 0 <= z <= w see. */
     for (; frustum->plane_count < 6; frustum->plane_count++) {
         uint32_t plane = frustum->plane_count;
-        set_plane(frustum->planes[plane], clip->w, rows[plane / 2], plane % 2 ? -1.0F : 1.0F);
+        horde_make_plane(frustum->planes[plane], clip->w, 1, rows[plane / 2], plane % 2 ? -1.0F : 1.0F);
     }
     memcpy(frustum->depth, clip->w, sizeof frustum->depth);
     frustum->slope = horde_length(frustum->depth);
@@ -71,7 +61,7 @@ static void set_orthographic_eye(horde_frustum *frustum, const horde_rows *clip,
  * it lies along the light. `margin` is how far from a surface its shadow may be looked up. */
 static void add_viewer_planes(horde_frustum *frustum, const horde_camera *light, float margin) {
     horde_rows clip = horde_clip_rows(light->viewer);
-    const float *to_light = frustum->eye, nothing[4] = {0};
+    const float *to_light = frustum->eye;
     if (to_light[1] < 1e-3F) {
         return; /* these shadows never reach the floor */
     }
@@ -81,13 +71,13 @@ static void add_viewer_planes(horde_frustum *frustum, const horde_camera *light,
     }
     for (int side = 0; side < 4; side++) {
         float plane[4];
-        set_plane(plane, clip.w, side < 2 ? clip.x : clip.y, side % 2 ? -1.0F : 1.0F);
+        horde_make_plane(plane, clip.w, 1, side < 2 ? clip.x : clip.y, side % 2 ? -1.0F : 1.0F);
         plane[3] += horde_dot(plane, shift) + margin;
         float inwards = -horde_dot(plane, to_light);
         float tilt = inwards > 0 ? inwards / to_light[1] : 0;
         plane[1] += tilt;
         plane[3] -= tilt * (light->floor - light->origin[1] - margin);
-        set_plane(frustum->planes[frustum->plane_count++], plane, nothing, 0);
+        horde_make_plane(frustum->planes[frustum->plane_count++], plane, 1, plane, 0);
     }
 }
 
@@ -111,7 +101,7 @@ static void set_thresholds(horde_frustum *frustum, const horde_asset_info *info,
     }
 }
 
-static horde_status check_camera(const horde_camera *camera, const char *name, horde_error *error) {
+horde_status horde_check_camera(const horde_camera *camera, const char *name, horde_error *error) {
     HORDE_REQUIRE(camera, "the camera", error);
     HORDE_TRY(HORDE_CHECK_RESERVED(camera, "horde_camera", error));
     if ((unsigned)camera->path > HORDE_PATH_AUTO) {
@@ -141,8 +131,8 @@ static horde_status check_camera(const horde_camera *camera, const char *name, h
 
 horde_status horde_frustum_make(horde_frustum *frustum, const horde_camera *camera, const horde_asset *asset,
                                 const horde_sprites *sprites, horde_error *error) {
-    HORDE_TRY(check_camera(camera, "camera", error));
-    HORDE_TRY(camera->viewer ? check_camera(camera->viewer, "viewer", error) : HORDE_OK);
+    HORDE_TRY(horde_check_camera(camera, "camera", error));
+    HORDE_TRY(camera->viewer ? horde_check_camera(camera->viewer, "viewer", error) : HORDE_OK);
     horde_rows clip = horde_clip_rows(camera);
     float pixels = zoom_of(&clip) * camera->height / 2;
     *frustum = (horde_frustum){.origin = {camera->origin[0], camera->origin[1], camera->origin[2]},

@@ -29,6 +29,8 @@ typedef struct horde_frustum {
     float jitter;          /* each instance's thresholds are up to this fraction further out */
 } horde_frustum;
 
+/* `name` is for the message. */
+horde_status horde_check_camera(const horde_camera *camera, const char *name, horde_error *error);
 /* Checks the camera. `sprites` may be NULL. */
 horde_status horde_frustum_make(horde_frustum *frustum, const horde_camera *camera, const horde_asset *asset,
                                 const horde_sprites *sprites, horde_error *error);

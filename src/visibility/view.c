@@ -13,6 +13,7 @@ enum {
 void horde_view_release(horde_view *view) {
     horde_memory *memory = view->grid->memory;
     HORDE_RELEASE(memory, view->entries);
+    HORDE_RELEASE(memory, view->look_starts);
     HORDE_RELEASE(memory, view->unsorted);
     HORDE_RELEASE(memory, view->visible);
     HORDE_RELEASE(memory, view->levels);
@@ -115,6 +116,9 @@ static void add_batch(horde_view *view, uint32_t bin, uint32_t count) {
     } else if (batch.level == view->frustum.sprite_level) {
         batch.level = HORDE_LEVEL_SPRITE;
     }
+    bool mesh = batch.level < HORDE_LEVEL_SPRITE_GROUPS;
+    batch.triangles =
+        (uint64_t)batch.drawn * (mesh ? view->grid->tables->asset->info.levels[batch.level].triangle_count : 2);
     view->batches[list->batch_count++] = batch;
     list->entry_count += count;
     list->drawn += batch.drawn;
@@ -165,6 +169,7 @@ static void write_bins(void *context, uint32_t task_index) {
 
 static void begin_list(horde_view *view, bool all) {
     view->list.entries = view->entries.items;
+    view->list.look_starts = NULL;
     view->list.entry_count = view->list.drawn = view->list.batch_count = 0;
     view->grouped = 0;
     view->list.version++;
@@ -174,7 +179,9 @@ static void begin_list(horde_view *view, bool all) {
 
 /* Room for everyone, so that turning the camera allocates nothing. */
 static bool reserve_entries(horde_view *view) {
-    return HORDE_RESERVE(view->grid->memory, view->entries, view->grid->tables->records.capacity);
+    uint64_t keys = horde_look_keys(&view->grid->tables->asset->info);
+    return HORDE_RESERVE(view->grid->memory, view->entries, horde_list_room(view->grid->tables)) &&
+           HORDE_RESERVE(view->grid->memory, view->look_starts, keys ? (keys + 1) * HORDE_BIN_GROUPS : 0);
 }
 
 bool horde_view_list_visible(horde_view *view) {
@@ -197,6 +204,7 @@ bool horde_view_list_visible(horde_view *view) {
         horde_prefetch_span(grid->links.items, grid->blocks.count * sizeof *grid->links.items);
     }
     horde_parallel_for(&memory->host, view->task_count, write_bins, view);
+    horde_view_list_looks(view);
     HORDE_ZONE_END(cull);
     return true;
 }
@@ -221,6 +229,7 @@ bool horde_view_list_all(horde_view *view) {
         }
         add_batch(view, mirrored, count);
     }
+    horde_view_list_looks(view);
     return true;
 }
 
@@ -252,6 +261,7 @@ const char *horde_view_validate(const horde_view *view) {
             drawn += grouped ? entry % HORDE_BLOCK + 1 : 1;
         }
     }
-    HORDE_INVARIANT(entries == view->list.entry_count && drawn == view->list.drawn && drawn <= tables->alive_count);
+    HORDE_INVARIANT(view->list.look_starts || entries == view->list.entry_count);
+    HORDE_INVARIANT(drawn == view->list.drawn && drawn <= tables->alive_count);
     return NULL;
 }

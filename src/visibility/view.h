@@ -8,6 +8,8 @@ enum {
     HORDE_MAX_CULL_TASKS = 32
 };
 
+_Static_assert((int)HORDE_MAX_BATCHES == (int)HORDE_BIN_CULLED, "a batch is one bin");
+
 /* Repeats enough of a cell that the passes after the sort need not read the cell itself, and miss the cache. */
 typedef struct horde_visible_cell {
     uint32_t index, count;
@@ -25,8 +27,8 @@ struct horde_view {
     const horde_grid *grid;
     horde_frustum frustum;
     horde_camera viewer; /* the list's camera points to this copy */
-    horde_batch batches[HORDE_BIN_CULLED];
-    horde_words entries;
+    horde_batch batches[HORDE_MAX_BATCHES];
+    horde_words entries, look_starts;
     uint32_t grouped; /* instances that are listed in groups */
     HORDE_ARRAY(horde_visible_cell) unsorted, visible;
     HORDE_ARRAY(uint8_t) levels; /* by slot */
@@ -42,6 +44,8 @@ struct horde_view {
 bool horde_view_list_visible(horde_view *view);
 /* Lists every instance at level 0. The list stays until one comes or goes, so a renderer need not upload it again. */
 bool horde_view_list_all(horde_view *view);
+/* The last step of those two. */
+void horde_view_list_looks(horde_view *view);
 /* Lists nothing, but makes an empty batch for each bin that the GPU's culling can fill. */
 void horde_view_list_bins(horde_view *view, bool full_detail);
 

@@ -130,6 +130,7 @@ static void previous_positions_follow_each_ancestor(void **state) {
         play_one(crowd, id, (horde_play_desc){.clip = walk, .phase = 0.3F, .fade = member % 2 ? 2.0F : 0});
     }
     for (int member = 0; member < FAMILY_MEMBERS; member++) {
+        capture(self, member);
         pose(self, member, before[member]);
     }
     for (int crowd = 0; crowd < FAMILY_CROWDS; crowd++) {

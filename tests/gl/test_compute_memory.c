@@ -66,8 +66,8 @@ static void a_list_of_several_layers_loses_nobody(void **state) {
 static PFNGLSHADERSOURCEPROC real_shader_source;
 
 static void with_few_ids(GLuint shader, GLsizei count, const GLchar *const *sources, const GLint *lengths) {
-    const GLchar *more[16] = {sources[0], "#define HORDE_TRIANGLE_IDS 6000u\n"};
-    require(count < 16 && !lengths);
+    const GLchar *more[24] = {sources[0], "#define HORDE_TRIANGLE_IDS 6000u\n"};
+    require(count < 24 && !lengths);
     memcpy((void *)&more[2], (const void *)&sources[1], (size_t)(count - 1) * sizeof *more);
     real_shader_source(shader, count + 1, more, NULL);
 }

@@ -2,13 +2,12 @@
 //
 // Instances are sorted into bins, and each bin is a stretch of one list. A mesh's bin is 4 * its level, plus 2 if it
 // is mirrored; the sprites' bin is 64. Either is one more if compute rasterises the instance, and not the hardware.
-// The list starts with each bin's first entry, and from HORDE_LIST_COUNTS on with its count.
+// With pieces or variants, each bin of meshes is listed again by key, as in horde_draw_list.look_starts.
+// The list starts with two words for each of the pass's draws: its first entry, and its count.
 #ifndef HORDE_COMPUTE_COMMON
 #define HORDE_COMPUTE_COMMON
 const uint HORDE_SPRITE_BIN = 64u;
 const uint HORDE_BINS = 66u;
-const uint HORDE_LIST_COUNTS = 128u;
-const uint HORDE_LIST_HEADER = 256u;
 
 uniform highp usampler2DArray horde_list;
 
@@ -22,7 +21,7 @@ uint horde_list_at(uint index) {
 
 // The C struct horde_compute_constants. Raster space is x and y from -1 to 1 over the viewport, and nearness, which
 // is larger nearer the eye and linear across a triangle whatever the host's depth convention is.
-uniform uvec4 horde_compute[19];
+uniform uvec4 horde_compute[20];
 #define HORDE_COMPUTE_ROW(row) uintBitsToFloat(horde_compute[row])
 #define HORDE_COMPUTE_MATRIX(row) mat4(HORDE_COMPUTE_ROW(row), HORDE_COMPUTE_ROW(row + 1), HORDE_COMPUTE_ROW(row + 2), HORDE_COMPUTE_ROW(row + 3))
 #define HORDE_TO_RASTER HORDE_COMPUTE_MATRIX(0)
@@ -44,6 +43,9 @@ uniform uvec4 horde_compute[19];
 #define HORDE_DEPTH_RANGE HORDE_COMPUTE_ROW(18).xy // its start and its length
 #define HORDE_DEPTH_CLAMP (horde_compute[18].z != 0u)
 #define HORDE_FLOAT_DEPTH (horde_compute[18].w != 0u)
+#define HORDE_LOOK_KEYS horde_compute[19].x // in a bin; 0 without pieces and variants
+#define HORDE_VARIANT_COUNT horde_compute[19].y
+#define HORDE_LOOK_BINS horde_compute[19].z
 
 // Nearness as a key that keeps its order, for atomicMax. 0 is an empty pixel.
 uint horde_key_of(float nearness) {

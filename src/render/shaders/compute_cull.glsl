@@ -1,4 +1,16 @@
 // Kernels 0 to 2: give each instance a bin, lay the bins out, and list the instances.
+uint key_count_at(uint bin) {
+    return horde_state.draw_count * 6u + bin * HORDE_LOOK_KEYS;
+}
+
+uint key_place_at(uint bin) {
+    return key_count_at(HORDE_LOOK_BINS + bin);
+}
+
+#if HORDE_KERNEL != 0
+layout(r32ui, binding = 0) writeonly uniform highp uimage2DArray horde_list_image;
+#endif
+
 #if HORDE_KERNEL != 1
 layout(local_size_x = 128) in;
 
@@ -10,6 +22,22 @@ shared uint bin_counts[HORDE_BINS];
 
 uint instance_of(uint quarter) {
     return horde_group_index() * 512u + quarter * 128u + gl_LocalInvocationIndex;
+}
+
+// Counts an instance, or lists it, under the body and under each piece that it wears.
+void add_to_keys(uint bin, uint instance) {
+    horde_look look = horde_instance_look(instance);
+    for (uint piece = 0xFFFFFFFFu; piece != 64u;) {
+        uint key = (piece + 1u) * HORDE_VARIANT_COUNT + look.variant;
+#if HORDE_KERNEL == 0
+        atomicAdd(horde_state.rest[key_count_at(bin) + key], 1u);
+#else
+        imageStore(horde_list_image, horde_list_place(atomicAdd(horde_state.rest[key_place_at(bin) + key], 1u)), uvec4(instance));
+#endif
+        uvec2 left = look.pieces;
+        piece = left.x != 0u ? uint(findLSB(left.x)) : left.y != 0u ? 32u + uint(findLSB(left.y)) : 64u;
+        look.pieces &= left - (left.x != 0u ? uvec2(1u, 0u) : uvec2(0u, 1u));
+    }
 }
 #endif
 
@@ -38,7 +66,10 @@ uint choose_bin(uint index, uint last_bin) {
     radius *= level == HORDE_LEVEL_SPRITE ? 1.5 : 1.0; // a quad's corners stick out of the sphere
     bool mirrored = ((instance.scale.x < 0.0) != (instance.scale.y < 0.0)) != (instance.scale.z < 0.0);
     uint bin = level == HORDE_LEVEL_SPRITE ? HORDE_SPRITE_BIN : level * 4u + (mirrored ? 2u : 0u);
-    return bin | (is_occluded(instance.position, radius) ? HIDDEN : suits_compute(instance, level, scale, radius) ? 1u : 0u);
+    // Only the hardware can ask the host's hook about each fragment.
+    bool hooked = (horde_shader & 131072) != 0 && (horde_instance_look(index).layers & HORDE_DISCARD_LAYERS) != 0u;
+    bool computed = !hooked && suits_compute(instance, level, scale, radius);
+    return bin | (is_occluded(instance.position, radius) ? HIDDEN : computed ? 1u : 0u);
 }
 
 void main() {
@@ -54,6 +85,9 @@ void main() {
         if (bin < HIDDEN) {
             atomicAdd(bin_counts[bin], 1u);
         }
+        if (bin < HORDE_SPRITE_BIN && HORDE_LOOK_KEYS != 0u) {
+            add_to_keys(bin, instance_of(quarter));
+        }
     }
     horde_bins[word] = bins;
     barrier();
@@ -62,11 +96,10 @@ void main() {
     }
 }
 
-#else
-layout(r32ui, binding = 0) writeonly uniform highp uimage2DArray horde_list_image;
-
-#if HORDE_KERNEL == 1
-layout(local_size_x = 1) in;
+#elif HORDE_KERNEL == 1
+// A thread takes one pair of bins, the hardware's and compute's; the last takes the sprites'.
+layout(local_size_x = 33) in;
+shared uint list_end, left_to_hardware;
 HORDE_DECLARE_CLUSTERS;
 #ifndef HORDE_TRIANGLE_IDS // a test cannot draw this many
 #define HORDE_TRIANGLE_IDS 0xFFFFFFF0u
@@ -76,14 +109,9 @@ uvec2 in_rows(uint groups) {
     return uvec2(min(groups, 32768u), (groups + 32767u) / 32768u);
 }
 
-void main() {
-    uint first = HORDE_LIST_HEADER, groups = 0u, ids = 0u, left_to_hardware = 0u;
-    for (uint bin = 0u; bin < HORDE_BINS; bin++) {
-        horde_state.firsts[bin] = first;
-        imageStore(horde_list_image, horde_list_place(bin), uvec4(first));
-        imageStore(horde_list_image, horde_list_place(HORDE_LIST_COUNTS + bin), uvec4(horde_state.counts[bin]));
-        first += horde_state.counts[bin];
-    }
+void plan_dispatches() {
+    uint groups = 0u, ids = 0u;
+    left_to_hardware = 0u;
     for (uint pair = 0u; pair < 32u; pair++) {
         uint count = horde_state.counts[pair * 2u + 1u], triangles = horde_clusters[pair / 2u * 4u + 3u];
         // Each triangle needs an id of 32 bits. When they run out, the hardware draws the bin.
@@ -103,12 +131,65 @@ void main() {
     uvec2 tiles = uvec2(HORDE_TARGET_SIZE + 7) / 8u;
     horde_state.pixel_groups = uint[4](tiles.x, tiles.y, any_pixels, 0u);
     horde_state.pixel_draw = uint[4](3u, any_pixels, 0u, 0u);
-    for (uint at = 0u; at < horde_state.draw_count * 6u; at += 6u) {
-        uint bin = horde_state.draws[at + 5u] & 255u, count = horde_state.counts[bin];
-        bool both = horde_state.draws[at + 5u] >> 8 != bin ||
-                    (bin < HORDE_SPRITE_BIN && (left_to_hardware >> bin / 2u & 1u) != 0u);
-        count += both ? horde_state.counts[bin + 1u] : 0u;
-        horde_state.draws[at + 1u] = bin == HORDE_SPRITE_BIN ? (count + 31u) / 32u : count;
+    horde_state.left_to_hardware = left_to_hardware;
+}
+
+void move_to_hardware(uint bin, uint keys) {
+    horde_state.counts[bin] += horde_state.counts[bin + 1u];
+    horde_state.counts[bin + 1u] = 0u;
+    for (uint at = key_count_at(bin); at < key_count_at(bin) + keys; at++) {
+        horde_state.rest[at] += horde_state.rest[at + keys];
+        horde_state.rest[at + keys] = 0u;
+    }
+}
+
+void place_bin(uint bin, uint keys) {
+    uint total = horde_state.counts[bin];
+    for (uint key = 0u; key < keys; key++) {
+        total += horde_state.rest[key_count_at(bin) + key];
+    }
+    uint next = atomicAdd(list_end, total);
+    horde_state.firsts[bin] = next;
+    next += horde_state.counts[bin];
+    for (uint key = 0u; key < keys; key++) {
+        horde_state.rest[key_place_at(bin) + key] = next;
+        next += horde_state.rest[key_count_at(bin) + key];
+    }
+}
+
+void fill_draw(uint draw, uint source, uint keys) {
+    uint bin = source & 255u, first = horde_state.firsts[bin], count = horde_state.counts[bin];
+    if (keys != 0u) {
+        uint key = source >> 16, last = key + (source >> 8 & 255u) - 1u;
+        first = horde_state.rest[key_place_at(bin) + key];
+        count = horde_state.rest[key_place_at(bin) + last] + horde_state.rest[key_count_at(bin) + last] - first;
+    }
+    horde_state.rest[draw * 6u + 1u] = bin == HORDE_SPRITE_BIN ? (count + 31u) / 32u : count;
+    imageStore(horde_list_image, horde_list_place(draw * 2u), uvec4(first));
+    imageStore(horde_list_image, horde_list_place(draw * 2u + 1u), uvec4(count));
+}
+
+void main() {
+    uint pair = gl_LocalInvocationIndex, bin = pair * 2u;
+    if (pair == 0u) {
+        list_end = horde_state.draw_count * 2u;
+        plan_dispatches();
+    }
+    memoryBarrierShared();
+    barrier();
+    uint keys = bin < HORDE_LOOK_BINS ? HORDE_LOOK_KEYS : 0u;
+    if (pair < 32u && (left_to_hardware >> pair & 1u) != 0u) {
+        move_to_hardware(bin, keys);
+    }
+    place_bin(bin, keys);
+    place_bin(bin + 1u, keys);
+    // The draws are in the order of their bins.
+    uint draw = 0u, count = horde_state.draw_count;
+    for (uint stride = 1u << uint(findMSB(count | 1u)); stride > 0u; stride >>= 1) {
+        draw += draw + stride <= count && (horde_state.rest[(draw + stride) * 6u - 1u] & 254u) < bin ? stride : 0u;
+    }
+    for (; draw < count && (horde_state.rest[draw * 6u + 5u] & 254u) == bin; draw++) {
+        fill_draw(draw, horde_state.rest[draw * 6u + 5u], keys);
     }
 }
 
@@ -117,6 +198,10 @@ shared uint bin_firsts[HORDE_BINS];
 
 void main() {
     uint thread = gl_LocalInvocationIndex, bins = horde_bins[horde_group_index() * 128u + thread];
+    for (uint shift = 0u; horde_state.left_to_hardware != 0u && shift < 32u; shift += 8u) {
+        uint bin = bins >> shift & 255u;
+        bins &= ~((bin < HORDE_SPRITE_BIN ? horde_state.left_to_hardware >> bin / 2u & 1u : 0u) << shift);
+    }
     if (thread < HORDE_BINS) {
         bin_counts[thread] = 0u;
     }
@@ -138,7 +223,9 @@ void main() {
         if (bin < HIDDEN) {
             imageStore(horde_list_image, horde_list_place(bin_firsts[bin] + places[quarter]), uvec4(instance_of(quarter)));
         }
+        if (bin < HORDE_SPRITE_BIN && HORDE_LOOK_KEYS != 0u) {
+            add_to_keys(bin, instance_of(quarter));
+        }
     }
 }
-#endif
 #endif

@@ -43,6 +43,16 @@ void store_surface(ivec2 pixel, vec3 normal, vec3 color, vec3 emissive, float sh
                uvec4(packHalf2x16(color.rg), packHalf2x16(vec2(color.b, shadow_reach)), packSnorm2x16(folded),
                      glow.r | glow.g << 9 | glow.b << 18 | uint(exponent + 15) << 27));
 }
+
+// 16 more bytes, in the right half of the image, if the host asked for motion vectors or a surface's identity. The
+// material takes the low bytes of the UV.
+void store_identity(ivec2 pixel, uint instance, uint material, vec2 uv, vec3 position, vec3 previous) {
+    if ((horde_shader & 327680) != 0) {
+        uvec2 bits = floatBitsToUint(uv) & ~255u | uvec2(material, material >> 8) & 255u;
+        uint motion = (horde_shader & 262144) != 0 ? packHalf2x16(horde_motion_between(previous, position)) : 0u;
+        imageStore(horde_surface_image, pixel + ivec2(HORDE_TARGET_SIZE.x, 0), uvec4(instance, motion, bits));
+    }
+}
 #endif
 
 #if HORDE_KERNEL == 3 || HORDE_KERNEL == 4
@@ -116,9 +126,12 @@ void main() {
     uint level = pair / 2u * 4u, cluster_count = max(horde_clusters[level + 1u], 1u), entry = group / cluster_count;
     uint cluster = horde_clusters[level] + (group - entry * cluster_count) * 4u;
     uint vertices = horde_clusters[cluster], counts = in_use ? horde_clusters[cluster + 1u] : 0u;
-    uint vertex_count = counts & 0x3FFu, triangle_count = counts >> 16;
+    uint slot = in_use ? horde_list_at(horde_state.firsts[pair * 2u + 1u] + entry) : 0u;
+    horde_look look = horde_instance_look(slot);
+    in_use = in_use && horde_wears(look, horde_clusters[cluster + 3u]);
+    uint vertex_count = counts & 0xFFFFu, triangle_count = in_use ? counts >> 16 : 0u;
     if (in_use) {
-        horde_instance instance = horde_read_instance(horde_list_at(horde_state.firsts[pair * 2u + 1u] + entry));
+        horde_instance instance = horde_read_instance(slot);
         horde_clips clips = horde_find_clips(instance, false);
         for (uint index = gl_LocalInvocationIndex; index < vertex_count; index += 64u) {
             uint vertex = horde_clusters[vertices + index];
@@ -126,13 +139,16 @@ void main() {
         }
     }
     barrier();
-    bool one_sided = (counts & 0x8000u) == 0u, clockwise = ((pair & 1u) != 0u) != HORDE_FLIP_WINDING;
+    bool clockwise = ((pair & 1u) != 0u) != HORDE_FLIP_WINDING;
     uint first_id = horde_state.first_ids[pair] + entry * horde_clusters[level + 3u] + horde_clusters[cluster + 2u];
     for (uint index = gl_LocalInvocationIndex; index < triangle_count; index += 64u) {
         uint three = horde_clusters[vertices + vertex_count + index];
         triangle_id = first_id + index;
-        rasterise(corners[three & 255u], corners[three >> 8 & 255u], corners[three >> 16], one_sided && !clockwise,
-                  one_sided && clockwise);
+        bool one_sided = three >> 31 == 0u;
+        if (horde_wears(look, three >> 24 & 127u)) {
+            rasterise(corners[three & 255u], corners[three >> 8 & 255u], corners[three >> 16 & 255u],
+                      one_sided && !clockwise, one_sided && clockwise);
+        }
     }
 }
 
@@ -143,7 +159,7 @@ void main() {
 #include "horde_sprite.glsl"
 horde_sprite sprite;
 ivec4 corner_a, corner_b, corner_c;
-mat3 texels;
+mat3 texels, places, past_places;
 
 void cover(ivec2 pixel, uint key) {
     vec3 weights = weights_at(corner_a, corner_b, corner_c, pixel);
@@ -154,6 +170,8 @@ void cover(ivec2 pixel, uint key) {
     if (horde_second_pass) {
         horde_sprite_surface surface = horde_sprite_fragment(texel, sprite.style);
         store_surface(pixel, surface.normal, surface.color, surface.emissive, sprite.shadow_reach);
+        weights /= weights.x + weights.y + weights.z;
+        store_identity(pixel, sprite.instance, 65535u, vec2(0.0), places * weights, past_places * weights);
         imageStore(horde_pixel_image, pixel, uvec4(NO_TRIANGLE));
     } else {
         atomicMax(horde_pixels[key_index(pixel)], key);
@@ -174,23 +192,29 @@ void main() {
     corner_b = project(right.position);
     corner_c = project(top.position);
     texels = mat3(sprite.texel, right.texel, top.texel);
+    places = past_places = mat3(sprite.position, right.position, top.position);
     // A corner that slid along the ground as far as the eye has no place on the screen.
     if (min(min(corner_a.w, corner_b.w), min(corner_c.w, last.w)) <= 0) {
         return;
     }
     for (int triangle = 0; triangle < 2; triangle++) {
+        for (int corner = 0; (horde_shader & 262144) != 0 && horde_second_pass && corner < 3; corner++) {
+            past_places[corner] = horde_previous_point(instance, places[corner]);
+        }
         rasterise(corner_a.xyz, corner_b.xyz, corner_c.xyz, false, false);
+        places[0] = opposite.position;
         corner_a = last;
         texels[0] = opposite.texel;
     }
 }
 
 #elif HORDE_KERNEL == 5
-// Dispatched once for each material: a thread takes one pixel, if its triangle has that material.
+// Dispatched once for each set of textures: a thread takes one pixel, if its triangle's material uses that set.
 layout(local_size_x = 8, local_size_y = 8) in;
 layout(std430, binding = 2) readonly buffer HordeVertices { uint horde_vertices[]; }; // five words each
-uniform int horde_material_shader;
-uniform uint horde_material_index;
+uniform uint horde_texture_set;
+int horde_material_shader;
+vec4 horde_material[8];
 #define HORDE_SAMPLE(image, uv, uv_slopes) textureGrad(image, uv, (uv_slopes)[0], (uv_slopes)[1])
 #include "material.glsl"
 
@@ -213,17 +237,22 @@ void main() {
     id -= horde_state.first_ids[pair];
     uint level = pair / 2u * 4u, entry = id / horde_clusters[level + 3u];
     uint triangle = horde_clusters[level + 2u] + (id - entry * horde_clusters[level + 3u]) * 4u;
-    if (horde_clusters[triangle + 3u] != horde_material_index) {
+    uint slot = horde_list_at(horde_state.firsts[pair * 2u + 1u] + entry), material = horde_clusters[triangle + 3u];
+    uint variant = horde_instance_look(slot).variant;
+    material = variant == 0u ? material : horde_clusters[horde_clusters[65] + (variant - 1u) * horde_clusters[66] + material];
+    uint rows = horde_clusters[64] + material * 34u;
+    if (horde_clusters[rows + 33u] != horde_texture_set) {
         return;
     }
-    horde_instance instance = horde_read_instance(horde_list_at(horde_state.firsts[pair * 2u + 1u] + entry));
+    horde_instance instance = horde_read_instance(slot);
     horde_clips clips = horde_find_clips(instance, false);
-    mat3 positions, normals, colors;
+    mat3 positions, normals, colors, past = mat3(0.0);
     mat3x2 uvs;
     for (uint corner = 0u; corner < 3u; corner++) {
         uint at = horde_clusters[triangle + corner] * 5u, vertex = horde_vertices[at];
         horde_pose pose = horde_pose_source(instance, clips, horde_read_source(vertex));
         positions[corner] = pose.position;
+        past[corner] = (horde_shader & 262144) != 0 ? horde_previous_position(slot, vertex) : vec3(0.0);
         normals[corner] = pose.normal;
         uvs[corner] = uintBitsToFloat(uvec2(horde_vertices[at + 1u], horde_vertices[at + 2u]));
         colors[corner] = vec3(unpackUnorm2x16(horde_vertices[at + 3u]), unpackUnorm2x16(horde_vertices[at + 4u]).x);
@@ -239,10 +268,17 @@ void main() {
                                   : mat2x3(normalised(weights_at(a, b, c, pixel + ivec2(1, 0))) - weights,
                                            normalised(weights_at(a, b, c, pixel + ivec2(0, 1))) - weights);
     weights = normalised(max(weights, 0.0));
-    positions = mat3(vec3(0.0), positions[1] - positions[0], positions[2] - positions[0]);
     vec2 uv = uvs * weights;
+    store_identity(pixel, slot, material, uv, positions * weights, past * weights);
+    positions = mat3(vec3(0.0), positions[1] - positions[0], positions[2] - positions[0]);
+    horde_material_shader = int(horde_clusters[rows + 32u]);
+    for (uint row = 0u; row < 8u; row++, rows += 4u) {
+        horde_material[row] = uintBitsToFloat(uvec4(horde_clusters[rows], horde_clusters[rows + 1u],
+                                                    horde_clusters[rows + 2u], horde_clusters[rows + 3u]));
+    }
     vec3 normal = normalize(normals * weights), emissive;
-    vec3 color = horde_base_color(uv, uvs * slopes).rgb * (colors * weights) * instance.tint;
+    vec3 color = horde_base_color(uv, uvs * slopes).rgb * (colors * weights);
+    color = horde_apply_dyes(color, slot, uv, uvs * slopes) * instance.tint;
     horde_apply_material(uv, uvs * slopes, positions * slopes, front, normal, color, emissive);
     store_surface(pixel, normal, color, emissive, 0.0);
 }

@@ -10,9 +10,10 @@ void main() {
 #else
 uniform highp usampler2D horde_keys, horde_surfaces;
 
-// GLSL 3.30 has no unpackHalf2x16. These are never negative, so moving the exponent is all that it takes.
+// GLSL 3.30 has no unpackHalf2x16. Moving the sign and the exponent is all that it takes.
 vec2 horde_unpack_halves(uint stored) {
-    return uintBitsToFloat((uvec2(stored, stored >> 16) & 0x7FFFu) << 13) * 5.192296858534828e33;
+    uvec2 halves = uvec2(stored, stored >> 16);
+    return uintBitsToFloat((halves & 0x7FFFu) << 13 | (halves & 0x8000u) << 16) * 5.192296858534828e33;
 }
 
 void main() {
@@ -34,6 +35,15 @@ void main() {
     vec4 position = HORDE_FROM_RASTER * raster, color = vec4(horde_unpack_halves(stored.x), horde_unpack_halves(stored.y));
     vec3 normal = horde_unpack_normal(vec2(ivec2(stored.z << 16, stored.z) >> 16) * (1.0 / 32767.0));
     vec3 emissive = vec3(uvec3(stored.w, stored.w >> 9, stored.w >> 18) & 511u) * exp2(float(stored.w >> 27) - 24.0);
+#if (HORDE_SHADER & 327680) != 0
+    stored = key == 0u ? uvec4(0u) : texelFetch(horde_surfaces, pixel + ivec2(HORDE_TARGET_SIZE.x, 0), 0);
+    horde_this_instance = stored.x;
+    horde_this_uv = uintBitsToFloat(stored.zw & ~255u);
+    horde_this_material = stored.z & 255u | (stored.w & 255u) << 8;
+#endif
+#ifdef HORDE_MOTION
+    horde_motion = horde_unpack_halves(stored.y);
+#endif
     horde_fragment = horde_shade_at(position.xyz / position.w, normal, color.rgb, emissive, color.a);
 #endif
     if (key == 0u || (!HORDE_DEPTH_CLAMP && (depth < 0.0 || depth > 1.0))) { // the far plane clips here

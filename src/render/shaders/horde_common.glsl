@@ -41,7 +41,7 @@ HORDE_BINDING(2) readonly buffer HordeFrames { uvec2 horde_frame_data[]; };
 #endif
 HORDE_BINDING(3) readonly buffer HordeSprites { uint horde_sprite_data[]; };
 HORDE_BINDING(4) uniform HordePass {
-    uvec4 horde_constants[32];
+    uvec4 horde_constants[38];
     vec4 horde_lighting[10];
 };
 uvec4 horde_widen(uint texel) { return uvec4(texel); }
@@ -49,14 +49,14 @@ uvec4 horde_widen(uvec2 texel) { return texel.xyxy; }
 uvec4 horde_widen(uvec4 texel) { return texel; }
 #define HORDE_FETCH(table, index) horde_widen(table[index])
 #define HORDE_FETCH_AT(table, place) HORDE_FETCH(table, ((place).z * 2048 + (place).y) * 2048 + (place).x)
-#define HORDE_FETCH_CROWD HORDE_FETCH
+#define HORDE_FETCH_CROWD(table, index) HORDE_FETCH(table, HORDE_HALF + (index))
 
 #elif defined(HORDE_CUSTOM_BINDINGS)
 #define HORDE_FETCH_CROWD HORDE_FETCH
 
 #else
 #define HORDE_BINDING(number)
-uniform uvec4 horde_constants[32];
+uniform uvec4 horde_constants[38];
 #ifdef HORDE_RENDERER
 uniform highp usampler2DArray horde_crowd_data, horde_asset_data, horde_frame_data, horde_sprite_data;
 #else
@@ -69,7 +69,7 @@ ivec3 horde_wrap(uint index, uint layer_shift) {
 }
 #define HORDE_FETCH_AT(table, place) texelFetch(table, place, 0)
 #define HORDE_FETCH(table, index) HORDE_FETCH_AT(table, horde_wrap(index, 0u))
-#define HORDE_FETCH_CROWD(table, index) HORDE_FETCH_AT(table, horde_wrap(index, horde_constants[8].w))
+#define HORDE_FETCH_CROWD(table, index) HORDE_FETCH_AT(table, horde_wrap(HORDE_HALF + (index), horde_constants[8].w))
 #endif
 
 #ifdef HORDE_RENDERER
@@ -92,11 +92,11 @@ ivec3 horde_wrap(uint index, uint layer_shift) {
 #endif
 #define HORDE_FLOAT_ROW(row) uintBitsToFloat(horde_constants[row])
 #define HORDE_ORIGIN HORDE_FLOAT_ROW(0).xyz
-#define HORDE_NOW horde_constants[0].w // in ticks of 1/65536 s, which wrap
+#define HORDE_NOW (horde_in_past ? HORDE_RENDERER_ROW(32).x : horde_constants[0].w) // in ticks of 1/65536 s, which wrap
 #define HORDE_POSITION_MIN HORDE_FLOAT_ROW(1).xyz
 #define HORDE_FRAME_STRIDE horde_constants[1].w
 #define HORDE_POSITION_STEP HORDE_FLOAT_ROW(2).xyz
-#define HORDE_AGE horde_constants[2].w // ticks that never run backwards
+#define HORDE_AGE (horde_in_past ? HORDE_RENDERER_ROW(32).y : horde_constants[2].w) // ticks that never run backwards
 #define HORDE_VIEWPOINT HORDE_FLOAT_ROW(3) // the eye and 1, or the direction towards an orthographic one and 0
 #define HORDE_LAST_STEP HORDE_FLOAT_ROW(4).x // seconds
 #define HORDE_ASSET_SIZE HORDE_FLOAT_ROW(4).y
@@ -106,15 +106,35 @@ ivec3 horde_wrap(uint index, uint layer_shift) {
 #define HORDE_DYES_STREAM HORDE_RENDERER_ROW(10).x
 #define HORDE_ANCHOR_STREAM HORDE_RENDERER_ROW(10).y
 #define HORDE_MASK_STREAM HORDE_RENDERER_ROW(10).z
-#define HORDE_MASKS HORDE_RENDERER_ROW(31).z // where they start in the asset's buffer
+#define HORDE_MASKS HORDE_RENDERER_ROW(37).x // where they start in the asset's buffer
 #define HORDE_VIEW_PROJECTION mat4(HORDE_FLOAT_ROW(11), HORDE_FLOAT_ROW(12), HORDE_FLOAT_ROW(13), HORDE_FLOAT_ROW(14))
+#define HORDE_DISCARD_LAYERS HORDE_RENDERER_ROW(31).y
+
+// With history, the crowd's buffer has a half for this frame and a half for the last, and this says which to read.
+bool horde_in_past = false;
+#define HORDE_HALF ((horde_shader & 524288) == 0 ? 0u : horde_in_past ? HORDE_RENDERER_ROW(31).w : HORDE_RENDERER_ROW(31).z)
+#if defined(HORDE_RENDERER) || defined(HORDE_CUSTOM_BINDINGS)
+#define HORDE_HAS_HISTORY ((horde_shader & 524288) != 0)
+#else
+uniform bool horde_has_history; // a uniform of its own, by which horde_gl_bind_pose sees that a program needs history
+#define HORDE_HAS_HISTORY horde_has_history
+#endif
+
+#ifdef HORDE_RENDERER
+// How far a point has moved across the viewport since the last frame, in viewports.
+vec2 horde_motion_between(vec3 previous, vec3 position) {
+    vec4 now = HORDE_VIEW_PROJECTION * vec4(position, 1.0);
+    vec4 before = mat4(HORDE_FLOAT_ROW(33), HORDE_FLOAT_ROW(34), HORDE_FLOAT_ROW(35), HORDE_FLOAT_ROW(36)) * vec4(previous, 1.0);
+    return clamp(0.5 * (now.xy / now.w - before.xy / max(before.w, 1e-12)), -1e4, 1e4);
+}
+#endif
 
 // Texel `index` of each table.
 #define HORDE_LOAD_INSTANCE(index) HORDE_FETCH_CROWD(horde_instances, (index))
 #define HORDE_LOAD_FADE(index) HORDE_FETCH_CROWD(horde_fades, (HORDE_RENDERER_ROW(8).x + (index)))
 #define HORDE_LOAD_CLOCK(index) HORDE_FETCH_CROWD(horde_clocks, (HORDE_RENDERER_ROW(8).y + (index)))
 #define HORDE_LOAD_GROUP(index) HORDE_FETCH_CROWD(horde_groups, (HORDE_RENDERER_ROW(8).z + (index)))
-#define HORDE_LOAD_PARENT(index) HORDE_LOAD_INSTANCE(HORDE_RENDERER_ROW(31).y + (index))
+#define HORDE_LOAD_PARENT(index) HORDE_LOAD_INSTANCE(HORDE_RENDERER_ROW(32).w + (index))
 #define HORDE_LOAD_TIMELINE(index) HORDE_FETCH(horde_timeline, (index))
 #define HORDE_LOAD_SKIN(index) HORDE_FETCH(horde_skin, (HORDE_RENDERER_ROW(9).x + (index)))
 #define HORDE_LOAD_TILE(index) HORDE_FETCH(horde_sprite_tiles, (HORDE_RENDERER_ROW(9).y + (index)))

@@ -8,13 +8,15 @@
 #include "horde_cull.glsl"
 #include "compute_common.glsl"
 
-// The C struct horde_compute_state. `draws` is six words each: an indirect draw's, then its first bin | last << 8.
+// The C struct horde_compute_state. `rest` has six words for each draw: an indirect draw's, and then its bin | its key
+// count << 8 | its first key << 16. Then it has a count for each key of each bin, and then each one's place in the list.
 layout(std430, binding = 0) buffer HordeState {
     uint mesh_groups[4], sprite_groups[4], pixel_groups[4], pixel_draw[4]; // indirect arguments
-    uint draw_count, keeps_levels, unused[2];
+    uint draw_count, keeps_levels;
+    uint left_to_hardware, unused; // a bit for each pair of bins
     uint counts[68], firsts[68], filled[68];
     uint group_ends[32], first_ids[32]; // of each bin of meshes that compute rasterises
-    uint draws[];
+    uint rest[];
 } horde_state;
 
 // Dispatches wrap into rows, since one row holds at most 65535 groups.

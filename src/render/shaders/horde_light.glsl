@@ -6,7 +6,7 @@
 #define HORDE_RENDERER
 #endif
 #include "horde_common.glsl"
-HORDE_BINDING(8) uniform highp sampler2DShadow horde_shadow_map;
+HORDE_BINDING(9) uniform highp sampler2DShadow horde_shadow_map;
 #else
 uniform vec4 horde_lighting[10];
 uniform highp sampler2DShadow horde_shadow_map;
@@ -19,7 +19,13 @@ struct horde_surface {
     vec3 emissive;
     // How far towards the sun to look the shadow up. A sprite is flat, and would lie in its own shadow otherwise.
     float shadow_reach;
+    // Horde fills these in for a host's shading that names them. A sprite has no UV, and its material is 65535.
+    vec2 uv;
+    uint material, instance;
+    vec4 custom;
 };
+// The constructor takes the first five.
+#define horde_surface(position, normal, color, emissive, reach) horde_surface(position, normal, color, emissive, reach, vec2(0.0), 0u, 0u, vec4(0.0))
 
 #define HORDE_SUN_DIRECTION horde_lighting[0].xyz
 #define HORDE_SHADOW_TEXEL horde_lighting[0].w // its size in the world; 0 without shadows

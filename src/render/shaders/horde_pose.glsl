@@ -339,16 +339,7 @@ horde_pose horde_pose_vertex(uint instance, uint vertex) {
     return horde_pose_source(placed, horde_find_clips(placed, false), source);
 }
 
-// Where the vertex was before the last advance, for motion vectors. It follows clips, fades and velocity, and knows
-// nothing of a transform that the game set in between.
-vec3 horde_previous_position(uint instance, uint vertex) {
-    horde_instance placed = horde_read_record(instance);
-    horde_follow_parents(placed, true);
-    vec3 position, normal;
-    horde_source source = horde_read_source(vertex);
-    horde_animate(horde_find_clips(placed, true), source, position, normal);
-    return horde_to_world(placed, position) - placed.velocity * HORDE_LAST_STEP;
-}
+#include "pose_motion.glsl"
 
 // The instance of one of a group's 32 quads. False for a quad that is not in use: give its corners one position.
 bool horde_group_instance(uint entry, uint quad, out uint instance) {

@@ -66,6 +66,7 @@ struct horde_sprite {
     vec3 texel;  // to interpolate; at the centroid, if there is multisampling
     uvec4 style; // to pass on flat; packed, because a GPU keeps fewer sprites in flight the more each passes on
     float shadow_reach;
+    uint instance;
 };
 
 // Quad q has the vertices 4q to 4q + 3, drawn as the triangles 0 1 2 and 2 1 3, with no face culling.
@@ -76,6 +77,7 @@ horde_sprite horde_sprite_vertex(uint entry, bool grouped, uint vertex) {
     uint clip, phase;
     horde_sprite_time(placed, clip, phase);
     horde_sprite sprite;
+    sprite.instance = instance;
     vec2 corner = used ? vec2(vertex & 1u, (vertex >> 1) & 1u) : vec2(0.0);
     horde_sprite_corner(clip, phase, horde_to_eye(placed), corner, sprite.position, sprite.texel);
     sprite.position = horde_to_world(placed, sprite.position);

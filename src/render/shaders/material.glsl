@@ -4,16 +4,18 @@
 #define HORDE_BASE_TEXTURE ((horde_material_shader & 16) != 0)
 #define HORDE_NORMAL_TEXTURE ((horde_material_shader & 32) != 0)
 #define HORDE_EMISSIVE_TEXTURE ((horde_material_shader & 64) != 0)
-#define HORDE_TEXTURED ((horde_material_shader & 112) != 0)
+#define HORDE_TEXTURED ((horde_material_shader & 200816) != 0) // by any texture, or by the host
 #define HORDE_VERTEX_COLORS ((horde_material_shader & 128) != 0)
 #define HORDE_MASKED ((horde_material_shader & 256) != 0)
 #define HORDE_DOUBLE_SIDED ((horde_material_shader & 512) != 0)
 #define HORDE_UNLIT ((horde_material_shader & 1024) != 0)
+#define HORDE_DYED ((horde_material_shader & 2048) != 0)
+#define HORDE_DYE_TEXTURE ((horde_material_shader & 4096) != 0)
 
 #ifndef HORDE_VERTEX
 #ifdef VULKAN
 layout(push_constant) uniform HordeMaterial { vec4 horde_material[8]; };
-#else
+#elif !defined(HORDE_KERNEL)
 uniform vec4 horde_material[8];
 #endif
 #define HORDE_BASE_COLOR horde_material[0]
@@ -22,13 +24,25 @@ uniform vec4 horde_material[8];
 #define HORDE_NORMAL_TRANSFORM mat3x2(horde_material[2], horde_material[3].xy)
 #define HORDE_EMISSIVE_TRANSFORM mat3x2(horde_material[3].zw, horde_material[4])
 #define HORDE_NORMAL_SCALE horde_material[5].x
+#define HORDE_DYE_WEIGHTS horde_material[6]
+#define HORDE_MATERIAL_INDEX uint(horde_material[7].x)
 HORDE_BINDING(5) uniform highp sampler2D horde_base_texture;
 HORDE_BINDING(6) uniform highp sampler2D horde_normal_texture;
 HORDE_BINDING(7) uniform highp sampler2D horde_emissive_texture;
+HORDE_BINDING(8) uniform highp sampler2D horde_dye_texture;
 
 // Slopes are how a value changes over one pixel to the right, and over one pixel up.
 vec4 horde_base_color(vec2 uv, mat2 uv_slopes) {
     return HORDE_BASE_TEXTURE ? HORDE_BASE_COLOR * HORDE_SAMPLE(horde_base_texture, uv, uv_slopes) : HORDE_BASE_COLOR;
+}
+
+vec3 horde_apply_dyes(vec3 color, uint instance, vec2 uv, mat2 uv_slopes) {
+    if (!HORDE_DYED) {
+        return color;
+    }
+    vec4 weights = HORDE_DYE_TEXTURE ? HORDE_SAMPLE(horde_dye_texture, uv, uv_slopes) : vec4(0.0);
+    weights += HORDE_DYE_WEIGHTS * max(1.0 - dot(weights, vec4(1.0)), 0.0);
+    return horde_dye(color, weights, horde_instance_dyes(instance));
 }
 
 // The tangents come from how position and UV change across the screen, so they follow the animation.
