@@ -97,6 +97,9 @@ static void run_crowd(horde_crowd *crowd, horde_view *view, const horde_asset_in
                                 .speed = step % 3 ? 1 : -2,
                                 .next_clip = info->clip_count - 1};
         horde_crowd_play(crowd, ids[step], &play, NULL);
+        play.mask = info->mask_count - 1;
+        horde_crowd_play(crowd, ids[step], &play, NULL);
+        horde_crowd_set(crowd, ids[step], HORDE_AIM, (float[]){1, 0.5F}, NULL);
         horde_crowd_advance(crowd, 0.2, NULL);
         cull(view, info, step % 2);
         horde_event events[16];

@@ -8,7 +8,8 @@
 #include <stdio.h>
 
 static void *starting_file(horde_store store, uint32_t clip_count, size_t *size) {
-    puppet *model = puppet_create(&(puppet_desc){.store = store, .clip_count = clip_count});
+    puppet *model = puppet_create(
+        &(puppet_desc){.store = store, .clip_count = clip_count, .mask_count = store == HORDE_STORE_BONES ? 0 : 2});
     model->materials[0].emissive_texture.image = 1;
     puppet_looks looks;
     if (store == HORDE_STORE_BONES) {

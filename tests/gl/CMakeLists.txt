@@ -14,7 +14,8 @@ add_test(NAME gl_uploads_es_3.2 COMMAND test_gl_uploads)
 set_tests_properties(gl_uploads_es_3.2 PROPERTIES ENVIRONMENT "MESA_GLES_VERSION_OVERRIDE=3.2")
 
 # The compute path at its own two baselines. HORDE_PATH_AUTO also runs where there are no compute shaders.
-foreach(name gl_paths gl_attached_pictures gl_targets gl_compute_memory gl_shadow_casters gl_auto gl_kernels gl_looks gl_motion)
+foreach(name gl_paths gl_attached_pictures gl_targets gl_compute_memory gl_shadow_casters gl_auto gl_kernels
+        gl_looks gl_motion gl_masked_pictures)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT "MESA_GL_VERSION_OVERRIDE=4.3;MESA_GLSL_VERSION_OVERRIDE=430")
     add_test(NAME ${name}_es COMMAND test_${name})
     set_tests_properties(${name}_es PROPERTIES ENVIRONMENT "MESA_GLES_VERSION_OVERRIDE=3.1")

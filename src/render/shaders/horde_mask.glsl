@@ -106,8 +106,9 @@ void horde_mask_vertex(horde_masking masking, vec2 weights, horde_source source,
         normal *= 1.0 - weights.x;
         for (int clip = 0; clip < horde_clip_count(masking.overlay); clip++) {
             vec3 own_position, own_normal;
-            horde_resolve(horde_read_between(horde_clip_frames(masking.overlay, clip), masking.overlay.blends[clip], source),
-                          source, own_position, own_normal);
+            uvec2 frames = horde_clip_frames(masking.overlay, clip);
+            horde_sample own = horde_read_between(frames, masking.overlay.blends[clip], source);
+            horde_resolve(own, source, own_position, own_normal);
             mat3x4 carry = horde_mask_carry(masking, clip) * weights.x;
             position += vec4(own_position, 1.0) * carry;
             normal += vec4(own_normal, 0.0) * carry;
