@@ -26,21 +26,19 @@ static void write_model(void) {
 }
 
 #define MASKS(...)                                                                                                     \
-    .extras = &(horde_bake_extras) {                                                                                   \
-        .masks = (horde_bake_mask[]){__VA_ARGS__},                                                                     \
-        .mask_count = sizeof((horde_bake_mask[]){__VA_ARGS__}) / sizeof(horde_bake_mask)                               \
-    }
+    (&(horde_bake_extras){.masks = (horde_bake_mask[]){__VA_ARGS__},                                                   \
+                          .mask_count = sizeof((horde_bake_mask[]){__VA_ARGS__}) / sizeof(horde_bake_mask)})
 #define MASK(mask_name, mask_joint)                                                                                    \
     { .name = (mask_name), .joint = (mask_joint) }
 
 static horde_crowd *bake_crowd(horde_store store, float tolerance) {
-    const horde_asset *asset =
-        oven_bake((horde_bake_desc){.store = store,
-                                    .tolerance = tolerance,
-                                    .keep_order = true,
-                                    .no_levels = true,
-                                    .sockets = NAMES("joint0", "joint3"),
-                                    MASKS(MASK("tip", "joint2"), MASK("upper", "joint0"), MASK("upper", "joint1"))});
+    const horde_asset *asset = oven_bake(
+        (horde_bake_desc){.store = store,
+                          .tolerance = tolerance,
+                          .keep_order = true,
+                          .no_levels = true,
+                          .sockets = NAMES("joint0", "joint3"),
+                          .extras = MASKS(MASK("tip", "joint2"), MASK("upper", "joint0"), MASK("upper", "joint1"))});
     assert_int_equal(horde_asset_get_info(asset)->mask_count, 3);
     assert_int_equal(horde_asset_find(asset, HORDE_NAME_MASK, "upper", NULL), 2);
     horde_crowd *crowd;
@@ -158,7 +156,7 @@ static void frames_keep_the_joint_within_the_tolerance(void **state) {
     worm_bend(&self, "twitch", 7, 2, (float[]){0, 1}, (float[]){0, -2});
     oven_finish(&self);
     uint32_t plain = horde_asset_get_info(oven_bake((horde_bake_desc){.no_levels = true}))->frame_count;
-    const horde_asset *asset = oven_bake((horde_bake_desc){.no_levels = true, MASKS(MASK("neck", "joint6"))});
+    const horde_asset *asset = oven_bake((horde_bake_desc){.no_levels = true, .extras = MASKS(MASK("neck", "joint6"))});
     assert_true(asset->info.frame_count > plain);
     for (uint32_t frame = 0; frame + 1 < asset->info.frame_count; frame++) {
         const horde_affine *a = &asset->contents.mask_frames[frame], *b = a + 1;
@@ -171,11 +169,12 @@ static void bad_masks_are_refused(void **state) {
     (void)state;
     write_model();
     const horde_status bad = HORDE_ERROR_ARGUMENT;
-    assert_contains(oven_refuse((horde_bake_desc){MASKS(MASK("upper", "spine"))}, bad), "no joint 'spine' for a mask");
-    assert_contains(oven_refuse((horde_bake_desc){MASKS(MASK("upper", "spine"))}, bad), "joint3");
-    assert_contains(oven_refuse((horde_bake_desc){MASKS(MASK("upper", NULL))}, bad), "lacks its joint");
-    assert_contains(oven_refuse((horde_bake_desc){MASKS(MASK("body", "joint1"))}, bad), "whole body");
-    assert_contains(oven_refuse((horde_bake_desc){MASKS(MASK("upper", "apart"))}, bad), "no vertex follows");
+    assert_contains(oven_refuse((horde_bake_desc){.extras = MASKS(MASK("upper", "spine"))}, bad),
+                    "no joint 'spine' for a mask");
+    assert_contains(oven_refuse((horde_bake_desc){.extras = MASKS(MASK("upper", "spine"))}, bad), "joint3");
+    assert_contains(oven_refuse((horde_bake_desc){.extras = MASKS(MASK("upper", NULL))}, bad), "lacks its joint");
+    assert_contains(oven_refuse((horde_bake_desc){.extras = MASKS(MASK("body", "joint1"))}, bad), "whole body");
+    assert_contains(oven_refuse((horde_bake_desc){.extras = MASKS(MASK("upper", "apart"))}, bad), "no vertex follows");
     static const char *const names[HORDE_MAX_MASKS + 1] = {"a", "b", "c", "d", "e", "f", "g", "h", "i"};
     horde_bake_mask masks[HORDE_MAX_MASKS + 1];
     for (int i = 0; i <= HORDE_MAX_MASKS; i++) {
