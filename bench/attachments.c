@@ -9,16 +9,11 @@
 #include <cglm/cglm.h>
 #include <string.h>
 
-enum {
-    WARM_FRAMES = 60,
-    FRAMES = 1200
-};
-
 typedef struct scene {
     const char *name;
     horde_path path;
     bool attached;
-    double changing; /* the fraction of the parents that turn and start a fade in each frame */
+    double changing; /* the fraction of the parents that turn in each frame; unless it is 1, they start a fade too */
 } scene;
 
 typedef struct army {
@@ -55,13 +50,13 @@ static army army_create(const horde_asset *asset, const horde_sprites *sprites, 
 static void move_parents(army *self, double changing) {
     horde_play_desc play = self->play;
     play.fade = 0.2F;
-    for (uint32_t left = (uint32_t)(changing * self->count); left > 0; left--) {
-        horde_id id = self->ids[lrand48() % self->count];
+    for (uint32_t i = 0; i < (uint32_t)(changing * self->count); i++) {
+        horde_id id = self->ids[changing < 1 ? lrand48() % self->count : i];
         float yaw = 2 * GLM_PIf * (float)drand48();
-        require(horde_crowd_set(self->parents, id, HORDE_YAW, &yaw, &error) == HORDE_OK &&
-                horde_crowd_set(self->parents, id, HORDE_VELOCITY, (vec3){sinf(yaw), 0, cosf(yaw)}, &error) ==
-                    HORDE_OK &&
-                horde_crowd_play(self->parents, id, &play, &error) == HORDE_OK);
+        vec3 velocity = {sinf(yaw), 0, cosf(yaw)};
+        require(horde_crowd_set(self->parents, id, HORDE_YAW, &yaw, &error) == HORDE_OK);
+        require(horde_crowd_set(self->parents, id, HORDE_VELOCITY, velocity, &error) == HORDE_OK);
+        require(changing == 1 || horde_crowd_play(self->parents, id, &play, &error) == HORDE_OK);
     }
     require(horde_crowd_advance(self->parents, 1 / 60.0, &error) == HORDE_OK);
     horde_crowd_get_info(self->parents); /* ends their fades, which is not the props' cost */
@@ -85,7 +80,8 @@ static void measure(const horde_asset *asset, const horde_sprites *sprites, uint
     require(view && renderer);
     horde_camera camera = field_camera(kind->path);
     double seconds = 0, bytes = 0;
-    for (int frame = -WARM_FRAMES; frame < FRAMES; frame++) {
+    int frames = kind->changing < 1 ? 1200 : 60;
+    for (int frame = -frames / 20; frame < frames; frame++) {
         move_parents(&self, kind->changing);
         double start = cpu_seconds();
         require(horde_crowd_advance(self.props, 1 / 60.0, &error) == HORDE_OK);
@@ -97,7 +93,7 @@ static void measure(const horde_asset *asset, const horde_sprites *sprites, uint
         seconds += frame >= 0 ? cpu_seconds() - start : 0;
     }
     printf("%-8s %-26s %8.4f ms %9.0f bytes uploaded %5.0f bytes a prop\n",
-           kind->path == HORDE_PATH_COMPUTE ? "compute" : "raster", kind->name, seconds / FRAMES * 1e3, bytes / FRAMES,
+           kind->path == HORDE_PATH_COMPUTE ? "compute" : "raster", kind->name, seconds / frames * 1e3, bytes / frames,
            (double)horde_crowd_get_info(self.props)->cpu_bytes / count);
     horde_renderer_destroy(renderer);
     horde_view_destroy(view);
@@ -108,9 +104,8 @@ static void measure(const horde_asset *asset, const horde_sprites *sprites, uint
 
 int main(int argc, char **argv) {
     static const scene scenes[] = {
-        {"attached", HORDE_PATH_COMPUTE, true, 0},
-        {"attached, 1% change a frame", HORDE_PATH_COMPUTE, true, 0.01},
-        {"free", HORDE_PATH_RASTER, false, 0},
+        {"attached", HORDE_PATH_COMPUTE, true, 0},         {"1% of parents change", HORDE_PATH_COMPUTE, true, 0.01},
+        {"all parents turn", HORDE_PATH_COMPUTE, true, 1}, {"free", HORDE_PATH_RASTER, false, 0},
         {"attached", HORDE_PATH_RASTER, true, 0},
     };
     long count = argc == 3 ? strtol(argv[2], NULL, 10) : 50000;

@@ -2,6 +2,8 @@
  * for each instance; time passing costs a copy of each source's clocks. */
 #include "playback/playback.h"
 
+#include "base/prefetch.h"
+
 #include <horde/render.h>
 
 #define TEXELS(bytes) ((uint32_t)((bytes) / sizeof(horde_texel)))
@@ -153,7 +155,7 @@ static void copy_ancestor(horde_playback *playback, uint32_t place, const horde_
         .frame_stride = from->tables->asset->info.socket_count * TEXELS(sizeof(horde_affine)),
         .phase_offset = record->phase_offset,
         .speed = record->speed,
-        .track = from->states.items[link->parent.slot].track,
+        .track = fade ? fade->track : horde_record_source(record),
         .fading = fade != NULL,
     };
     /* In parts, so that a turn uploads no clip, and a clip no turn. */
@@ -293,16 +295,46 @@ static void mark_descendants(horde_playback *parent, horde_cursor *cursor) {
     }
 }
 
+/* Each loop prefetches what the next one reads. */
+static bool refresh_slots(horde_playback *playback, const uint32_t *slots, uint32_t count) {
+    const horde_tables *tables = playback->tables;
+    for (uint32_t i = 0; i < count; i++) {
+        horde_prefetch_span(&playback->attachments.links.items[slots[i]], sizeof(horde_link));
+        horde_prefetch_span(&tables->records.items[slots[i]], sizeof(horde_record));
+        HORDE_PREFETCH(&tables->streams[HORDE_STREAM_ANCHORS].rows.items[slots[i]]);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const horde_link *link = horde_slot_link(playback, slots[i]);
+        horde_anchor anchor = horde_slot_anchor(tables, slots[i]);
+        if (link && anchor.depth) {
+            horde_prefetch_span(horde_slot_record(link->parent.playback, link->parent.slot), sizeof(horde_record));
+            horde_prefetch_span(&tables->parents.items[anchor.chain], ancestor_place(0, 1) * sizeof(horde_texel));
+        }
+    }
+    bool refreshed = true;
+    for (uint32_t i = 0; i < count && refreshed; i++) {
+        const horde_link *link = horde_slot_link(playback, slots[i]);
+        refreshed = !link || refresh(playback, slots[i], link);
+    }
+    return refreshed;
+}
+
 static bool refresh_stale(horde_playback *playback) {
     horde_attachments *own = &playback->attachments;
-    for (horde_range rows; horde_cursor_next(&own->stale_cursor, own->links.count, &rows);) {
-        for (uint32_t slot = rows.first; slot < rows.first + rows.count; slot++) {
-            const horde_link *link = horde_slot_link(playback, slot);
-            if (link && !refresh(playback, slot, link)) {
-                horde_changes_reset(&own->stale);
-                return false;
+    uint32_t slots[16], count = 0;
+    bool refreshed = true;
+    for (horde_range rows; refreshed && horde_cursor_next(&own->stale_cursor, own->links.count, &rows);) {
+        for (uint32_t slot = rows.first; refreshed && slot < rows.first + rows.count; slot++) {
+            slots[count++] = slot;
+            if (count == sizeof slots / sizeof *slots) {
+                refreshed = refresh_slots(playback, slots, count);
+                count = 0;
             }
         }
+    }
+    if (!refreshed || !refresh_slots(playback, slots, count)) {
+        horde_changes_reset(&own->stale);
+        return false;
     }
     return true;
 }

@@ -5,17 +5,12 @@ horde_affine horde_record_matrix(const horde_record *record, const float positio
     const float unit = 1.0F / HORDE_ROTATION_ONE;
     float x = unit * record->rotation[0], y = unit * record->rotation[1];
     float z = unit * record->rotation[2], w = unit * record->rotation[3];
-    horde_affine matrix = {{
-        {1 - 2 * (y * y + z * z), 2 * (x * y - z * w), 2 * (x * z + y * w), position[0]},
-        {2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w), position[1]},
-        {2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y), position[2]},
+    float sx = record->scale_x, sy = record->scale_y, sz = record->scale_z;
+    return (horde_affine){{
+        {(1 - 2 * (y * y + z * z)) * sx, 2 * (x * y - z * w) * sy, 2 * (x * z + y * w) * sz, position[0]},
+        {2 * (x * y + z * w) * sx, (1 - 2 * (x * x + z * z)) * sy, 2 * (y * z - x * w) * sz, position[1]},
+        {2 * (x * z - y * w) * sx, 2 * (y * z + x * w) * sy, (1 - 2 * (x * x + y * y)) * sz, position[2]},
     }};
-    for (int row = 0; row < 3; row++) {
-        matrix.rows[row][0] *= record->scale_x;
-        matrix.rows[row][1] *= record->scale_y;
-        matrix.rows[row][2] *= record->scale_z;
-    }
-    return matrix;
 }
 
 static horde_affine free_matrix(const horde_playback *playback, uint32_t slot) {
