@@ -33,7 +33,8 @@ static horde_status describe(horde_asset *asset, horde_error *error) {
     asset->clips = horde_allocate(&asset->host, contents->clip_count, sizeof *asset->clips);
     asset->markers = horde_allocate(&asset->host, contents->marker_count, sizeof *asset->markers);
     asset->images = horde_allocate(&asset->host, contents->image_count, sizeof *asset->images);
-    asset->socket_bounds = horde_allocate(&asset->host, contents->socket_count, sizeof *asset->socket_bounds);
+    asset->socket_bounds =
+        horde_allocate(&asset->host, horde_socket_bounds_count(contents), sizeof *asset->socket_bounds);
     if (!asset->clips || !asset->markers || !asset->images || !asset->socket_bounds) {
         return HORDE_OUT_OF_MEMORY(error);
     }
@@ -175,7 +176,7 @@ void horde_asset_destroy(horde_asset *asset) {
     horde_free(&host, asset->clips, asset->contents.clip_count, sizeof *asset->clips);
     horde_free(&host, asset->markers, asset->contents.marker_count, sizeof *asset->markers);
     horde_free(&host, asset->images, asset->contents.image_count, sizeof *asset->images);
-    horde_free(&host, asset->socket_bounds, asset->contents.socket_count, sizeof *asset->socket_bounds);
+    horde_free(&host, asset->socket_bounds, horde_socket_bounds_count(&asset->contents), sizeof *asset->socket_bounds);
     horde_free(&host, asset->timeline_roots, asset->contents.clip_count, sizeof *asset->timeline_roots);
     horde_free(&host, asset->timeline, asset->timeline_count, sizeof *asset->timeline);
     horde_free(&host, asset->owned_bytes, asset->owned_size, 1);

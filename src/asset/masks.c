@@ -2,8 +2,7 @@
 
 #include "base/vector.h"
 
-/* The inverse of a matrix that flattens space is taken to be zero. */
-static horde_affine inverse_of(const horde_affine *matrix) {
+horde_affine horde_affine_inverse(const horde_affine *matrix) {
     horde_affine inverse = {{{0}}};
     for (int row = 0; row < 3; row++) {
         float cofactors[3];
@@ -18,7 +17,7 @@ static horde_affine inverse_of(const horde_affine *matrix) {
 }
 
 static horde_affine carry_between(const horde_affine *from, const horde_affine *to, float weight) {
-    horde_affine inverse = inverse_of(from), carry;
+    horde_affine inverse = horde_affine_inverse(from), carry;
     for (int column = 0; column < 4; column++) {
         float axis[3] = {inverse.rows[0][column], inverse.rows[1][column], inverse.rows[2][column]};
         for (int row = 0; row < 3; row++) {

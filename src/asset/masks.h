@@ -25,9 +25,17 @@ horde_masking horde_make_masking(const horde_asset *asset, uint32_t mask, const 
 void horde_mask_vertices(const horde_masking *masking, const horde_asset *asset, float *positions);
 void horde_mask_socket(const horde_masking *masking, const horde_asset *asset, uint32_t socket, horde_affine *matrix);
 
+/* The inverse of a matrix that flattens space is taken to be zero. */
+horde_affine horde_affine_inverse(const horde_affine *matrix);
+
 /* How many weights each mask has: one for each animated vertex and then each socket, in whole texels of four. */
 static inline size_t horde_mask_weight_stride(const horde_contents *contents) {
     return (contents->info.animated_vertex_count + contents->socket_count + 3) / 4 * 4;
+}
+
+static inline horde_mask_weight horde_socket_weight(const horde_contents *contents, size_t mask, size_t socket) {
+    return contents
+        ->mask_weights[(mask - 1) * horde_mask_weight_stride(contents) + contents->info.animated_vertex_count + socket];
 }
 
 #endif

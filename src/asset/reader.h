@@ -50,7 +50,11 @@ static inline uint64_t horde_skin_stride(const horde_file_info *info) {
     return sizeof(horde_skin_vertex) + (uint64_t)info->influence_groups * sizeof(horde_influences);
 }
 
-/* Fills in zeroed bounds, one for each socket. */
+static inline size_t horde_socket_bounds_count(const horde_contents *contents) {
+    return (1 + contents->mask_count) * contents->socket_count;
+}
+
+/* Fills in that many zeroed bounds. */
 void horde_bound_sockets(const horde_contents *contents, horde_socket_bounds *bounds);
 
 #endif

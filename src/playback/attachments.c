@@ -183,7 +183,8 @@ const char *horde_attachments_validate(const horde_playback *playback) {
     uint32_t count = 0;
     for (uint32_t slot = 0; slot < own->links.count; slot++) {
         const horde_link *link = horde_slot_link(playback, slot);
-        HORDE_INVARIANT(!own->links.items[slot].proposed && (link || !horde_slot_anchor(playback->tables, slot).depth));
+        HORDE_INVARIANT(!own->links.items[slot].proposed &&
+                        (link || !horde_slot_anchor(playback->tables, slot).length));
         HORDE_VALIDATE(link ? validate_link(playback, slot, link) : NULL);
         count += link != NULL;
     }

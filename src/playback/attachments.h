@@ -34,7 +34,7 @@ typedef struct horde_source {
 } horde_source;
 
 enum {
-    HORDE_WATCHED_TABLES = 2
+    HORDE_WATCHED_TABLES = 3
 };
 
 typedef struct horde_attachments {
@@ -50,8 +50,8 @@ typedef struct horde_attachments {
     horde_changes stale;           /* the slots whose copies are out of date */
     horde_cursor stale_cursor;
     HORDE_ARRAY(horde_source) sources;
-    uint32_t free_chains[HORDE_MAX_ATTACHMENT_DEPTH]; /* a list for each length: a place plus one, or 0 */
-    uint64_t age;                                     /* the crowd's own, as of the last copy */
+    uint32_t free_chains[HORDE_MAX_CHAIN + 1]; /* a list for each length: a place plus one, or 0 */
+    uint64_t age;                              /* the crowd's own, as of the last copy */
 } horde_attachments;
 
 /* ---- attachments.c ---- */

@@ -2,6 +2,7 @@
  * for each instance; time passing costs a copy of each source's clocks. */
 #include "playback/playback.h"
 
+#include "asset/masks.h"
 #include "base/prefetch.h"
 
 #include <horde/render.h>
@@ -17,7 +18,7 @@ static bool same_bytes(const void *a, const void *b, size_t bytes) {
 
 static void write_texels(horde_tables *tables, uint32_t first, const void *data, size_t bytes) {
     HORDE_ASSERT(first + TEXELS(bytes) <= tables->parents.count);
-    if (!same_bytes(&tables->parents.items[first], data, bytes)) {
+    if (bytes && !same_bytes(&tables->parents.items[first], data, bytes)) {
         memcpy(&tables->parents.items[first], data, bytes);
         for (uint32_t texel = first; texel < first + TEXELS(bytes); texel++) {
             horde_changes_mark(&tables->parent_changes, texel);
@@ -45,6 +46,11 @@ static uint32_t sockets_of(const horde_source *source) {
     return timeline_of(source) + source->playback->tables->asset->timeline_count;
 }
 
+static uint32_t masks_of(const horde_source *source) {
+    return sockets_of(source) +
+           TEXELS(source->playback->tables->asset->contents.socket_frame_count * sizeof(horde_affine));
+}
+
 static void copy_clocks(horde_tables *tables, horde_source *source) {
     const horde_tables *from = source->playback->tables;
     horde_source_times times = {horde_ticks(from->now), horde_ticks(from->age), from->last_step, 0};
@@ -70,8 +76,10 @@ static bool add_source(horde_playback *playback, horde_playback *from) {
     }
     const horde_asset *asset = from->tables->asset;
     size_t socket_bytes = asset->contents.socket_frame_count * sizeof(horde_affine);
+    size_t mask_bytes = asset->contents.mask_frame_count * sizeof(horde_affine);
     horde_source source = {.playback = from};
-    source.first = append_texels(playback->tables, sockets_of(&source) + (uint64_t)socket_bytes / sizeof(horde_texel));
+    source.first = append_texels(playback->tables,
+                                 sockets_of(&source) + ((uint64_t)socket_bytes + mask_bytes) / sizeof(horde_texel));
     if (source.first == HORDE_NONE) {
         return false;
     }
@@ -80,6 +88,7 @@ static bool add_source(horde_playback *playback, horde_playback *from) {
     write_texels(playback->tables, timeline_of(&source), asset->timeline,
                  asset->timeline_count * sizeof *asset->timeline);
     write_texels(playback->tables, sockets_of(&source), asset->contents.socket_frames, socket_bytes);
+    write_texels(playback->tables, masks_of(&source), asset->contents.mask_frames, mask_bytes);
     own->sources.items[own->sources.count++] = source;
     return true;
 }
@@ -118,52 +127,78 @@ void horde_forget_source(horde_playback *source) {
 
 /* ---- Chains ---- */
 
-static uint32_t ancestor_place(uint32_t chain, uint32_t index) {
-    return chain + TEXELS(sizeof(horde_affine)) + index * TEXELS(sizeof(horde_ancestor));
-}
-
 /* A free chain's first word is the next in its list. */
 static void free_chain(horde_playback *playback, horde_anchor anchor) {
-    if (anchor.depth) {
-        uint32_t *list = &playback->attachments.free_chains[anchor.depth - 1];
+    if (anchor.length) {
+        uint32_t *list = &playback->attachments.free_chains[anchor.length];
         write_texels(playback->tables, anchor.chain, &(horde_texel){{*list}}, sizeof(horde_texel));
         *list = anchor.chain + 1;
     }
 }
 
-static uint32_t take_chain(horde_playback *playback, uint32_t depth) {
-    uint32_t *list = &playback->attachments.free_chains[depth - 1];
+static uint32_t take_chain(horde_playback *playback, uint32_t length) {
+    uint32_t *list = &playback->attachments.free_chains[length];
     if (!*list) {
-        return append_texels(playback->tables, ancestor_place(0, depth));
+        return append_texels(playback->tables, length);
     }
     uint32_t chain = *list - 1;
     *list = playback->tables->parents.items[chain].words[0];
     return chain;
 }
 
+static bool uses_masks(const horde_playback *playback) {
+    return playback->tables->streams[HORDE_STREAM_MASK].rows.count > 0;
+}
+
+static uint32_t ancestor_length(const horde_playback *from) {
+    return TEXELS(sizeof(horde_ancestor) + (uses_masks(from) ? sizeof(horde_ancestor_mask) : 0));
+}
+
+static void copy_play(horde_tables *tables, uint32_t place, const horde_playback *from, uint32_t slot) {
+    const horde_record *record = horde_slot_record(from, slot);
+    const horde_fade *fade = horde_record_fade(from->tables, record);
+    horde_copied_play play = {.phase_offset = record->phase_offset,
+                              .speed = record->speed,
+                              .track = fade ? fade->track : horde_record_source(record),
+                              .fading = fade != NULL,
+                              .mask_follows = uses_masks(from)};
+    write_texels(tables, place, &play, offsetof(horde_copied_play, fade));
+    if (fade) {
+        write_texels(tables, place + TEXELS(offsetof(horde_copied_play, fade)), fade, sizeof *fade);
+    }
+}
+
+static void copy_mask(horde_tables *tables, uint32_t place, const horde_source *source, const horde_link *link) {
+    const horde_contents *contents = &source->playback->tables->asset->contents;
+    horde_ancestor_mask copy = {.row = horde_read_mask_row(source->playback->tables, link->parent.slot)};
+    if (horde_is_masked(&copy.row)) {
+        uint32_t mask = horde_row_mask(&copy.row) - 1;
+        copy.joint = masks_of(source) + mask * contents->info.frame_count * TEXELS(sizeof(horde_affine));
+        copy.socket_weight = horde_socket_weight(contents, mask + 1, link->socket);
+    }
+    const size_t overlay = offsetof(horde_ancestor_mask, overlay);
+    write_texels(tables, place, &copy, overlay);
+    if (horde_row_overlay(&copy.row) != HORDE_NONE) {
+        copy_play(tables, place + TEXELS(overlay), source->playback, horde_row_overlay(&copy.row));
+    }
+    tables->shader |= HORDE_SHADER_MASKS;
+}
+
+/* In parts, so that a turn uploads no clip, and a clip no turn. */
 static void copy_ancestor(horde_playback *playback, uint32_t place, const horde_link *link) {
     const horde_playback *from = link->parent.playback;
     const horde_source *source = find_source(&playback->attachments, from);
-    const horde_record *record = horde_slot_record(from, link->parent.slot);
     const horde_link *above = horde_slot_link(from, link->parent.slot);
-    const horde_fade *fade = horde_record_fade(from->tables, record);
-    horde_ancestor copy = {
-        .matrix = horde_record_matrix(above ? &above->offset : record, above ? above->offset.position : (float[3]){0}),
-        .source = source->first,
-        .timeline = timeline_of(source),
-        .socket = sockets_of(source) + link->socket * TEXELS(sizeof(horde_affine)),
-        .frame_stride = from->tables->asset->info.socket_count * TEXELS(sizeof(horde_affine)),
-        .phase_offset = record->phase_offset,
-        .speed = record->speed,
-        .track = fade ? fade->track : horde_record_source(record),
-        .fading = fade != NULL,
-    };
-    /* In parts, so that a turn uploads no clip, and a clip no turn. */
-    const size_t play = offsetof(horde_ancestor, source), fades = offsetof(horde_ancestor, fade);
-    write_texels(playback->tables, place, &copy.matrix, play);
-    write_texels(playback->tables, place + TEXELS(play), (const char *)&copy + play, fades - play);
-    if (fade) {
-        write_texels(playback->tables, place + TEXELS(fades), fade, sizeof *fade);
+    horde_affine matrix = above ? horde_record_matrix(&above->offset, above->offset.position)
+                                : horde_record_matrix(horde_slot_record(from, link->parent.slot), (float[3]){0});
+    horde_texel places = {{source->first, timeline_of(source),
+                           sockets_of(source) + link->socket * TEXELS(sizeof matrix),
+                           from->tables->asset->info.socket_count * TEXELS(sizeof matrix)}};
+    write_texels(playback->tables, place, &matrix, sizeof matrix);
+    write_texels(playback->tables, place + TEXELS(offsetof(horde_ancestor, source)), &places, sizeof places);
+    copy_play(playback->tables, place + TEXELS(offsetof(horde_ancestor, play)), from, link->parent.slot);
+    if (uses_masks(from)) {
+        copy_mask(playback->tables, place + TEXELS(sizeof(horde_ancestor)), source, link);
     }
 }
 
@@ -172,7 +207,7 @@ static void copy_ancestor(horde_playback *playback, uint32_t place, const horde_
 /* What holds for an attached instance in every pose of its ancestors. */
 typedef struct lineage {
     const horde_link *links[HORDE_MAX_ATTACHMENT_DEPTH]; /* its own first */
-    uint32_t depth;
+    uint32_t depth, length;                              /* of its chain, in ancestors and in texels */
     float scale, reach;
     bool mirrored, hidden;
 } lineage;
@@ -184,12 +219,16 @@ static void scale_by(lineage *line, float scale, float reach, bool mirrored) {
 }
 
 static lineage trace(const horde_link *link) {
-    lineage line = {.scale = 1};
+    lineage line = {.length = TEXELS(sizeof(horde_affine)), .scale = 1};
     horde_node parent;
     do {
         parent = link->parent;
-        const horde_socket_bounds *socket = &parent.playback->tables->asset->socket_bounds[link->socket];
+        const horde_asset *asset = parent.playback->tables->asset;
+        horde_mask_row row = horde_read_mask_row(parent.playback->tables, parent.slot);
+        size_t mask = horde_is_masked(&row) ? horde_row_mask(&row) : 0;
+        const horde_socket_bounds *socket = &asset->socket_bounds[mask * asset->info.socket_count + link->socket];
         line.links[line.depth++] = link;
+        line.length += ancestor_length(parent.playback);
         scale_by(&line, horde_record_scale(&link->offset), horde_length(link->offset.position),
                  horde_record_mirrored(&link->offset));
         scale_by(&line, socket->scale, socket->reach, socket->mirrored);
@@ -234,7 +273,7 @@ static void write_anchor(horde_playback *playback, uint32_t slot, const lineage 
     record->scale_x = line->mirrored ? -line->scale : line->scale;
     horde_anchor old_anchor = horde_slot_anchor(tables, slot);
     horde_anchor anchor = {chain, line->scale > 0 ? line->reach / line->scale : 0,
-                           find_source(&playback->attachments, root.playback)->first, line->depth};
+                           find_source(&playback->attachments, root.playback)->first, line->length};
     if (!same_bytes(&old, record, sizeof old) || !same_bytes(&old_anchor, &anchor, sizeof anchor)) {
         horde_stream_write(tables, HORDE_STREAM_ANCHORS, slot, &anchor);
         horde_record_changed(tables, slot);
@@ -255,17 +294,18 @@ static bool refresh(horde_playback *playback, uint32_t slot, const horde_link *l
         return false;
     }
     horde_anchor old = horde_slot_anchor(playback->tables, slot);
-    uint32_t chain = old.depth == line.depth ? old.chain : take_chain(playback, line.depth);
+    uint32_t chain = old.length == line.length ? old.chain : take_chain(playback, line.length);
     if (chain == HORDE_NONE) {
         return false;
     }
-    if (old.depth != line.depth) {
+    if (old.length != line.length) {
         free_chain(playback, old);
     }
     horde_affine offset = horde_record_matrix(&link->offset, link->offset.position);
     write_texels(playback->tables, chain, &offset, sizeof offset);
-    for (uint32_t index = 0; index < line.depth; index++) {
-        copy_ancestor(playback, ancestor_place(chain, index), line.links[index]);
+    for (uint32_t index = 0, place = chain + TEXELS(sizeof offset); index < line.depth; index++) {
+        copy_ancestor(playback, place, line.links[index]);
+        place += ancestor_length(line.links[index]->parent.playback);
     }
     write_anchor(playback, slot, &line, chain);
     set_hidden((horde_node){playback, slot}, line.hidden);
@@ -275,7 +315,8 @@ static bool refresh(horde_playback *playback, uint32_t slot, const horde_link *l
 bool horde_watch_parent(horde_playback *parent) {
     horde_tables *tables = parent->tables;
     horde_changes *changes[HORDE_WATCHED_TABLES] = {&tables->record_changes,
-                                                    &tables->streams[HORDE_STREAM_LOOK].changes};
+                                                    &tables->streams[HORDE_STREAM_LOOK].changes,
+                                                    &tables->streams[HORDE_STREAM_MASK].changes};
     for (int table = 0; table < HORDE_WATCHED_TABLES; table++) {
         if (!horde_cursor_reserve(&parent->attachments.watched[table], parent->memory, tables->records.capacity)) {
             return false;
@@ -286,8 +327,11 @@ bool horde_watch_parent(horde_playback *parent) {
 }
 
 static void mark_descendants(horde_playback *parent, horde_cursor *cursor) {
-    for (horde_range rows; horde_cursor_next(cursor, parent->attachments.first_children.count, &rows);) {
-        for (horde_node top = {parent, rows.first}; top.slot < rows.first + rows.count; top.slot++) {
+    /* Without memory, more is copied than need be. */
+    (void)horde_cursor_reserve(cursor, parent->memory, parent->tables->records.capacity);
+    for (horde_range rows; horde_cursor_next(cursor, parent->tables->records.count, &rows);) {
+        for (uint32_t slot = rows.first; slot < rows.first + rows.count; slot++) {
+            horde_node top = {parent, parent->overlay_count ? horde_slot_owner(parent, slot) : slot};
             for (horde_node at = horde_next_descendant(top, top); at.playback; at = horde_next_descendant(top, at)) {
                 horde_changes_mark(&at.playback->attachments.stale, at.slot);
             }
@@ -306,9 +350,9 @@ static bool refresh_slots(horde_playback *playback, const uint32_t *slots, uint3
     for (uint32_t i = 0; i < count; i++) {
         const horde_link *link = horde_slot_link(playback, slots[i]);
         horde_anchor anchor = horde_slot_anchor(tables, slots[i]);
-        if (link && anchor.depth) {
+        if (link && anchor.length) {
             horde_prefetch_span(horde_slot_record(link->parent.playback, link->parent.slot), sizeof(horde_record));
-            horde_prefetch_span(&tables->parents.items[anchor.chain], ancestor_place(0, 1) * sizeof(horde_texel));
+            horde_prefetch_span(&tables->parents.items[anchor.chain], anchor.length * sizeof(horde_texel));
         }
     }
     bool refreshed = true;
@@ -347,7 +391,7 @@ horde_status horde_follow_parents(horde_playback *playback, horde_error *error) 
     HORDE_ZONE_BEGIN(follow_parents);
     horde_playback *each = playback;
     do {
-        for (int table = 0; table < HORDE_WATCHED_TABLES; table++) {
+        for (int table = 0; each->attachments.first_children.count && table < HORDE_WATCHED_TABLES; table++) {
             mark_descendants(each, &each->attachments.watched[table]);
         }
         each = each->attachments.relative;

@@ -97,7 +97,7 @@ static inline uint64_t horde_walking_age(const horde_tables *tables) {
 
 static inline float horde_record_seconds(const horde_tables *tables, const horde_record *record) {
     horde_anchor anchor = horde_record_anchor(tables, record);
-    uint32_t now = anchor.depth ? tables->parents.items[anchor.root_source].words[0] : horde_ticks(tables->now);
+    uint32_t now = anchor.length ? tables->parents.items[anchor.root_source].words[0] : horde_ticks(tables->now);
     return (float)horde_ticks_since(now, record->timestamp) * HORDE_TICK_SECONDS;
 }
 

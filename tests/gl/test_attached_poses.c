@@ -84,10 +84,12 @@ static void check_normals(probe *self, int member) {
     horde_crowd *twins = self->members.twins[member % FAMILY_CROWDS];
     const horde_asset *asset = horde_crowd_get_info(twins)->asset;
     horde_instance playing = instance_of(twins, own->twin);
-    float normals[MOST_VERTICES][3];
+    float normals[MOST_VERTICES][3], aim[2];
+    assert_ok(horde_crowd_get(twins, own->twin, HORDE_AIM, aim, &error));
+    bool plain = playing.fade == 1 && !playing.mask && aim[0] == 0 && aim[1] == 0;
     horde_affine matrix = family_matrix(&self->members, member);
     assert_ok(horde_asset_pose(asset, playing.clip, playing.time, NULL, normals[0], &error));
-    for (uint32_t i = 0; playing.fade == 1 && i < asset->info.animated_vertex_count; i++) {
+    for (uint32_t i = 0; plain && i < asset->info.animated_vertex_count; i++) {
         float products[3];
         for (int axis = 0; axis < 3; axis++) {
             products[axis] = horde_dot(self->vertices[i].normal,
@@ -127,6 +129,9 @@ static void previous_positions_follow_each_ancestor(void **state) {
         horde_id id = self->members.members[member].id;
         uint32_t walk = horde_asset_find_clip(horde_crowd_get_info(crowd)->asset, "walk");
         play_one(crowd, id, (horde_play_desc){.clip = walk, .speed = 1.5F});
+        if (instance_of(crowd, id).mask) {
+            play_one(crowd, id, (horde_play_desc){.clip = walk, .mask = 1});
+        }
         play_one(crowd, id, (horde_play_desc){.clip = walk, .phase = 0.3F, .fade = member % 2 ? 2.0F : 0});
     }
     for (int member = 0; member < FAMILY_MEMBERS; member++) {

@@ -1,6 +1,7 @@
 #include "support/family.h"
 
-#include "asset/asset.h"
+#include "asset/masks.h"
+#include "support/mask_play.h"
 
 static const horde_transform no_offset = {.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}};
 
@@ -19,8 +20,10 @@ static horde_affine matrix_of(const horde_transform *transform) {
 }
 
 horde_asset *family_asset(int number) {
-    puppet *model = puppet_create(
-        &(puppet_desc){.store = number == 1 ? HORDE_STORE_BONES : HORDE_STORE_VERTICES, .first_clip = number == 1});
+    puppet *model = puppet_create(&(puppet_desc){.store = number == 1 ? HORDE_STORE_BONES : HORDE_STORE_VERTICES,
+                                                 .first_clip = number == 1,
+                                                 .mask_count = number == 2 ? 0 : 2,
+                                                 .first_mask = number == 1});
     horde_contents contents = model->contents;
     uint32_t names[2] = {model->socket_name, model->socket_name}, left = number == 1 ? 0 : 1;
     for (size_t marker = 0; marker < contents.marker_count; marker++) {
@@ -44,9 +47,22 @@ horde_asset *family_asset(int number) {
         frames[at] = matrix_of(&socket);
     }
     contents.socket_frames = frames;
+    /* "tip" follows a mask wholly, and "left" in part. */
+    size_t stride = horde_mask_weight_stride(&contents), vertices = contents.info.animated_vertex_count;
+    horde_mask_weight *weights = calloc(2 * stride, sizeof *weights);
+    require(weights);
+    for (size_t mask = 0; mask < contents.mask_count; mask++) {
+        memcpy(&weights[mask * stride], &model->mask_weights[mask * horde_mask_weight_stride(&model->contents)],
+               vertices * sizeof *weights);
+        weights[mask * stride + vertices + left] = (horde_mask_weight){mask ? 0 : 30000, 40000};
+        weights[mask * stride + vertices + 1 - left] = (horde_mask_weight){UINT16_MAX, UINT16_MAX};
+    }
+    contents.mask_weights = weights;
+    contents.mask_weight_count = contents.mask_count * stride;
     horde_asset *asset;
     assert_made(asset = contents_open(&contents, &error));
     free(frames);
+    free(weights);
     puppet_destroy(model);
     return asset;
 }
@@ -313,9 +329,15 @@ static void animate(family *self, int member, uint32_t kind) {
     }
 }
 
+static void change_mask(family *self, int member) {
+    test_random same = self->random;
+    change_mask_at_random(crowd_of_member(self, member), self->members[member].id, &self->random);
+    change_mask_at_random(twin_of_member(self, member), self->members[member].twin, &same);
+}
+
 void family_step(family *self) {
     int member = (int)random_below(&self->random, FAMILY_MEMBERS);
-    uint32_t kind = random_below(&self->random, 44);
+    uint32_t kind = random_below(&self->random, 56);
     if (kind < 23) {
         animate(self, member, kind);
     } else if (kind < 31) {
@@ -330,7 +352,9 @@ void family_step(family *self) {
         detach(self, member);
     } else if (kind == 42) {
         respawn(self, member);
-    } else {
+    } else if (kind == 43) {
         swap_asset(self, member % FAMILY_CROWDS);
+    } else if (asset_of_member(self, member)->info.mask_count > 1) {
+        change_mask(self, member);
     }
 }

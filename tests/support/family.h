@@ -14,7 +14,7 @@ enum {
 };
 
 /* Puppets whose sockets turn and stretch. Number 0 has "tip" and "left". Number 1 stores bones, has its clips and
- * sockets in another order, and its "left" is mirrored. Number 2 has only "tip". */
+ * sockets in another order, and its "left" is mirrored. Number 2 has only "tip", and no masks. */
 horde_asset *family_asset(int number);
 
 /* Member i is in crowd i % FAMILY_CROWDS. */

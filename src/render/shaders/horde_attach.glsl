@@ -1,5 +1,5 @@
 // Places an attached instance, from the copies of its ancestors that src/tables/parents.h lays out.
-// Matrices here are three rows, each a column of a mat3x4.
+// This is part of horde_pose.glsl. Matrices are affine, as three rows.
 
 mat3x4 horde_read_rows(uint first) {
     return mat3x4(uintBitsToFloat(HORDE_LOAD_PARENT(first)), uintBitsToFloat(HORDE_LOAD_PARENT(first + 1u)),
@@ -10,9 +10,13 @@ mat3x4 horde_compose(mat3x4 outer, mat3x4 inner) {
     return mat4(inner[0], inner[1], inner[2], vec4(0.0, 0.0, 0.0, 1.0)) * outer;
 }
 
-// `tables` is where an ancestor's source, timeline and socket are, and the stride of its frames. `clip` is laid out as
-// one that is fading out.
-mat3x4 horde_clip_socket(uvec4 tables, uvec4 clip, bool outgoing, bool previous) {
+mat3x4 horde_read_rows_between(uint first, uint stride, uvec2 frames, float blend) {
+    mat3x4 before = horde_read_rows(first + frames.x * stride);
+    return before + (horde_read_rows(first + frames.y * stride) - before) * blend;
+}
+
+// As horde_find_frames. `tables` is where an ancestor's source and timeline are, and `clip` is a horde_outgoing.
+float horde_find_copied_frames(uvec2 tables, uvec4 clip, bool outgoing, bool previous, out uvec2 frames) {
     uint clock_at = tables.x + 1u + clip.y * 2u;
     uvec4 clock = HORDE_LOAD_PARENT(clock_at);
     uint phase = outgoing ? horde_outgoing_phase(clip, clock) : horde_phase(clip.x, int(clip.z), clock);
@@ -26,25 +30,78 @@ mat3x4 horde_clip_socket(uvec4 tables, uvec4 clip, bool outgoing, bool previous)
         bits = entry.y;
         entry = HORDE_LOAD_PARENT(tables.y + entry.x + (rest >> (32u - bits)));
     }
-    uvec2 frames;
-    float blend = horde_entry_frames(entry, clock, phase, frames);
-    mat3x4 first = horde_read_rows(tables.z + frames.x * tables.w);
-    return first + (horde_read_rows(tables.z + frames.y * tables.w) - first) * blend;
+    return horde_entry_frames(entry, clock, phase, frames);
 }
 
-// From the socket's space to that of the ancestor's asset.
-mat3x4 horde_ancestor_socket(uint ancestor, bool previous) {
-    uvec4 tables = HORDE_LOAD_PARENT(ancestor + 3u), play = HORDE_LOAD_PARENT(ancestor + 4u);
-    mat3x4 sum = horde_clip_socket(tables, play.xzyw, false, previous);
-    if (play.w != 0u) {
-        uvec4 fade = HORDE_LOAD_PARENT(ancestor + 5u), times = HORDE_LOAD_PARENT(tables.x);
-        float ticks = float(int(times.y - fade.y)) - (previous ? abs(uintBitsToFloat(times.z)) * 65536.0 : 0.0);
-        float weight = clamp(ticks * uintBitsToFloat(fade.z), 0.0, 1.0), share = uintBitsToFloat(fade.w);
-        sum *= weight;
-        for (uint index = 0u; index < 2u && share > 0.0; index++, share = 1.0 - share) {
-            uvec4 clip = HORDE_LOAD_PARENT(ancestor + 6u + index);
-            sum += horde_clip_socket(tables, clip, true, previous) * ((1.0 - weight) * share);
+// Of the incoming clip and the two outgoing ones, for the horde_copied_play whose first texel is `play`, at `place`.
+vec3 horde_copied_weights(uvec4 play, uint place, uint source, bool previous) {
+    if ((play.w & 1u) == 0u) {
+        return vec3(1.0, 0.0, 0.0);
+    }
+    uvec4 fade = HORDE_LOAD_PARENT(place + 1u), times = HORDE_LOAD_PARENT(source);
+    float ticks = float(int(times.y - fade.y)) - (previous ? abs(uintBitsToFloat(times.z)) * 65536.0 : 0.0);
+    float weight = clamp(ticks * uintBitsToFloat(fade.z), 0.0, 1.0), first = uintBitsToFloat(fade.w);
+    return vec3(weight, (1.0 - weight) * first, (1.0 - weight) * (1.0 - first));
+}
+
+// Turns a matrix about the joint, by `weight` of the aim.
+mat3x4 horde_aim_rows(mat3x4 rows, mat3x4 joint, vec4 aim, float weight) {
+    vec4 turn = normalize(mix(vec4(0.0, 0.0, 0.0, 1.0), aim, weight));
+    mat4x3 columns = transpose(rows);
+    vec3 pivot = transpose(joint)[3];
+    return transpose(mat4x3(horde_rotate(turn, columns[0]), horde_rotate(turn, columns[1]),
+                            horde_rotate(turn, columns[2]), pivot + horde_rotate(turn, columns[3] - pivot)));
+}
+
+// From the socket's space to that of the ancestor's asset. Moves `ancestor` on to the next.
+mat3x4 horde_ancestor_socket(inout uint ancestor, bool previous) {
+    uint place = ancestor + 4u;
+    uvec4 tables = HORDE_LOAD_PARENT(ancestor + 3u), play = HORDE_LOAD_PARENT(place), row = uvec4(0u), mask = row;
+    ancestor += 8u;
+    if ((horde_shader & 8192) != 0 && play.w > 0xFFFFu) {
+        row = HORDE_LOAD_PARENT(ancestor);
+        mask = HORDE_LOAD_PARENT(ancestor + 1u);
+        ancestor += 6u;
+    }
+    bool masked = horde_is_masked(row) && mask.y != 0u, above = false;
+    mat3x4 sum = mat3x4(0.0), joint = sum, carried = sum;
+    vec3 weights;
+    // The body's clips and then the overlay's, in one loop, so that a compiler has one copy of the lookup.
+    for (uint clip = 0u;;) {
+        uvec4 playing = play.xzyw;
+        if (clip == 0u) {
+            weights = horde_copied_weights(play, place, tables.x, previous);
+        } else {
+            playing = HORDE_LOAD_PARENT(place + 1u + clip);
         }
+        uvec2 frames;
+        float blend = horde_find_copied_frames(tables.xy, playing, clip > 0u, previous, frames);
+        mat3x4 socket = horde_read_rows_between(tables.z, tables.w, frames, blend), own = mat3x4(0.0);
+        if (masked) {
+            own = horde_read_rows_between(mask.x, 3u, frames, blend);
+        }
+        if (masked && above) {
+            carried += horde_compose(horde_carry_between(own, joint), socket) * weights.x;
+        } else {
+            sum += socket * weights.x;
+            joint += own * weights.x;
+        }
+        weights = vec3(weights.yz, 0.0);
+        clip++;
+        if (!(weights.x > 0.0)) {
+            if (!masked || above || row.x < 8u) {
+                break;
+            }
+            above = true;
+            clip = 0u;
+            place += 6u;
+            play = HORDE_LOAD_PARENT(place);
+        }
+    }
+    if (masked) {
+        vec2 follows = vec2(mask.y & 0xFFFFu, mask.y >> 16) / 65535.0;
+        sum += (carried - sum) * (follows.x * horde_overlay_weight(row, HORDE_LOAD_PARENT(tables.x).y));
+        sum = horde_aim_rows(sum, joint, horde_unpack_aim(row), follows.y);
     }
     return sum;
 }
@@ -96,8 +153,9 @@ void horde_follow_parents(inout horde_instance instance, bool previous) {
     }
     uvec4 anchor = instance.anchor;
     mat3x4 rows = horde_read_rows(anchor.x);
-    for (uint ancestor = anchor.x + 3u; ancestor < anchor.x + 3u + anchor.w * 8u; ancestor += 8u) {
-        rows = horde_compose(horde_read_rows(ancestor), horde_compose(horde_ancestor_socket(ancestor, previous), rows));
+    for (uint ancestor = anchor.x + 3u; ancestor < anchor.x + anchor.w;) {
+        mat3x4 own = horde_read_rows(ancestor);
+        rows = horde_compose(own, horde_compose(horde_ancestor_socket(ancestor, previous), rows));
     }
     mat4x3 columns = transpose(rows);
     horde_set_axes(instance, mat3(columns));

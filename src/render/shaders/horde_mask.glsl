@@ -44,6 +44,17 @@ int horde_clip_count(horde_blend blend) {
     return blend.weights.z > 0.0 ? 3 : blend.fading ? 2 : 1;
 }
 
+vec4 horde_unpack_aim(uvec4 row) {
+    vec2 half_angles = vec2(ivec2(row.y << 16, row.y) >> 16) * (1.5707963268 / 32767.0);
+    vec2 sines = sin(half_angles), cosines = cos(half_angles);
+    return vec4(-cosines.x * sines.y, sines.x * cosines.y, sines.x * sines.y, cosines.x * cosines.y);
+}
+
+float horde_overlay_weight(uvec4 row, uint age) {
+    float rate = uintBitsToFloat(row.w);
+    return row.x < 8u ? 0.0 : clamp(float(int(age - row.z)) * rate + (rate > 0.0 ? 0.0 : 1.0), 0.0, 1.0);
+}
+
 horde_masking horde_find_masking(uvec4 row, horde_blend below, horde_blend overlay) {
     horde_masking masking = horde_masking(horde_is_masked(row), 0u, 0u, 0.0, overlay, mat3x4(0.0), vec4(0.0));
     if (masking.masked) {
@@ -54,13 +65,8 @@ horde_masking horde_find_masking(uvec4 row, horde_blend below, horde_blend overl
             masking.joint +=
                 horde_read_mask_joint(mask.x, horde_clip_frames(below, clip), below.blends[clip]) * below.weights[clip];
         }
-        vec2 half_angles = vec2(ivec2(row.y << 16, row.y) >> 16) * (1.5707963268 / 32767.0);
-        vec2 sines = sin(half_angles), cosines = cos(half_angles);
-        masking.aim = vec4(-cosines.x * sines.y, sines.x * cosines.y, sines.x * sines.y, cosines.x * cosines.y);
-        if (row.x >= 8u) {
-            float rate = uintBitsToFloat(row.w);
-            masking.weight = clamp(float(int(HORDE_AGE - row.z)) * rate + (rate > 0.0 ? 0.0 : 1.0), 0.0, 1.0);
-        }
+        masking.aim = horde_unpack_aim(row);
+        masking.weight = horde_overlay_weight(row, HORDE_AGE);
     }
     return masking;
 }
@@ -76,20 +82,25 @@ vec2 horde_mask_weights(horde_masking masking, uint point) {
     return vec2(stored & 0xFFFFu, stored >> 16) / 65535.0 * vec2(masking.weight, 1.0);
 }
 
-// Takes the pose of one of the overlay's clips from its own joint to that of the clips below, times the clip's weight.
-mat3x4 horde_mask_carry(horde_masking masking, int clip) {
-    mat3x4 own =
-        horde_read_mask_joint(masking.frames, horde_clip_frames(masking.overlay, clip), masking.overlay.blends[clip]);
+// Takes what hangs on a joint from one of its matrices to another.
+mat3x4 horde_carry_between(mat3x4 own, mat3x4 joint) {
     mat3 undo = mat3(cross(own[1].xyz, own[2].xyz), cross(own[2].xyz, own[0].xyz), cross(own[0].xyz, own[1].xyz));
     float volume = dot(own[0].xyz, undo[0]);
     undo *= abs(volume) > 1e-30 ? 1.0 / volume : 0.0;
     vec3 origin = vec3(own[0].w, own[1].w, own[2].w);
     mat3x4 carry;
     for (int row = 0; row < 3; row++) {
-        vec3 linear = masking.joint[row].xyz * undo;
-        carry[row] = vec4(linear, masking.joint[row].w - dot(linear, origin));
+        vec3 linear = joint[row].xyz * undo;
+        carry[row] = vec4(linear, joint[row].w - dot(linear, origin));
     }
-    return carry * masking.overlay.weights[clip];
+    return carry;
+}
+
+// Takes the pose of one of the overlay's clips from its own joint to that of the clips below, times the clip's weight.
+mat3x4 horde_mask_carry(horde_masking masking, int clip) {
+    mat3x4 own =
+        horde_read_mask_joint(masking.frames, horde_clip_frames(masking.overlay, clip), masking.overlay.blends[clip]);
+    return horde_carry_between(own, masking.joint) * masking.overlay.weights[clip];
 }
 
 // Turns a point (w = 1) or a direction (w = 0) about the joint, by `weight` of the aim.

@@ -149,8 +149,6 @@ float horde_find_frames(uvec4 clock, uint phase, out uvec2 frames) {
     return horde_entry_frames(entry, clock, phase, frames);
 }
 
-#include "horde_attach.glsl"
-
 // ---- The two stores: each gives a frame as a horde_sample, and turns a weighted sum of them into a vertex ----
 
 #ifdef HORDE_BONES
@@ -279,6 +277,7 @@ horde_sample horde_blend_clips(horde_blend clips, horde_source vertex) {
 }
 
 #include "horde_mask.glsl"
+#include "horde_attach.glsl"
 
 struct horde_clips {
     horde_blend body;
