@@ -1,6 +1,6 @@
 /* What a prop on each of many walking parents adds to a frame, with no GPU: advancing, culling and handing out the
  * uploads of the props' crowd. Free props that walk by themselves are measured beside them.
- * usage: bench-attachments FILE.horde [COUNT]; the asset needs a socket, and serves as the prop too. */
+ * usage: bench-attachments PARENT.horde PROP.horde [COUNT]; the parent needs a socket. */
 #include "cpu_time.h"
 #include "require.h"
 
@@ -16,6 +16,11 @@ typedef struct scene {
     double changing; /* the fraction of the parents that turn in each frame; unless it is 1, they start a fade too */
 } scene;
 
+typedef struct models {
+    horde_asset *parent, *prop;
+    horde_sprites *sprites; /* the prop's */
+} models;
+
 typedef struct army {
     horde_crowd *parents, *props;
     horde_id *ids, *prop_ids;
@@ -24,13 +29,14 @@ typedef struct army {
 } army;
 
 /* One a square metre, 1.8 m tall, walking at 1 m/s. */
-static army army_create(const horde_asset *asset, const horde_sprites *sprites, uint32_t count, bool attached) {
+static army army_create(const models *assets, uint32_t count, bool attached) {
     army self = {.ids = calloc(2 * (size_t)count, sizeof(horde_id)), .count = count, .play.mode = HORDE_MODE_LOOP};
-    self.parents = horde_crowd_create(asset, &(horde_crowd_desc){.capacity = count}, &error);
-    self.props = horde_crowd_create(asset, &(horde_crowd_desc){.capacity = count, .sprites = sprites}, &error);
+    self.parents = horde_crowd_create(assets->parent, &(horde_crowd_desc){.capacity = count}, &error);
+    self.props =
+        horde_crowd_create(assets->prop, &(horde_crowd_desc){.capacity = count, .sprites = assets->sprites}, &error);
     require(self.ids && self.parents && self.props);
     self.prop_ids = self.ids + count;
-    const horde_bounds *rest = &horde_asset_get_info(asset)->rest_bounds;
+    const horde_bounds *rest = &horde_asset_get_info(assets->parent)->rest_bounds;
     float scale = 1.8F / (rest->max[1] - rest->min[1]), side = sqrtf((float)count);
     for (uint32_t i = 0; i < count; i++) {
         horde_spawn_desc desc = {.transform.scale = {scale, scale, scale}, .play = self.play};
@@ -72,9 +78,9 @@ static horde_camera field_camera(horde_path path) {
     return camera;
 }
 
-static void measure(const horde_asset *asset, const horde_sprites *sprites, uint32_t count, const scene *kind) {
+static void measure(const models *assets, uint32_t count, const scene *kind) {
     srand48(1);
-    army self = army_create(asset, sprites, count, kind->attached);
+    army self = army_create(assets, count, kind->attached);
     horde_view *view = horde_view_create(self.props, &error);
     horde_renderer *renderer = horde_renderer_create(self.props, NULL, &error);
     require(view && renderer);
@@ -108,20 +114,21 @@ int main(int argc, char **argv) {
         {"all parents turn", HORDE_PATH_COMPUTE, true, 1}, {"free", HORDE_PATH_RASTER, false, 0},
         {"attached", HORDE_PATH_RASTER, true, 0},
     };
-    long count = argc == 3 ? strtol(argv[2], NULL, 10) : 50000;
-    if (argc < 2 || argc > 3 || count < 1 || count > 10000000) {
-        fputs("usage: bench-attachments FILE.horde [COUNT]\n", stderr);
+    long count = argc == 4 ? strtol(argv[3], NULL, 10) : 50000;
+    if (argc < 3 || argc > 4 || count < 1 || count > 10000000) {
+        fputs("usage: bench-attachments PARENT.horde PROP.horde [COUNT]\n", stderr);
         return EXIT_FAILURE;
     }
-    horde_asset *asset = horde_asset_load(argv[1], NULL, &error);
-    require(asset);
-    horde_sprites *sprites = horde_sprites_create(asset, NULL, &error);
-    require(sprites);
+    models assets = {horde_asset_load(argv[1], NULL, &error), horde_asset_load(argv[2], NULL, &error), NULL};
+    require(assets.parent && assets.prop);
+    assets.sprites = horde_sprites_create(assets.prop, NULL, &error);
+    require(assets.sprites);
     printf("%ld props, for each frame; the uploads leave out the draw list\n", count);
     for (size_t index = 0; index < sizeof scenes / sizeof *scenes; index++) {
-        measure(asset, sprites, (uint32_t)count, &scenes[index]);
+        measure(&assets, (uint32_t)count, &scenes[index]);
     }
-    horde_sprites_destroy(sprites);
-    horde_asset_destroy(asset);
+    horde_sprites_destroy(assets.sprites);
+    horde_asset_destroy(assets.prop);
+    horde_asset_destroy(assets.parent);
     return EXIT_SUCCESS;
 }

@@ -113,6 +113,10 @@ HORDE_PREFETCHER void horde_cell_prefetch(const horde_grid *grid, const horde_ce
         for (uint32_t lane = 0; lane < chain.count; lane++) {
             HORDE_PREFETCH(&grid->tables->records.items[grid->blocks.items[chain.block].slots[lane]]);
         }
+        const horde_texel *anchors = grid->tables->streams[HORDE_STREAM_ANCHORS].rows.items;
+        for (uint32_t lane = 0; anchors && lane < chain.count; lane++) {
+            HORDE_PREFETCH(&anchors[grid->blocks.items[chain.block].slots[lane]]);
+        }
     }
 }
 

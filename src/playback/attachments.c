@@ -89,9 +89,8 @@ horde_node horde_next_descendant(horde_node top, horde_node at) {
     return next;
 }
 
-horde_status horde_update_with_parents(horde_playback *playback, horde_error *error) {
-    const horde_attachments *own = &playback->attachments;
-    for (horde_playback *each = own->relative; own->count && each != playback; each = each->attachments.relative) {
+horde_status horde_update_relatives(horde_playback *playback, horde_error *error) {
+    for (horde_playback *each = playback->attachments.relative; each != playback; each = each->attachments.relative) {
         HORDE_TRY(horde_playback_update(each, error));
     }
     return horde_playback_update(playback, error);

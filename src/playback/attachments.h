@@ -65,14 +65,15 @@ void horde_link_changed(horde_node child);
 /* Walks all that hangs on `top`, parents first. Start with `top` itself; the end is none. */
 horde_node horde_next_descendant(horde_node top, horde_node at);
 
-/* Updates the playback, and that of every crowd that its instances may hang on. Call it before reading an attached
- * instance's place, and before the four below, which leave instances where they are. */
-horde_status horde_update_with_parents(struct horde_playback *playback, horde_error *error);
+/* Updates every playback of the ring. */
+horde_status horde_update_relatives(struct horde_playback *playback, horde_error *error);
+/* These leave instances where they are, so horde_update_with_parents comes first. */
 void horde_detach(horde_node child);
 /* For an instance that is going: it leaves its parent, and its children leave it. */
 void horde_cut_links(horde_node node);
 /* Before the asset is swapped: children move to the socket of the same name in `next`, or else are detached. */
 void horde_swap_sockets(struct horde_playback *playback, const horde_asset *next);
+
 void horde_attachments_release(struct horde_playback *playback);
 const char *horde_attachments_validate(const struct horde_playback *playback);
 

@@ -219,6 +219,12 @@ static inline horde_status horde_playback_update(horde_playback *playback, horde
     return playback->needs_update ? horde_run_due_work(playback, error) : HORDE_OK;
 }
 
+/* The same for each crowd that its instances may hang on too. Whatever reads an instance's place calls this first. */
+static inline horde_status horde_update_with_parents(horde_playback *playback, horde_error *error) {
+    return playback->attachments.count ? horde_update_relatives(playback, error)
+                                       : horde_playback_update(playback, error);
+}
+
 /* Call after a change that may have put a one-shot at its end, which must finish before time moves on. Without memory
  * the change still stands, and the next update tries again. */
 static inline void horde_playback_try_update(horde_playback *playback) {
