@@ -46,7 +46,7 @@ void horde_attached_position(const horde_playback *playback, uint32_t slot, floa
 
 /* False, and no change, if the vector has no direction. */
 static bool take_direction(const float vector[3], float unit[3]) {
-    double length = hypot(hypot(vector[0], vector[1]), vector[2]);
+    double length = sqrt((double)vector[0] * vector[0] + (double)vector[1] * vector[1] + (double)vector[2] * vector[2]);
     for (int axis = 0; axis < 3 && length > 1e-30; axis++) {
         unit[axis] = (float)(vector[axis] / length);
     }

@@ -221,7 +221,7 @@ static int another_of_crowd(family *self, int member) {
 }
 
 static void attach(family *self, int child) {
-    int parent = (int)random_below(&self->random, FAMILY_MEMBERS), count = 1 + (int)random_below(&self->random, 2);
+    int parent = (int)random_below(&self->random, FAMILY_MEMBERS), count = random_below(&self->random, 2) ? 2 : 1;
     int parents[2] = {parent, another_of_crowd(self, parent)}, children[2] = {child, another_of_crowd(self, child)};
     const horde_asset *asset = asset_of_member(self, parent);
     uint32_t socket = random_below(&self->random, asset->info.socket_count);

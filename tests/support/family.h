@@ -20,8 +20,8 @@ horde_asset *family_asset(int number);
 /* Member i is in crowd i % FAMILY_CROWDS. */
 typedef struct family_member {
     horde_id id, twin;
-    int parent; /* a member, or FAMILY_NOBODY */
     const char *socket;
+    int parent; /* a member, or FAMILY_NOBODY */
     horde_transform offset;
     uint32_t layers;
 } family_member;
