@@ -53,6 +53,13 @@ static void check_searches(family *self, int member, float posed[][3], const hor
     assert_ok(horde_crowd_get(crowd, id, HORDE_POSITION, position, &error));
     assert_ok(horde_crowd_within(crowd, position, 0, &only, NULL, 0, &count, &error));
     assert_int_equal(count, expected != 0);
+    horde_query_desc box = {.shape = HORDE_QUERY_BOX, .filter = only};
+    for (int axis = 0; axis < 3; axis++) {
+        box.box.min[axis] = position[axis] - 0.01F;
+        box.box.max[axis] = position[axis] + 0.01F;
+    }
+    assert_ok(horde_crowd_find_all(crowd, &box, NULL, 0, &count, &error));
+    assert_int_equal(count, expected != 0);
     assert_ok(horde_crowd_nearest(crowd, (float[3]){0}, INFINITY, &only, &hit, &error));
     assert_int_equal(hit.id, expected);
     assert_near(hit.distance, expected ? horde_length(position) : 0, 1e-4);
