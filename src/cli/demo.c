@@ -24,6 +24,10 @@ void demo_reset_camera(demo *self) {
     settings->full_detail = self->options->full_detail;
 }
 
+static horde_status vary(demo *self, horde_error *error) {
+    return self->options->varied ? horde_scene_crowd_vary(&self->scene_crowd, &self->scene, error) : HORDE_OK;
+}
+
 horde_status demo_set_count(demo *self, uint32_t count, horde_error *error) {
     horde_scene_crowd_destroy(&self->scene_crowd);
     horde_scene_destroy(&self->scene);
@@ -32,7 +36,8 @@ horde_status demo_set_count(demo *self, uint32_t count, horde_error *error) {
     HORDE_TRY(horde_scene_create(&self->scene, &scene, self->asset, error));
     demo_reset_camera(self);
     horde_crowd_desc crowd = {.host = horde_thread_host(&self->options->threads), .sprites = self->sprites};
-    return horde_scene_crowd_create(&self->scene_crowd, &self->scene, self->asset, &crowd, error);
+    HORDE_TRY(horde_scene_crowd_create(&self->scene_crowd, &self->scene, self->asset, &crowd, error));
+    return vary(self, error);
 }
 
 horde_status demo_open(demo *self, scene_options *options, const char *title, int zoom, horde_error *error) {
@@ -83,5 +88,6 @@ horde_status demo_reload(demo *self, horde_error *error) {
     horde_asset_destroy(self->asset);
     self->asset = asset;
     self->sprites = sprites;
+    HORDE_TRY(vary(self, error));
     return demo_set_clip(self, clip, error);
 }

@@ -20,7 +20,8 @@ enum {
     OPTION_QUALITY,
     OPTION_CULL_THREADS,
     OPTION_GL,
-    OPTION_PATH
+    OPTION_PATH,
+    OPTION_VARIED
 };
 
 static const struct argp_option flags[] = {
@@ -29,6 +30,7 @@ static const struct argp_option flags[] = {
     {"clip", OPTION_CLIP, "NAME|INDEX", 0, "What they all play (default: the first clips that loop)", 0},
     {"size", OPTION_SIZE, "WxH", 0, "In pixels", 0},
     {"seed", OPTION_SEED, "N", 0, "For places, headings and phases (default 1)", 0},
+    {"varied", OPTION_VARIED, NULL, 0, "Give each random pieces, variant and dyes, where the asset has them", 0},
     {"full-detail", OPTION_FULL_DETAIL, NULL, 0, "No culling, mesh levels or sprites", 0},
     {"quality", OPTION_QUALITY, "Q", 0, "Twice the quality allows half the error in pixels (default 1)", 0},
     {"cull-threads", OPTION_CULL_THREADS, "N", 0, "Threads to lend the crowd (default 1)", 0},
@@ -113,6 +115,9 @@ static error_t parse_flag(int key, char *text, struct argp_state *state) {
         return 0;
     case OPTION_SEED:
         options->seed = argument_whole(state, "--seed", text, 0, UINT32_MAX);
+        return 0;
+    case OPTION_VARIED:
+        options->varied = true;
         return 0;
     case OPTION_FULL_DETAIL:
         options->full_detail = true;

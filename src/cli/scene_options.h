@@ -24,7 +24,7 @@ typedef struct scene_options {
     const char *clip;
     int width, height;
     uint64_t seed;
-    bool full_detail;
+    bool full_detail, varied;
     horde_path path;
     float quality;
     int threads;

@@ -1,6 +1,7 @@
 #include "stage/scene.h"
 
 #include "base/error.h"
+#include "stage/random.h"
 
 #include <cglm/cglm.h>
 #include <stdlib.h>
@@ -17,20 +18,8 @@ const char *horde_scene_name(horde_scene_kind kind) {
     return names[kind];
 }
 
-/* SplitMix64. */
-static uint32_t random_bits(horde_scene *scene) {
-    uint64_t bits = scene->random += 0x9E3779B97F4A7C15U;
-    bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9U;
-    bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EBU;
-    return (uint32_t)((bits ^ (bits >> 31)) >> 32);
-}
-
-static uint32_t random_below(horde_scene *scene, uint32_t limit) {
-    return (uint32_t)((uint64_t)random_bits(scene) * limit >> 32);
-}
-
 static float random_within(horde_scene *scene, float width) {
-    return (float)(random_bits(scene) / 4294967296.0 - 0.5) * width;
+    return (float)(horde_random_bits(&scene->random) / 4294967296.0 - 0.5) * width;
 }
 
 static void pick_clips(horde_scene *scene, const horde_asset *asset) {
@@ -141,7 +130,7 @@ horde_status horde_scene_create(horde_scene *scene, const horde_scene_desc *desc
         character->x = random_within(scene, scene->side);
         character->z = random_within(scene, scene->side);
         character->yaw = random_within(scene, 2 * GLM_PIf);
-        character->phase = random_bits(scene);
+        character->phase = horde_random_bits(&scene->random);
     }
     horde_scene_set_clip(scene, asset, desc->clip);
     return desc->kind == HORDE_SCENE_FIELD ? start_walking(scene, error) : HORDE_OK;
@@ -189,10 +178,11 @@ static void switch_clips(horde_scene *scene) {
     uint64_t count = scene->desc.count;
     uint64_t due = count * scene->step / CHARACTERS_PER_SWITCH - count * (scene->step - 1) / CHARACTERS_PER_SWITCH;
     while (scene->switched.count < due) {
-        uint32_t index = random_below(scene, scene->desc.count);
+        uint32_t index = horde_random_below(&scene->random, scene->desc.count);
         horde_character *character = &scene->characters[index];
-        character->slot = (character->slot + 1 + random_below(scene, scene->clip_count - 1)) % scene->clip_count;
-        character->phase = random_bits(scene);
+        character->slot =
+            (character->slot + 1 + horde_random_below(&scene->random, scene->clip_count - 1)) % scene->clip_count;
+        character->phase = horde_random_bits(&scene->random);
         scene->switched.items[scene->switched.count++] = index;
     }
 }

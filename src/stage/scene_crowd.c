@@ -1,6 +1,7 @@
 #include "stage/scene_crowd.h"
 
 #include "base/error.h"
+#include "stage/random.h"
 
 #include <math.h>
 #include <omp.h>
@@ -129,6 +130,30 @@ horde_status horde_scene_crowd_reset(horde_scene_crowd *self, const horde_scene 
         HORDE_TRY(set(self, &chunk, HORDE_POSITION, chunk.descs->transform.position, error));
         HORDE_TRY(set(self, &chunk, HORDE_SCALE, chunk.descs->transform.scale, error));
         HORDE_TRY(fade(self, &chunk, 0, error));
+    }
+    return HORDE_OK;
+}
+
+horde_status horde_scene_crowd_vary(horde_scene_crowd *self, const horde_scene *scene, horde_error *error) {
+    const horde_asset_info *info = horde_asset_get_info(horde_crowd_get_info(self->crowd)->asset);
+    uint64_t random = ~scene->desc.seed;
+    for (uint32_t index = 0; index < scene->desc.count; index++) {
+        horde_look look = {.variant = horde_random_below(&random, info->variant_count)};
+        for (uint32_t piece = 0; piece < info->piece_count; piece++) {
+            look.pieces |= (uint64_t)horde_random_below(&random, 2) << piece;
+        }
+        for (int slot = 0; info->dyeings && slot < HORDE_DYE_SLOTS; slot++) {
+            /* A pure hue: each channel is a hump, a third of the way round from the next. */
+            float hue = (float)horde_random_below(&random, 360) / 60;
+            for (int channel = 0; channel < 3; channel++) {
+                float level = fminf(fmaxf(fabsf(fmodf(hue + 2 * (float)channel, 6) - 3) - 1, 0), 1);
+                look.dyes[slot][channel] = level * level;
+            }
+            look.dyes[slot][3] = 1;
+        }
+        HORDE_TRY(horde_crowd_set(self->crowd, self->ids[index], HORDE_PIECES, &look.pieces, error));
+        HORDE_TRY(horde_crowd_set(self->crowd, self->ids[index], HORDE_VARIANT, &look.variant, error));
+        HORDE_TRY(horde_crowd_set(self->crowd, self->ids[index], HORDE_DYES, look.dyes, error));
     }
     return HORDE_OK;
 }

@@ -23,6 +23,8 @@ horde_status horde_scene_crowd_create(horde_scene_crowd *self, const horde_scene
 void horde_scene_crowd_destroy(horde_scene_crowd *self);
 /* Sets every instance's position, scale and clip again, after horde_scene_set_clip. */
 horde_status horde_scene_crowd_reset(horde_scene_crowd *self, const horde_scene *scene, horde_error *error);
+/* Gives each character about half of the pieces, a variant and dyes, at random, where the asset has them. */
+horde_status horde_scene_crowd_vary(horde_scene_crowd *self, const horde_scene *scene, horde_error *error);
 horde_counters horde_scene_crowd_count(const void *self);
 horde_scene_renderer horde_scene_crowd_renderer(horde_scene_crowd *self);
 

@@ -4,6 +4,7 @@
 #include "stage/scene_crowd.h"
 #include "stage/text.h"
 #include "stage/timing.h"
+#include "support/dressed.h"
 #include "support/puppet.h"
 
 typedef struct fixture {
@@ -30,6 +31,31 @@ static void stop(fixture *self) {
     horde_scene_destroy(&self->scene);
     horde_asset_destroy(self->asset);
     horde_stage_close(&self->stage);
+}
+
+static void a_varied_scene_has_every_look(void **state) {
+    (void)state;
+    fixture self;
+    start(&self, HORDE_CONTEXT_ANY, HORDE_SCENE_TOP, 400);
+    horde_crowd *crowd = self.scene_crowd.crowd;
+    horde_asset *dressed = dressed_asset(NULL, false);
+    expect_ok(horde_crowd_set_asset(crowd, dressed, NULL, &error));
+    expect_ok(horde_scene_crowd_vary(&self.scene_crowd, &self.scene, &error));
+    int looks[8] = {0}, reds = 0;
+    for (const horde_id *id = self.scene_crowd.ids; id < self.scene_crowd.ids + 400; id++) {
+        horde_look look;
+        expect_ok(horde_crowd_get(crowd, *id, HORDE_PIECES, &look.pieces, &error));
+        expect_ok(horde_crowd_get(crowd, *id, HORDE_VARIANT, &look.variant, &error));
+        expect_ok(horde_crowd_get(crowd, *id, HORDE_DYES, look.dyes, &error));
+        looks[2 * look.pieces + look.variant]++;
+        reds += look.dyes[0][0] == 1 && look.dyes[0][3] == 1;
+    }
+    for (int index = 0; index < 8; index++) {
+        assert_in_range(looks[index], 25, 75);
+    }
+    assert_in_range(reds, 100, 170);
+    stop(&self);
+    horde_asset_destroy(dressed);
 }
 
 static const uint8_t *pixel_at(const horde_picture *picture, int x, int y) {
@@ -244,6 +270,7 @@ static void failures_say_why(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(pictures_shrink_and_compare),
+        cmocka_unit_test(a_varied_scene_has_every_look),
         cmocka_unit_test(the_crowd_is_where_the_scene_says),
         cmocka_unit_test(shadows_fall_away_from_the_sun_with_no_acne),
         cmocka_unit_test(the_picture_is_the_same_ten_kilometres_out),
