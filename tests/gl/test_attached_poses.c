@@ -121,37 +121,42 @@ static void vertices_agree_through_random_calls(void **state) {
     assert_true(checked[HORDE_MAX_ATTACHMENT_DEPTH] > 20);
 }
 
-static void previous_positions_follow_each_ancestor(void **state) {
+static void previous_positions_are_last_frames_through_random_calls(void **state) {
     probe *self = *state;
-    static float before[FAMILY_MEMBERS][3 * MOST_VERTICES];
-    for (int member = 0; member < FAMILY_MEMBERS; member++) {
-        horde_crowd *crowd = self->scenes[member % FAMILY_CROWDS].crowd;
-        horde_id id = self->members.members[member].id;
-        uint32_t walk = horde_asset_find_clip(horde_crowd_get_info(crowd)->asset, "walk");
-        play_one(crowd, id, (horde_play_desc){.clip = walk, .speed = 1.5F});
-        if (instance_of(crowd, id).mask) {
-            play_one(crowd, id, (horde_play_desc){.clip = walk, .mask = 1});
+    static struct {
+        horde_id id;
+        uint32_t asset_version;
+        captured vertices[MOST_VERTICES];
+    } last[FAMILY_MEMBERS];
+    int checked = 0;
+    for (int round = 0; round < 60; round++) {
+        for (int step = 0; step < 8; step++) {
+            family_step(&self->members);
         }
-        play_one(crowd, id, (horde_play_desc){.clip = walk, .phase = 0.3F, .fade = member % 2 ? 2.0F : 0});
-    }
-    for (int member = 0; member < FAMILY_MEMBERS; member++) {
-        capture(self, member);
-        pose(self, member, before[member]);
-    }
-    for (int crowd = 0; crowd < FAMILY_CROWDS; crowd++) {
-        advance_by(self->scenes[crowd].crowd, 0.05 * (crowd + 1));
-    }
-    for (int member = 0; member < FAMILY_MEMBERS; member++) {
-        for (uint32_t i = 0, count = capture(self, member); i < 3 * count; i++) {
-            assert_near(self->vertices[i / 3].previous[i % 3], before[member][i], 1e-3);
+        for (int crowd = 0; crowd < FAMILY_CROWDS; crowd++) {
+            advance_by(self->scenes[crowd].crowd, 0.05 * crowd);
+            advance_by(self->members.twins[crowd], 0.05 * crowd);
+        }
+        for (int member = 0; member < FAMILY_MEMBERS; member++) {
+            horde_id id = self->members.members[member].id;
+            uint32_t version = horde_crowd_get_info(self->scenes[member % FAMILY_CROWDS].crowd)->asset_version;
+            bool was_there = last[member].id == id && last[member].asset_version == version;
+            for (uint32_t i = 0, count = capture(self, member); was_there && i < 3 * count; i++) {
+                assert_near(self->vertices[i / 3].previous[i % 3], last[member].vertices[i / 3].position[i % 3], 1e-4);
+            }
+            checked += was_there;
+            last[member].id = id;
+            last[member].asset_version = version;
+            memcpy(last[member].vertices, self->vertices, sizeof last[member].vertices);
         }
     }
+    assert_true(checked > 1000);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(vertices_agree_through_random_calls),
-        cmocka_unit_test(previous_positions_follow_each_ancestor),
+        cmocka_unit_test(previous_positions_are_last_frames_through_random_calls),
     };
     return cmocka_run_group_tests(tests, probe_open, probe_close);
 }

@@ -17,8 +17,11 @@ static horde_picture draw_front(const fixture *scene, horde_path path, bool dept
 static void assert_colors(const fixture *scene, const uint8_t expected[3][3]) {
     for (int path = 0; path < 2; path++) {
         horde_picture picture = draw_front(scene, (horde_path)path, false);
-        for (int at = 0; at < 9; at++) {
-            assert_near(pixel_at(&picture, places[at / 3][0], places[at / 3][1])[at % 3], expected[at / 3][at % 3], 2);
+        for (int place = 0; place < 3; place++) {
+            const uint8_t *pixel = pixel_at(&picture, places[place][0], places[place][1]);
+            for (int channel = 0; channel < 3; channel++) {
+                assert_near(pixel[channel], expected[place][channel], 2);
+            }
         }
         horde_picture_destroy(&picture);
     }
