@@ -241,8 +241,10 @@ typedef struct horde_sprites horde_sprites;
 
 typedef struct horde_sprites_desc {
     horde_host host;
-    size_t budget;           /* bytes, on the GPU; default 16 MiB. The resolution is the highest that fits. */
-    float frames_per_second; /* default 12 */
+    /* Bytes, on the GPU; the resolution is the highest that fits. The default is 16 MiB, grows to about 64 for an asset
+     * with many poses, and leaves out what lies under pieces. */
+    size_t budget;
+    float frames_per_second; /* default: 12, and frames that look alike are stored once */
     uint32_t directions;     /* around the lowest ring; default 16 */
     uint32_t max_resolution; /* texels along horde_asset_info.size; default 64 */
     uint64_t reserved[4];
@@ -253,12 +255,36 @@ typedef struct horde_sprites_info {
     float texel_size; /* in the asset's units */
     float error;      /* from showing the nearest direction and frame, in percent of horde_asset_info.size */
     uint32_t frame_count, view_count;
+    uint64_t file_bytes; /* what horde_sprites_save writes */
 } horde_sprites_info;
 
 HORDE_API horde_sprites *horde_sprites_create(const horde_asset *asset, const horde_sprites_desc *desc,
                                               horde_error *error);
 HORDE_API void horde_sprites_destroy(horde_sprites *sprites);
 HORDE_API const horde_sprites_info *horde_sprites_get_info(const horde_sprites *sprites);
+
+/* Writes horde_sprites_info.file_bytes to `bytes`, which has room for `size`. */
+HORDE_API horde_status horde_sprites_save(const horde_sprites *sprites, void *bytes, size_t size, horde_error *error);
+/* These take what it wrote, as an asset's calls do. Sprites of any other asset are HORDE_ERROR_ARGUMENT, and those of a
+ * release that stores them in another way HORDE_ERROR_UNSUPPORTED: make them again. */
+HORDE_API horde_sprites *horde_sprites_load(const horde_asset *asset, const char *path, const horde_asset_desc *desc,
+                                            horde_error *error);
+HORDE_API horde_sprites *horde_sprites_open(const horde_asset *asset, const void *bytes, size_t size,
+                                            const horde_asset_desc *desc, horde_error *error);
+
+/* Makes the same sprites as horde_sprites_create, a little at a time. Destroy it before its asset. Once one of its
+ * calls has failed, so do the rest. */
+typedef struct horde_sprite_builder horde_sprite_builder;
+
+HORDE_API horde_sprite_builder *horde_sprite_builder_create(const horde_asset *asset, const horde_sprites_desc *desc,
+                                                            horde_error *error);
+HORDE_API void horde_sprite_builder_destroy(horde_sprite_builder *builder);
+/* Does as much as a desktop core does in about `milliseconds`, and always something. It counts work, and reads no
+ * clock. `progress` may be NULL; it rises from 0, and is 1 only when nothing is left. */
+HORDE_API horde_status horde_sprite_builder_step(horde_sprite_builder *builder, double milliseconds, float *progress,
+                                                 horde_error *error);
+/* Does whatever is left, and hands the sprites over, once. They may outlive the builder. */
+HORDE_API horde_sprites *horde_sprite_builder_finish(horde_sprite_builder *builder, horde_error *error);
 
 /* ---- Crowds ---- */
 

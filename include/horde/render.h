@@ -52,6 +52,7 @@ enum {
     HORDE_SHADER_DYED = 1 << 11,
     HORDE_SHADER_DYE_TEXTURE = 1 << 12,
     /* These are in all of a crowd's shaders, from when it first uses the feature. */
+    HORDE_SHADER_VARIED_SPRITES = 1 << 20, /* sprites of an asset with pieces, dyes or variants */
     HORDE_SHADER_MASKS = 1 << 13,
     HORDE_SHADER_ATTACHMENTS = 1 << 14,
     HORDE_SHADER_LOOKS = 1 << 15, /* pieces, variants or layers */

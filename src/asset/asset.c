@@ -88,6 +88,7 @@ static horde_status describe(horde_asset *asset, horde_error *error) {
 
 static horde_status read_in_place(horde_asset *asset, const void *bytes, size_t size, horde_error *error) {
     HORDE_TRY_IN_ZONE(asset_read_sections, horde_read_sections(bytes, size, &asset->contents, error));
+    asset->checksum = ((const horde_file_header *)bytes)->checksum;
     HORDE_TRY_IN_ZONE(asset_check, horde_check_contents(&asset->contents, error));
     HORDE_TRY_IN_ZONE(asset_build_timeline, horde_build_timeline(asset, error));
     return describe(asset, error);
@@ -109,8 +110,9 @@ static horde_status create(const horde_asset_desc *desc, horde_asset **asset, ho
 
 static horde_status load(const char *path, const horde_asset_desc *desc, horde_asset **asset, horde_error *error) {
     HORDE_TRY(create(desc, asset, error));
-    HORDE_TRY_IN_ZONE(asset_read_file, horde_read_file(*asset, path, error));
-    return read_in_place(*asset, (*asset)->owned_bytes, (*asset)->owned_size, error);
+    HORDE_TRY_IN_ZONE(asset_read_file,
+                      horde_read_file(&(*asset)->host, path, horde_read_header, &(*asset)->owned, error));
+    return read_in_place(*asset, (*asset)->owned.bytes, (*asset)->owned.size, error);
 }
 
 horde_asset *horde_asset_load(const char *path, const horde_asset_desc *desc, horde_error *error) {
@@ -123,14 +125,7 @@ horde_asset *horde_asset_load(const char *path, const horde_asset_desc *desc, ho
     if (load(path, desc, &asset, &cause) == HORDE_OK) {
         return asset;
     }
-    /* A very long path loses its start, so that the file's name and the cause still fit. */
-    size_t length = strlen(path);
-    size_t room = sizeof cause.message - sizeof "...: " - strlen(cause.message);
-    const char *shown = length > room ? path + length - room : path;
-    while (shown != path && horde_is_continuation(*shown)) {
-        shown++;
-    }
-    horde_set_error(error, cause.status, "%s%s: %s", shown == path ? "" : "...", shown, cause.message);
+    horde_set_file_error(error, path, &cause);
     horde_asset_destroy(asset);
     return NULL;
 }
@@ -143,20 +138,8 @@ static horde_status open_bytes(const void *bytes, size_t size, const horde_asset
     horde_file_header header;
     HORDE_TRY(horde_read_header(bytes, size, &header, error));
     HORDE_TRY(create(desc, asset, error));
-    if (desc && desc->borrow) {
-        if ((uintptr_t)bytes % HORDE_FILE_ALIGNMENT != 0) {
-            return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "borrowed bytes must be aligned to %d",
-                              HORDE_FILE_ALIGNMENT);
-        }
-        return read_in_place(*asset, bytes, size, error);
-    }
-    void *copy = horde_reallocate(&(*asset)->host, NULL, 0, size);
-    if (!copy) {
-        return HORDE_OUT_OF_MEMORY(error);
-    }
-    (*asset)->owned_bytes = memcpy(copy, bytes, size);
-    (*asset)->owned_size = size;
-    return read_in_place(*asset, copy, size, error);
+    HORDE_TRY(horde_take_bytes(desc, &bytes, size, &(*asset)->owned, error));
+    return read_in_place(*asset, bytes, size, error);
 }
 
 horde_asset *horde_asset_open(const void *bytes, size_t size, const horde_asset_desc *desc, horde_error *error) {
@@ -179,7 +162,7 @@ void horde_asset_destroy(horde_asset *asset) {
     horde_free(&host, asset->socket_bounds, horde_socket_bounds_count(&asset->contents), sizeof *asset->socket_bounds);
     horde_free(&host, asset->timeline_roots, asset->contents.clip_count, sizeof *asset->timeline_roots);
     horde_free(&host, asset->timeline, asset->timeline_count, sizeof *asset->timeline);
-    horde_free(&host, asset->owned_bytes, asset->owned_size, 1);
+    horde_free(&host, asset->owned.bytes, asset->owned.size, 1);
     horde_free(&host, asset, 1, sizeof *asset);
 }
 

@@ -35,6 +35,12 @@ typedef struct horde_socket_bounds {
     bool mirrored;
 } horde_socket_bounds;
 
+/* A block from the host's allocator. */
+typedef struct horde_owned_bytes {
+    void *bytes;
+    size_t size;
+} horde_owned_bytes;
+
 struct horde_asset {
     horde_host host;
     horde_contents contents;
@@ -47,8 +53,8 @@ struct horde_asset {
     horde_timeline_root *timeline_roots;        /* one a clip */
     horde_timeline_entry *timeline;
     uint32_t timeline_count;
-    void *owned_bytes; /* NULL when borrowed */
-    size_t owned_size;
+    uint64_t checksum;       /* its file's */
+    horde_owned_bytes owned; /* empty when borrowed */
 };
 
 /* A pose: a weighted sum of stored frames. Three clips of two frames each is the most. */
@@ -116,6 +122,11 @@ static inline uint64_t horde_count_triangles(const horde_asset_info *info, uint3
         }
     }
     return triangles;
+}
+
+/* Whether instances of the asset can differ in more than their tint. Its sprites then have a palette. */
+static inline bool horde_is_varied(const horde_asset_info *info) {
+    return info->part_pieces || info->dyeings || info->variant_count > 1;
 }
 
 /* The phase nearest to a time, clamped to the clip. */

@@ -12,10 +12,19 @@ enum {
     HORDE_MAX_FRAMES = 1 << 26
 };
 
-/* Reads the whole file into the asset's `owned_bytes`. */
-horde_status horde_read_file(horde_asset *asset, const char *path, horde_error *error);
 /* Copies and checks the header. It reads no further, and the bytes need no alignment. */
-horde_status horde_read_header(const void *bytes, size_t size, horde_file_header *header, horde_error *error);
+typedef horde_status horde_header_reader(const void *bytes, size_t size, horde_file_header *header, horde_error *error);
+horde_header_reader horde_read_header;
+/* Reads a whole file, of the kind that `read_header` accepts. Free `owned` either way. */
+horde_status horde_read_file(const horde_host *host, const char *path, horde_header_reader *read_header,
+                             horde_owned_bytes *owned, horde_error *error);
+/* Points `bytes` at a copy in `owned`, unless `desc` lends them. */
+horde_status horde_take_bytes(const horde_asset_desc *desc, const void **bytes, size_t size, horde_owned_bytes *owned,
+                              horde_error *error);
+/* Gives `error` the cause, after the file's name. */
+void horde_set_file_error(horde_error *error, const char *path, const horde_error *cause);
+/* Checks a file's length and checksum against its header. */
+horde_status horde_check_whole(const void *bytes, size_t size, const horde_file_header *header, horde_error *error);
 /* Checks the file's length and checksum, and points `contents` at its sections. */
 horde_status horde_read_sections(const void *bytes, size_t size, horde_contents *contents, horde_error *error);
 /* Checks every record, so that nothing later has to. */

@@ -30,7 +30,7 @@ horde_status horde_read_header(const void *bytes, size_t size, horde_file_header
     return HORDE_OK;
 }
 
-static horde_status check_whole(const void *bytes, size_t size, const horde_file_header *header, horde_error *error) {
+horde_status horde_check_whole(const void *bytes, size_t size, const horde_file_header *header, horde_error *error) {
     if (size < header->size) {
         return HORDE_FAIL(error, HORDE_ERROR_FORMAT, "the file is cut short: it has %" PRIu64 " of %" PRIu64 " bytes",
                           (uint64_t)size, header->size);
@@ -86,7 +86,7 @@ static horde_status read_section(const horde_file_section *section, const void *
 horde_status horde_read_sections(const void *bytes, size_t size, horde_contents *contents, horde_error *error) {
     horde_file_header header;
     HORDE_TRY(horde_read_header(bytes, size, &header, error));
-    HORDE_TRY(check_whole(bytes, size, &header, error));
+    HORDE_TRY(horde_check_whole(bytes, size, &header, error));
     const horde_file_section *sections = (const void *)((const char *)bytes + sizeof header);
     if (header.section_count == 0 || memcmp(sections[0].tag, HORDE_INFO_TAG, sizeof sections[0].tag) != 0 ||
         sections[0].size < sizeof contents->info) {

@@ -70,8 +70,8 @@ static horde_status serialize_and_check(const horde_job *job, horde_contents *co
         return HORDE_JOB_FAIL(job, error.status, "it cannot be stored: %s", error.message);
     }
     /* Handing the bytes over spares a copy, which may be of gigabytes. */
-    (*asset)->owned_bytes = bytes;
-    (*asset)->owned_size = size;
+    (*asset)->owned.bytes = bytes;
+    (*asset)->owned.size = size;
     return HORDE_OK;
 }
 

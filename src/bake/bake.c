@@ -61,7 +61,7 @@ static horde_status bake_and_write(horde_job *job, const horde_bake_desc *desc, 
     HORDE_TRY(horde_check_output(path, (horde_names){&job->desc.recipe, 1}, job->error));
     job->desc.output = path;
     HORDE_TRY(bake(job, asset));
-    HORDE_TRY(horde_write_output(path, (*asset)->owned_bytes, (*asset)->owned_size, job->error));
+    HORDE_TRY(horde_write_output(path, (*asset)->owned.bytes, (*asset)->owned.size, job->error));
     horde_job_progress(job, 1);
     if (job->desc.on_written) {
         job->desc.on_written(job->desc.user, *asset);

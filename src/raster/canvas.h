@@ -14,7 +14,8 @@ typedef struct horde_triangle_source {
 /* One mesh level. Its points are the animated vertices that it uses, so that only those need posing. */
 typedef struct horde_level_mesh {
     const horde_asset_info *info;
-    uint32_t *points; /* each one's animated vertex, in ascending order */
+    const horde_level *level; /* the triangles are in the order of its parts */
+    uint32_t *points;         /* each one's animated vertex, in ascending order */
     horde_raster_triangle *triangles;
     horde_triangle_source *sources; /* one a triangle */
     uint32_t point_count, triangle_count;
@@ -47,6 +48,14 @@ typedef struct horde_canvas {
     size_t pixel_capacity;
 } horde_canvas;
 
+/* A place on a triangle, as the weights of its corners. */
+typedef struct horde_triangle_point {
+    uint32_t triangle;
+    float weights[3];
+    float steps[2][3]; /* how the weights change over a pixel, along each of two axes */
+    bool back;         /* it is seen from behind */
+} horde_triangle_point;
+
 /* An unlit pixel, in linear light. */
 typedef struct horde_fragment {
     float color[3];    /* to be multiplied by the light */
@@ -62,12 +71,21 @@ bool horde_canvas_build(horde_canvas *canvas, const horde_level_mesh *mesh, cons
                         size_t pixel_capacity, const horde_host *host);
 void horde_canvas_free(horde_canvas *canvas, const horde_host *host);
 
+horde_extent horde_extent_of(float (*positions)[3], uint32_t count, const horde_axes *axes);
 /* The bounds of the posed points. */
 horde_extent horde_canvas_measure(const horde_canvas *canvas, const horde_axes *axes);
 /* Rasterises the posed mesh. The viewport must fit the canvas's capacity. */
 void horde_canvas_draw(horde_canvas *canvas, const horde_viewport *viewport);
 /* Evaluates the material at a pixel of the last drawing. False where nothing was drawn. */
 bool horde_canvas_shade(const horde_canvas *canvas, uint32_t x, uint32_t y, horde_fragment *fragment);
+
+/* The steps of those two, for a caller that draws or shades in its own way. The first only places the points. */
+void horde_canvas_project(horde_canvas *canvas, const horde_viewport *viewport);
+horde_triangle_point horde_canvas_point(const horde_canvas *canvas, uint32_t triangle, uint32_t x, uint32_t y);
+void horde_canvas_normal(const horde_canvas *canvas, const horde_triangle_point *point, float normal[3]);
+horde_footprint horde_canvas_footprint(const horde_canvas *canvas, const horde_triangle_point *point);
+void horde_canvas_shade_point(const horde_canvas *canvas, const horde_triangle_point *point,
+                              const horde_material *material, horde_fragment *fragment);
 
 /* The angles are in radians. An azimuth of 0 looks from +Z, and pi/2 from +X. */
 static inline horde_axes horde_axes_of(double azimuth, double elevation) {

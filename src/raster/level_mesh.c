@@ -44,7 +44,8 @@ static bool number_points(horde_level_mesh *mesh, uint32_t *point_of, const hord
 
 bool horde_level_mesh_build(horde_level_mesh *mesh, const horde_asset_info *info, uint32_t level,
                             const horde_host *host) {
-    *mesh = (horde_level_mesh){.info = info, .triangle_count = info->levels[level].triangle_count};
+    *mesh = (horde_level_mesh){
+        .info = info, .level = &info->levels[level], .triangle_count = info->levels[level].triangle_count};
     mesh->triangles = horde_allocate(host, mesh->triangle_count, sizeof *mesh->triangles);
     mesh->sources = horde_allocate(host, mesh->triangle_count, sizeof *mesh->sources);
     if (!mesh->triangles || !mesh->sources) {

@@ -26,24 +26,26 @@ static inline void add_pixel(const horde_mipmaps *mipmaps, const horde_image *im
     sum[3] += (float)pixel[3] * (1.0f / 255) * weight;
 }
 
-/* The last pixel of an odd row or column joins the two before it. */
-static void shrink(const horde_mipmaps *mipmaps, const horde_image *from, const horde_image *to, uint8_t *pixel) {
-    for (uint32_t y = 0; y < to->height; y++) {
+/* Makes the pixels of `to` from `first` to `end`. The last pixel of an odd row or column joins the two before it. */
+static void shrink(const horde_mipmaps *mipmaps, const horde_image *from, const horde_image *to, uint8_t *pixels,
+                   size_t first, size_t end) {
+    uint32_t x = (uint32_t)(first % to->width), y = (uint32_t)(first / to->width);
+    for (uint8_t *pixel = pixels + first * 4; pixel < pixels + end * 4; pixel += 4) {
         uint32_t rows = y + 1 < to->height ? 2 : from->height - 2 * y;
-        for (uint32_t x = 0; x < to->width; x++, pixel += 4) {
-            uint32_t columns = x + 1 < to->width ? 2 : from->width - 2 * x;
-            float weight = 1 / (float)(rows * columns);
-            float sum[4] = {0};
-            for (uint32_t row = 0; row < rows; row++) {
-                for (uint32_t column = 0; column < columns; column++) {
-                    add_pixel(mipmaps, from, 2 * x + column, 2 * y + row, weight, sum);
-                }
+        uint32_t columns = x + 1 < to->width ? 2 : from->width - 2 * x;
+        float weight = 1 / (float)(rows * columns);
+        float sum[4] = {0};
+        for (uint32_t row = 0; row < rows; row++) {
+            for (uint32_t column = 0; column < columns; column++) {
+                add_pixel(mipmaps, from, 2 * x + column, 2 * y + row, weight, sum);
             }
-            for (int channel = 0; channel < 3; channel++) {
-                pixel[channel] = horde_to_srgb(mipmaps, sum[channel]);
-            }
-            pixel[3] = (uint8_t)lrintf(sum[3] * 255);
         }
+        for (int channel = 0; channel < 3; channel++) {
+            pixel[channel] = horde_to_srgb(mipmaps, sum[channel]);
+        }
+        pixel[3] = (uint8_t)lrintf(sum[3] * 255);
+        x = x + 1 < to->width ? x + 1 : 0;
+        y += x == 0;
     }
 }
 
@@ -61,23 +63,43 @@ static bool allocate_chain(horde_mipmaps *mipmaps, const horde_asset_info *info,
         chain->levels[chain->count++] = level;
         chain->pixel_count += (size_t)level.width * level.height;
     }
-    chain->pixels = horde_allocate(host, chain->pixel_count, 4);
+    chain->first_step = mipmaps->step_count;
+    mipmaps->step_count += (uint32_t)((chain->pixel_count + HORDE_MIPMAP_STEP - 1) / HORDE_MIPMAP_STEP);
+    chain->pixels = horde_reallocate(host, NULL, 0, horde_array_bytes(chain->pixel_count, 4));
     return chain->pixels;
 }
 
+typedef struct filling {
+    horde_mipmaps *mipmaps;
+    uint32_t first_step, end_step;
+} filling;
+
+static size_t clamp_pixel(int64_t pixel, size_t count) {
+    return pixel < 0 ? 0 : (uint64_t)pixel < count ? (size_t)pixel : count;
+}
+
 static void fill_chain(void *context, uint32_t image) {
-    const horde_mipmaps *mipmaps = context;
-    horde_mipmap_chain *chain = &mipmaps->chains[image];
+    const filling *work = context;
+    horde_mipmap_chain *chain = &work->mipmaps->chains[image];
+    int64_t first = ((int64_t)work->first_step - chain->first_step) * HORDE_MIPMAP_STEP;
+    int64_t end = ((int64_t)work->end_step - chain->first_step) * HORDE_MIPMAP_STEP;
     uint8_t *pixels = chain->pixels;
     for (uint32_t i = 1; i < chain->count; i++) {
         horde_image *level = &chain->levels[i];
-        shrink(mipmaps, level - 1, level, pixels);
+        size_t count = (size_t)level->width * level->height;
+        shrink(work->mipmaps, level - 1, level, pixels, clamp_pixel(first, count), clamp_pixel(end, count));
         level->pixels = pixels;
-        pixels += (size_t)level->width * level->height * 4;
+        pixels += count * 4;
+        first -= (int64_t)count;
+        end -= (int64_t)count;
     }
 }
 
-bool horde_mipmaps_build(horde_mipmaps *mipmaps, const horde_asset_info *info, const horde_host *host) {
+void horde_mipmaps_fill(horde_mipmaps *mipmaps, uint32_t first_step, uint32_t end_step, const horde_host *host) {
+    horde_parallel_for(host, mipmaps->chain_count, fill_chain, &(filling){mipmaps, first_step, end_step});
+}
+
+bool horde_mipmaps_allocate(horde_mipmaps *mipmaps, const horde_asset_info *info, const horde_host *host) {
     mipmaps->chains = horde_allocate(host, info->image_count, sizeof *mipmaps->chains);
     if (!mipmaps->chains) {
         return false;
@@ -90,7 +112,14 @@ bool horde_mipmaps_build(horde_mipmaps *mipmaps, const horde_asset_info *info, c
         }
     }
     fill_tables(mipmaps);
-    horde_parallel_for(host, mipmaps->chain_count, fill_chain, mipmaps);
+    return true;
+}
+
+bool horde_mipmaps_build(horde_mipmaps *mipmaps, const horde_asset_info *info, const horde_host *host) {
+    if (!horde_mipmaps_allocate(mipmaps, info, host)) {
+        return false;
+    }
+    horde_mipmaps_fill(mipmaps, 0, mipmaps->step_count, host);
     return true;
 }
 

@@ -8,6 +8,7 @@
 
 enum {
     HORDE_MAX_MIPMAPS = 17,
+    HORDE_MIPMAP_STEP = 4096, /* the pixels made in one step */
     HORDE_SRGB_STEPS = 4095
 };
 
@@ -16,11 +17,12 @@ typedef struct horde_mipmap_chain {
     uint32_t count; /* 0 for an image that holds no colours */
     uint8_t *pixels;
     size_t pixel_count; /* of all levels but the first, which is the asset's */
+    uint32_t first_step;
 } horde_mipmap_chain;
 
 typedef struct horde_mipmaps {
     horde_mipmap_chain *chains; /* one an image */
-    uint32_t chain_count;
+    uint32_t chain_count, step_count;
     float linear_of[256];
     uint8_t srgb_of[HORDE_SRGB_STEPS + 1];
 } horde_mipmaps;
@@ -33,6 +35,9 @@ typedef struct horde_footprint {
 
 /* Starts from a zeroed struct, and returns false when out of memory. Free it either way. */
 bool horde_mipmaps_build(horde_mipmaps *mipmaps, const horde_asset_info *info, const horde_host *host);
+/* The same in parts: allocate, and then fill the steps from 0 to `step_count`, in order. */
+bool horde_mipmaps_allocate(horde_mipmaps *mipmaps, const horde_asset_info *info, const horde_host *host);
+void horde_mipmaps_fill(horde_mipmaps *mipmaps, uint32_t first_step, uint32_t end_step, const horde_host *host);
 void horde_mipmaps_free(horde_mipmaps *mipmaps, const horde_host *host);
 /* Writes linear RGBA. `texture` must be a material's base or emissive texture, and have an image. */
 void horde_mipmaps_sample(const horde_mipmaps *mipmaps, const horde_texture *texture, const horde_footprint *footprint,

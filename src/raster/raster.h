@@ -172,14 +172,23 @@ static inline void horde_raster_batch(horde_raster *raster, uint32_t first, uint
     }
 }
 
-/* Clears the pixels and draws every triangle. A sample on an edge is inside, and the first triangle wins a tie. */
-static inline void horde_raster_draw(horde_raster *raster) {
+static inline void horde_raster_clear(horde_raster *raster) {
     for (size_t i = 0, count = (size_t)raster->width * raster->height; i < count; i++) {
         raster->pixels[i] = (horde_raster_pixel){-INFINITY, HORDE_NONE};
     }
-    for (uint32_t first = 0, count = raster->triangle_count; first < count; first += HORDE_RASTER_BATCH) {
-        horde_raster_batch(raster, first, count - first > HORDE_RASTER_BATCH ? first + HORDE_RASTER_BATCH : count);
+}
+
+/* Draws over what is there. A sample on an edge is inside, and the first triangle wins a tie. */
+static inline void horde_raster_draw_range(horde_raster *raster, uint32_t first, uint32_t end) {
+    for (; first < end; first += HORDE_RASTER_BATCH) {
+        horde_raster_batch(raster, first, end - first > HORDE_RASTER_BATCH ? first + HORDE_RASTER_BATCH : end);
     }
+}
+
+/* Clears the pixels and draws every triangle. */
+static inline void horde_raster_draw(horde_raster *raster) {
+    horde_raster_clear(raster);
+    horde_raster_draw_range(raster, 0, raster->triangle_count);
 }
 
 #endif

@@ -38,6 +38,7 @@ horde_status horde_renderer_follow_crowd(horde_renderer *renderer, horde_error *
     uint32_t bits = renderer->crowd->tables.shader | renderer->desc.shader;
     /* Ahead of their first use, so that it compiles no shader. */
     bits |= horde_look_keys(&renderer->info.asset->info) ? HORDE_SHADER_LOOKS : 0;
+    bits |= renderer->info.sprites && horde_is_varied(&renderer->info.asset->info) ? HORDE_SHADER_VARIED_SPRITES : 0;
     for (uint32_t index = 0; bits != renderer->info.crowd_shader && index < renderer->model.shaders.count; index++) {
         renderer->model.shaders.items[index] |= bits;
     }

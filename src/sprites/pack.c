@@ -1,17 +1,11 @@
 /* Placing the tiles on shelves, tallest first, at the finest texel size that fits. */
-#include "base/error.h"
-#include "base/host.h"
 #include "sprites/builder.h"
 
 enum {
     SEARCH_STEPS = 12,
-    FARTHEST_TEXEL = 1 << 20 /* from the origin; floats count texels exactly up to here */
+    FARTHEST_TEXEL = 1 << 20, /* from the origin; floats count texels exactly up to here */
+    DEFAULT_LAYER_BUDGETS = 2 /* the layers are outside the default budget, up to this many times it */
 };
-
-typedef struct sorting {
-    uint32_t starts[HORDE_LARGEST_TILE + 2];
-    uint32_t order[];
-} sorting;
 
 /* Keeps just the samples that lie within the tile's extent. */
 static void crop(horde_sprite_tile *tile, const horde_sprite_view *view, float texel_size) {
@@ -26,82 +20,99 @@ static void crop(horde_sprite_tile *tile, const horde_sprite_view *view, float t
     tile->height = sides[0] ? sides[1] : 0;
 }
 
-static void sort_by_height(const horde_sprite_builder *builder, sorting *sorted) {
-    memset(sorted->starts, 0, sizeof sorted->starts);
+static void sort_by_height(horde_sprite_builder *builder) {
+    uint32_t *starts = builder->search.starts;
+    memset(starts, 0, sizeof builder->search.starts);
     for (uint32_t i = 0; i < builder->tile_count; i++) {
-        sorted->starts[HORDE_LARGEST_TILE - builder->tiles[i].height + 1]++;
+        starts[HORDE_LARGEST_TILE - builder->tiles[i].height + 1]++;
     }
     for (uint32_t rank = 0; rank <= HORDE_LARGEST_TILE; rank++) {
-        sorted->starts[rank + 1] += sorted->starts[rank];
+        starts[rank + 1] += starts[rank];
     }
     for (uint32_t i = 0; i < builder->tile_count; i++) {
-        sorted->order[sorted->starts[HORDE_LARGEST_TILE - builder->tiles[i].height]++] = i;
+        builder->tile_order[starts[HORDE_LARGEST_TILE - builder->tiles[i].height]++] = i;
     }
 }
 
-/* False if the budget does not hold the tiles. No shelf crosses from one layer to the next. */
-static bool place(horde_sprite_builder *builder, sorting *sorted, float texel_size) {
+static bool is_within_budget(const horde_sprite_builder *builder) {
+    uint64_t records = horde_sprites_record_count(builder), texels = (uint64_t)builder->row_count * HORDE_TABLE_SIDE;
+    uint64_t budget = builder->desc.budget;
+    return horde_sprites_bytes(records, texels) <= budget &&
+           horde_sprites_bytes(records, texels + builder->layer_capacity) <=
+               budget * (builder->default_budget ? 1 + DEFAULT_LAYER_BUDGETS : 1);
+}
+
+/* False if the budget does not hold the tiles. No shelf crosses from one layer of the texture to the next. */
+static bool place(horde_sprite_builder *builder, float texel_size) {
     builder->texel_size = texel_size;
+    builder->tile_texels = builder->largest_tile = 0;
     for (uint32_t i = 0; i < builder->tile_count; i++) {
         crop(&builder->tiles[i], &builder->views[i % builder->view_count], texel_size);
+        uint32_t area = builder->tiles[i].width * builder->tiles[i].height;
+        builder->tile_texels += area;
+        builder->largest_tile = area > builder->largest_tile ? area : builder->largest_tile;
     }
-    sort_by_height(builder, sorted);
+    builder->layer_capacity =
+        horde_whole_rows((uint64_t)ceil((double)builder->tile_texels * builder->layers_per_texel));
+    sort_by_height(builder);
     uint32_t shelf = 0;
     uint32_t column = 0;
-    builder->row_count = 1;
+    builder->row_count = horde_palette_texels(builder) / HORDE_TABLE_SIDE;
     for (uint32_t i = 0; i < builder->tile_count; i++) {
-        horde_sprite_tile *tile = &builder->tiles[sorted->order[i]];
+        horde_sprite_tile *tile = &builder->tiles[builder->tile_order[i]];
         if (i == 0 || column + tile->width > HORDE_TABLE_SIDE) {
-            shelf = i == 0 ? 0 : builder->row_count;
+            shelf = builder->row_count;
             uint32_t rows_left = HORDE_TABLE_SIDE - shelf % HORDE_TABLE_SIDE;
             shelf += tile->height > rows_left ? rows_left : 0;
             builder->row_count = shelf + (tile->height ? tile->height : 1);
             column = 0;
-            if (horde_sprites_bytes(builder) > builder->desc.budget) {
+            if (!is_within_budget(builder)) {
                 return false;
             }
         }
-        tile->first_texel = tile->width ? shelf * HORDE_TABLE_SIDE + column : 0;
+        tile->first_texel = shelf * HORDE_TABLE_SIDE + (tile->width ? column : 0);
         column += tile->width;
     }
     return true;
 }
 
-static bool search(horde_sprite_builder *builder, sorting *sorted) {
+static horde_status begin(horde_sprite_builder *builder, horde_error *error) {
+    (void)error;
     float longest = 0;
     float farthest = 0;
     for (uint32_t i = 0; i < builder->tile_count * 2; i++) {
         const horde_extent *extent = &builder->tiles[i / 2].extent;
-        longest = fmaxf(longest, extent->max[i % 2] - extent->min[i % 2]);
-        farthest = fmaxf(farthest, fmaxf(-extent->min[i % 2], extent->max[i % 2]));
+        longest = horde_max(longest, extent->max[i % 2] - extent->min[i % 2]);
+        farthest = horde_max(farthest, horde_max(-extent->min[i % 2], extent->max[i % 2]));
     }
     float fine = builder->asset->info.size / (float)builder->desc.max_resolution;
-    fine = fmaxf(fine, fmaxf(longest / (HORDE_LARGEST_TILE - 2), farthest / FARTHEST_TEXEL));
-    if (place(builder, sorted, fine)) {
-        return true;
-    }
-    float coarse = fmaxf(fine, longest / 2);
-    if (!place(builder, sorted, coarse)) {
-        return false;
-    }
-    for (int step = 0; step < SEARCH_STEPS; step++) {
-        float middle = sqrtf(fine) * sqrtf(coarse);
-        *(place(builder, sorted, middle) ? &coarse : &fine) = middle;
-    }
-    return place(builder, sorted, coarse);
+    builder->search.fine = fmaxf(fine, fmaxf(longest / (HORDE_LARGEST_TILE - 2), farthest / FARTHEST_TEXEL));
+    builder->search.coarse = fmaxf(builder->search.fine, longest / 2);
+    builder->item_count = SEARCH_STEPS + 3;
+    builder->item_cost = 30.0 * builder->tile_count;
+    builder->batch_limit = 1;
+    return HORDE_OK;
 }
 
-horde_status horde_sprites_pack(horde_sprite_builder *builder, horde_error *error) {
-    size_t size = sizeof(sorting) + builder->tile_count * sizeof(uint32_t);
-    sorting *sorted = horde_allocate(&builder->desc.host, 1, size);
-    if (!sorted) {
-        return HORDE_OUT_OF_MEMORY(error);
-    }
-    bool fits = search(builder, sorted);
-    horde_free(&builder->desc.host, sorted, 1, size);
-    if (!fits) {
+/* Tries the finest size and the coarsest, bisects, and places the tiles again at the best. */
+static horde_status try_size(horde_sprite_builder *builder, uint32_t step, horde_error *error) {
+    horde_sprite_search *search = &builder->search;
+    if (step == 0) {
+        builder->item_count = place(builder, search->fine) ? 1 : builder->item_count;
+    } else if (step > 1 && step + 1 < builder->item_count) {
+        float middle = sqrtf(search->fine) * sqrtf(search->coarse);
+        *(place(builder, middle) ? &search->coarse : &search->fine) = middle;
+    } else if (!place(builder, search->coarse)) {
         return HORDE_FAIL(error, HORDE_ERROR_LIMIT, "a budget of %lu bytes cannot hold %u sprites of any size",
                           (unsigned long)builder->desc.budget, (unsigned)builder->tile_count);
     }
     return HORDE_OK;
 }
+
+static horde_status run(horde_sprite_builder *builder, uint32_t first, uint32_t end, horde_error *error) {
+    (void)end;
+    HORDE_TRY_IN_ZONE(sprites_pack, try_size(builder, first, error));
+    return HORDE_OK;
+}
+
+const horde_sprite_stage horde_pack_stage = {begin, run};

@@ -1,8 +1,6 @@
 /* Encodes the tile table and the constants; horde_sprite.glsl gives their layout. */
 #include "sprites/builder.h"
 
-#include <string.h>
-
 enum {
     ROLL_ONE = 511
 };
@@ -37,7 +35,7 @@ static float position_step(const horde_sprite_builder *builder) {
         float place[4];
         place_of(builder, i, place);
         for (int j = 0; j < 4; j++) {
-            farthest = fmaxf(farthest, fabsf(place[j]));
+            farthest = horde_max(farthest, fabsf(place[j]));
         }
     }
     return farthest / INT16_MAX;
@@ -54,28 +52,62 @@ static void encode_tile(const horde_sprite_builder *builder, uint32_t index, flo
     record[3] = pack_signed(place[2] / step, 16) | pack_signed(ceilf(place[3] / step), 16) << 16;
 }
 
-void horde_sprites_encode(const horde_sprite_builder *builder, horde_sprites *sprites) {
-    float step = position_step(builder);
-    uint32_t record = builder->asset->info.clip_count;
-    uint32_t first_frame = 0;
-    for (uint32_t clip = 0; clip < builder->asset->info.clip_count; clip++) {
-        uint32_t intervals = (uint32_t)horde_sprites_intervals(builder, clip);
-        uint32_t frame_count = (uint32_t)horde_sprites_frames(builder, clip);
-        sprites->tiles[clip][0] = record;
-        sprites->tiles[clip][1] = bits_of((float)intervals / 4294967296.0f);
-        sprites->tiles[clip][2] = builder->view_count;
-        /* A closed clip's first frame is listed again at its end, which spares the shader a remainder. */
-        for (uint32_t i = 0; i < (intervals + 1) * builder->view_count; i++) {
-            uint32_t tile = first_frame * builder->view_count + i % (frame_count * builder->view_count);
-            encode_tile(builder, tile, step, sprites->tiles[record++]);
-        }
-        first_frame += frame_count;
-    }
+static void encode_constants(const horde_sprite_builder *builder, uint32_t constants[2][4]) {
     uint32_t first_view = 0;
     for (int ring = 0; ring < HORDE_RING_COUNT; ring++) {
-        sprites->constants[ring / 4][ring % 4] = builder->ring_directions[ring] | first_view << 16;
+        constants[ring / 4][ring % 4] = builder->ring_directions[ring] | first_view << 16;
         first_view += builder->ring_directions[ring];
     }
-    sprites->constants[1][2] = bits_of(builder->texel_size);
-    sprites->constants[1][3] = bits_of(step);
+    constants[1][2] = bits_of(builder->texel_size);
+    constants[1][3] = bits_of(builder->position_step);
 }
+
+/* A closed clip's first moment is listed again at its end, which spares the shader a remainder. */
+static void encode_clips(const horde_sprite_builder *builder) {
+    uint32_t record = builder->asset->info.clip_count;
+    for (uint32_t clip = 0; clip < builder->asset->info.clip_count; clip++) {
+        uint32_t intervals = (uint32_t)horde_sprites_intervals(builder, clip);
+        memcpy(builder->records[clip],
+               (uint32_t[4]){record, bits_of((float)intervals / 4294967296.0f), builder->view_count},
+               sizeof *builder->records);
+        record += (intervals + 1) * builder->view_count;
+    }
+}
+
+static void encode_moment(horde_sprite_builder *builder, uint32_t index) {
+    const horde_sprite_moment *moment = &builder->moments[index];
+    if (index > 0 && moment[-1].clip != moment->clip) {
+        builder->clip_start = index;
+    }
+    uint32_t views = builder->view_count, place = index - builder->clip_start;
+    uint32_t(*records)[4] = &builder->records[builder->records[moment->clip][0] + place * views];
+    for (uint32_t view = 0; view < views; view++) {
+        encode_tile(builder, moment->frame * views + view, builder->position_step, records[view]);
+    }
+    uint32_t intervals = (uint32_t)horde_sprites_intervals(builder, moment->clip);
+    if (place == 0 && intervals == (uint32_t)horde_sprites_moments(builder, moment->clip)) {
+        memcpy(&records[(size_t)intervals * views], records, views * sizeof *records);
+    }
+    builder->error_sum += sqrt((double)builder->frames[moment->frame].view_error + moment->motion +
+                               horde_sprites_sharing_error(builder, index));
+}
+
+static horde_status begin(horde_sprite_builder *builder, horde_error *error) {
+    (void)error;
+    builder->position_step = position_step(builder);
+    encode_constants(builder, builder->sprites->constants);
+    encode_clips(builder);
+    builder->item_count = builder->moment_count;
+    builder->item_cost = 40.0 * builder->view_count + 2.0 * builder->sample_count;
+    return HORDE_OK;
+}
+
+static horde_status run(horde_sprite_builder *builder, uint32_t first, uint32_t end, horde_error *error) {
+    (void)error;
+    for (uint32_t i = first; i < end; i++) {
+        encode_moment(builder, i);
+    }
+    return HORDE_OK;
+}
+
+const horde_sprite_stage horde_encode_stage = {begin, run};

@@ -1,164 +1,156 @@
-/* Making an asset's sprites. */
-#include "base/error.h"
+/* Finished sprites, and their files; docs/format.md describes those. */
+#include "sprites/sprites.h"
+
+#include "asset/packing.h"
+#include "asset/reader.h"
 #include "base/host.h"
-#include "sprites/builder.h"
+#include "sprites/format.h"
 
-#include <float.h>
-
-enum {
-    MAX_TASKS = 32,
-    QUICK_TRIANGLES = 20 << 20 /* over all tiles */
-};
-
-#define MAX_TRIANGLES (UINT64_C(1) << 32) /* over all tiles */
-
-/* A pass over all frames. Each task has a canvas, since only the calling thread may allocate. */
-typedef struct pass {
-    const horde_sprite_builder *builder;
-    uint32_t *texels; /* NULL to measure */
-    uint32_t task_count;
-    horde_canvas canvases[MAX_TASKS];
-    bool gave_up[MAX_TASKS];
-} pass;
-
-static void run_task(void *context, uint32_t task) {
-    pass *work = context;
-    horde_canvas canvas = work->canvases[task];
-    for (uint32_t frame = task; frame < work->builder->frame_count && !work->gave_up[task]; frame += work->task_count) {
-        if (work->texels) {
-            work->gave_up[task] = !horde_sprites_render(work->builder, &canvas, frame, work->texels);
-        } else {
-            horde_sprites_measure(work->builder, &canvas, frame);
-        }
-    }
+static uint64_t file_bytes(uint32_t record_count, uint32_t texel_count) {
+    return sizeof(horde_sprite_file) + (uint64_t)record_count * sizeof(uint32_t[4]) +
+           (uint64_t)texel_count * sizeof(uint32_t);
 }
 
-static size_t largest_tile(const horde_sprite_builder *builder) {
-    size_t largest = 0;
-    for (uint32_t i = 0; i < builder->tile_count; i++) {
-        size_t area = (size_t)builder->tiles[i].width * builder->tiles[i].height;
-        largest = area > largest ? area : largest;
-    }
-    return largest;
+void horde_sprites_count_bytes(horde_sprites *sprites) {
+    sprites->info.bytes = horde_sprites_bytes(sprites->tile_count, sprites->texel_count);
+    sprites->info.file_bytes = file_bytes(sprites->tile_count, sprites->texel_count);
 }
 
-static horde_status run_pass(const horde_sprite_builder *builder, uint32_t *texels, horde_error *error) {
-    const horde_host *host = &builder->desc.host;
-    pass work = {.builder = builder, .texels = texels, .task_count = host->parallel_for ? MAX_TASKS : 1};
-    work.task_count = work.task_count < builder->frame_count ? work.task_count : builder->frame_count;
-    size_t pixels = texels ? largest_tile(builder) : 0;
-    bool built = true;
-    for (uint32_t i = 0; built && i < work.task_count; i++) {
-        built = horde_canvas_build(&work.canvases[i], &builder->mesh, &builder->mipmaps, pixels, host);
+horde_status horde_sprites_save(const horde_sprites *sprites, void *bytes, size_t size, horde_error *error) {
+    HORDE_REQUIRE(sprites, "`sprites`", error);
+    HORDE_REQUIRE(bytes, "`bytes`", error);
+    if (size < sprites->info.file_bytes) {
+        return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "the sprites take %lu bytes to save, and there is room for %lu",
+                          (unsigned long)sprites->info.file_bytes, (unsigned long)size);
     }
-    if (built) {
-        horde_parallel_for(host, work.task_count, run_task, &work);
-    }
-    for (uint32_t i = 0; i < work.task_count; i++) {
-        horde_canvas_free(&work.canvases[i], host);
-    }
-    if (memchr(work.gave_up, true, sizeof work.gave_up)) {
-        return HORDE_FAIL(error, HORDE_ERROR_LIMIT,
-                          "the mesh's triangles cover each other too many times over to make sprites of");
-    }
-    return built ? HORDE_OK : HORDE_OUT_OF_MEMORY(error);
-}
-
-static horde_status lay_out(horde_sprite_builder *builder, uint32_t level, horde_error *error) {
-    uint32_t triangles = builder->asset->info.levels[level].triangle_count;
-    if ((uint64_t)triangles * builder->tile_count > MAX_TRIANGLES) {
-        return HORDE_FAIL(error, HORDE_ERROR_LIMIT,
-                          "%u sprites of %u triangles are too much to draw; bake mesh levels, or ask for fewer",
-                          (unsigned)builder->tile_count, (unsigned)triangles);
-    }
-    horde_level_mesh_free(&builder->mesh, &builder->desc.host);
-    if (!horde_level_mesh_build(&builder->mesh, &builder->asset->info, level, &builder->desc.host)) {
-        return HORDE_OUT_OF_MEMORY(error);
-    }
-    HORDE_TRY_IN_ZONE(sprites_measure, run_pass(builder, NULL, error));
-    HORDE_TRY_IN_ZONE(sprites_pack, horde_sprites_pack(builder, error));
-    return HORDE_OK;
-}
-
-/* A level's error is its worst case, and most points are far closer. So a larger error is accepted where the next
- * finer level would be slow to draw. */
-static bool is_fine_enough(const horde_sprite_builder *builder, uint32_t level) {
-    const horde_asset_info *info = &builder->asset->info;
-    bool slow = (uint64_t)info->levels[level - 1].triangle_count * builder->tile_count > QUICK_TRIANGLES;
-    return info->levels[level].error / 100 * info->size <= builder->texel_size * (slow ? 1.25f : 0.3f);
-}
-
-/* The coarsest level tells roughly how large a texel will be, and that tells which level is fine enough. */
-static horde_status lay_out_with_best_level(horde_sprite_builder *builder, horde_error *error) {
-    const horde_asset_info *info = &builder->asset->info;
-    uint32_t level = info->level_count - 1;
-    HORDE_TRY(lay_out(builder, level, error));
-    while (level > 0 && !is_fine_enough(builder, level)) {
-        level--;
-    }
-    return level == info->level_count - 1 ? HORDE_OK : lay_out(builder, level, error);
-}
-
-static float typical_error(const horde_sprite_builder *builder) {
-    double sum = 0;
-    for (uint32_t i = 0; i < builder->frame_count; i++) {
-        sum += builder->frames[i].error;
-    }
-    return (float)fmin(sum / builder->frame_count / builder->asset->info.size * 100, FLT_MAX);
-}
-
-static horde_status make(horde_sprite_builder *builder, horde_sprites *sprites, horde_error *error) {
-    const horde_host *host = &builder->desc.host;
-    HORDE_TRY(horde_sprites_choose(builder, error));
-    HORDE_TRY(lay_out_with_best_level(builder, error));
-    sprites->tile_count = builder->record_count;
-    sprites->texel_count = builder->row_count * HORDE_TABLE_SIDE;
-    sprites->tiles = horde_allocate(host, sprites->tile_count, sizeof *sprites->tiles);
-    sprites->texels = horde_allocate(host, sprites->texel_count, sizeof *sprites->texels);
-    if (!sprites->tiles || !sprites->texels || !horde_mipmaps_build(&builder->mipmaps, &builder->asset->info, host)) {
-        return HORDE_OUT_OF_MEMORY(error);
-    }
-    horde_sprites_encode(builder, sprites);
-    sprites->info = (horde_sprites_info){
-        .bytes = horde_sprites_bytes(builder),
-        .texel_size = builder->texel_size,
-        .error = typical_error(builder),
-        .frame_count = builder->frame_count,
-        .view_count = builder->view_count,
+    horde_sprite_file start = {
+        .header = {.major = HORDE_SPRITE_FILE_MAJOR, .size = sprites->info.file_bytes},
+        .asset_checksum = sprites->asset->checksum,
+        .error = sprites->info.error,
+        .frame_count = sprites->info.frame_count,
+        .record_count = sprites->tile_count,
+        .palette_end = sprites->palette_end,
+        .first_layer = sprites->first_layer,
+        .texel_count = sprites->texel_count,
     };
-    HORDE_ASSERT(!horde_sprites_validate(sprites));
-    HORDE_TRY_IN_ZONE(sprites_render, run_pass(builder, sprites->texels, error));
+    memcpy(start.header.magic, HORDE_SPRITE_FILE_MAGIC, sizeof start.header.magic);
+    memcpy(start.constants, sprites->constants, sizeof start.constants);
+    size_t record_bytes = sprites->tile_count * sizeof *sprites->tiles;
+    memcpy(bytes, &start, sizeof start);
+    memcpy((char *)bytes + sizeof start, sprites->tiles, record_bytes);
+    memcpy((char *)bytes + sizeof start + record_bytes, sprites->texels,
+           sprites->texel_count * sizeof *sprites->texels);
+    start.header.checksum = horde_checksum(bytes, (size_t)start.header.size);
+    memcpy(bytes, &start.header, sizeof start.header);
     return HORDE_OK;
 }
 
-static void free_builder(horde_sprite_builder *builder) {
-    const horde_host *host = &builder->desc.host;
-    horde_free(host, builder->views, builder->view_count, sizeof *builder->views);
-    horde_free(host, builder->frames, builder->frame_count, sizeof *builder->frames);
-    horde_free(host, builder->tiles, builder->tile_count, sizeof *builder->tiles);
-    horde_level_mesh_free(&builder->mesh, host);
-    horde_mipmaps_free(&builder->mipmaps, host);
+static horde_status read_header(const void *bytes, size_t size, horde_file_header *header, horde_error *error) {
+    if (size == 0) {
+        return HORDE_FAIL(error, HORDE_ERROR_FORMAT, "the file is empty");
+    }
+    if (memcmp(bytes, HORDE_SPRITE_FILE_MAGIC, size < sizeof header->magic ? size : sizeof header->magic) != 0) {
+        return HORDE_FAIL(error, HORDE_ERROR_FORMAT, "not a file of sprites");
+    }
+    if (size < sizeof *header) {
+        return HORDE_FAIL(error, HORDE_ERROR_FORMAT, "the file is cut short, inside its header");
+    }
+    memcpy(header, bytes, sizeof *header);
+    if (header->major != HORDE_SPRITE_FILE_MAJOR) {
+        return HORDE_FAIL(error, HORDE_ERROR_UNSUPPORTED,
+                          "the sprites have format version %d, and Horde " HORDE_VERSION " reads %d; make them again",
+                          header->major, HORDE_SPRITE_FILE_MAJOR);
+    }
+    if (header->size % HORDE_FILE_ALIGNMENT != 0 || header->size < sizeof(horde_sprite_file)) {
+        return HORDE_DAMAGED(error, "its header is impossible");
+    }
+    return HORDE_OK;
 }
 
-horde_sprites *horde_sprites_create(const horde_asset *asset, const horde_sprites_desc *desc, horde_error *error) {
-    if (!asset) {
-        horde_set_error(error, HORDE_ERROR_ARGUMENT, "there is no asset to make sprites of");
-        return NULL;
+static horde_status read_in_place(horde_sprites *sprites, const void *bytes, size_t size, horde_error *error) {
+    horde_sprite_file start;
+    HORDE_TRY(read_header(bytes, size, &start.header, error));
+    HORDE_TRY(horde_check_whole(bytes, size, &start.header, error));
+    memcpy(&start, bytes, sizeof start);
+    if (start.asset_checksum != sprites->asset->checksum) {
+        return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT,
+                          "the sprites were made from another asset, or another bake of this one; make them again");
     }
-    horde_sprite_builder builder = {.asset = asset};
+    if (file_bytes(start.record_count, start.texel_count) != size) {
+        return HORDE_DAMAGED(error, "its tables do not fill it");
+    }
+    sprites->tiles = (const uint32_t(*)[4])((const char *)bytes + sizeof start);
+    sprites->tile_count = start.record_count;
+    sprites->texels = (const void *)(sprites->tiles + start.record_count);
+    sprites->palette_end = start.palette_end;
+    sprites->first_layer = start.first_layer;
+    sprites->texel_count = start.texel_count;
+    memcpy(sprites->constants, start.constants, sizeof start.constants);
+    uint32_t top_ring = start.constants[1][1];
+    sprites->info = (horde_sprites_info){
+        .error = start.error, .frame_count = start.frame_count, .view_count = (top_ring >> 16) + (top_ring & 0xFFFF)};
+    memcpy(&sprites->info.texel_size, &start.constants[1][2], sizeof sprites->info.texel_size);
+    horde_sprites_count_bytes(sprites);
+    const char *fault = horde_sprites_validate(sprites);
+    return fault ? HORDE_DAMAGED(error, "%s", fault) : HORDE_OK;
+}
+
+static horde_status create(const horde_asset *asset, const horde_asset_desc *desc, horde_sprites **sprites,
+                           horde_error *error) {
+    HORDE_REQUIRE(asset, "the asset", error);
+    horde_host host = {0};
     if (desc) {
-        builder.desc = *desc;
+        HORDE_TRY(HORDE_CHECK_RESERVED(desc, "horde_asset_desc", error));
+        host = desc->host;
     }
-    horde_sprites *sprites = horde_allocate(&builder.desc.host, 1, sizeof *sprites);
-    if (!sprites) {
-        (void)HORDE_OUT_OF_MEMORY(error);
+    *sprites = horde_allocate(&host, 1, sizeof **sprites);
+    if (!*sprites) {
+        return HORDE_OUT_OF_MEMORY(error);
+    }
+    **sprites = (horde_sprites){.host = host, .asset = asset};
+    return HORDE_OK;
+}
+
+static horde_status load(const horde_asset *asset, const char *path, const horde_asset_desc *desc,
+                         horde_sprites **sprites, horde_error *error) {
+    HORDE_TRY(create(asset, desc, sprites, error));
+    horde_owned_bytes *owned = &(*sprites)->owned;
+    HORDE_TRY(horde_read_file(&(*sprites)->host, path, read_header, owned, error));
+    return read_in_place(*sprites, owned->bytes, owned->size, error);
+}
+
+horde_sprites *horde_sprites_load(const horde_asset *asset, const char *path, const horde_asset_desc *desc,
+                                  horde_error *error) {
+    if (!path) {
+        horde_set_error(error, HORDE_ERROR_ARGUMENT, "there is no path to load");
         return NULL;
     }
-    sprites->host = builder.desc.host;
-    sprites->asset = asset;
-    horde_status status = make(&builder, sprites, error);
-    free_builder(&builder);
-    if (status != HORDE_OK) {
+    horde_sprites *sprites = NULL;
+    horde_error cause;
+    if (load(asset, path, desc, &sprites, &cause) == HORDE_OK) {
+        return sprites;
+    }
+    horde_set_file_error(error, path, &cause);
+    horde_sprites_destroy(sprites);
+    return NULL;
+}
+
+static horde_status open_bytes(const horde_asset *asset, const void *bytes, size_t size, const horde_asset_desc *desc,
+                               horde_sprites **sprites, horde_error *error) {
+    if (!bytes) {
+        return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "there are no bytes to open");
+    }
+    horde_file_header header;
+    HORDE_TRY(read_header(bytes, size, &header, error));
+    HORDE_TRY(create(asset, desc, sprites, error));
+    HORDE_TRY(horde_take_bytes(desc, &bytes, size, &(*sprites)->owned, error));
+    return read_in_place(*sprites, bytes, size, error);
+}
+
+horde_sprites *horde_sprites_open(const horde_asset *asset, const void *bytes, size_t size,
+                                  const horde_asset_desc *desc, horde_error *error) {
+    horde_sprites *sprites = NULL;
+    if (open_bytes(asset, bytes, size, desc, &sprites, error) != HORDE_OK) {
         horde_sprites_destroy(sprites);
         return NULL;
     }
@@ -170,8 +162,7 @@ void horde_sprites_destroy(horde_sprites *sprites) {
         return;
     }
     horde_host host = sprites->host;
-    horde_free(&host, sprites->tiles, sprites->tile_count, sizeof *sprites->tiles);
-    horde_free(&host, sprites->texels, sprites->texel_count, sizeof *sprites->texels);
+    horde_free(&host, sprites->owned.bytes, sprites->owned.size, 1);
     horde_free(&host, sprites, 1, sizeof *sprites);
 }
 

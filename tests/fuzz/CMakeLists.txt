@@ -10,6 +10,7 @@ function(horde_add_fuzzer name library)
 endfunction()
 
 horde_add_fuzzer(fuzz_asset asset-test-helpers)
+horde_add_fuzzer(fuzz_sprites sprites-test-helpers)
 if(TARGET horde-bake)
     horde_add_fuzzer(fuzz_gltf import-test-helpers)
 endif()

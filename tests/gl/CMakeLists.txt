@@ -20,6 +20,8 @@ foreach(name gl_paths gl_attached_pictures gl_targets gl_compute_memory gl_shado
     add_test(NAME ${name}_es COMMAND test_${name})
     set_tests_properties(${name}_es PROPERTIES ENVIRONMENT "MESA_GLES_VERSION_OVERRIDE=3.1")
 endforeach()
+add_test(NAME gl_sprite_looks_es COMMAND test_gl_sprite_looks)
+set_tests_properties(gl_sprite_looks_es PROPERTIES ENVIRONMENT "MESA_GLES_VERSION_OVERRIDE=3.1")
 add_test(NAME gl_auto_3.3 COMMAND test_gl_auto)
 set_tests_properties(gl_auto_3.3 PROPERTIES ENVIRONMENT "MESA_GL_VERSION_OVERRIDE=3.3;MESA_GLSL_VERSION_OVERRIDE=330")
 add_test(NAME gl_auto_es_3.0 COMMAND test_gl_auto)

@@ -18,7 +18,9 @@ sprite_query sprite_query_of(uint32_t clip, uint32_t phase, double azimuth, doub
     double around = azimuth * acos(-1) / 180;
     double above = elevation * acos(-1) / 180;
     return (sprite_query){
-        clip, phase, {(float)(sin(around) * cos(above)), (float)sin(above), (float)(cos(around) * cos(above))}};
+        .clip = clip,
+        .phase = phase,
+        .to_eye = {(float)(sin(around) * cos(above)), (float)sin(above), (float)(cos(around) * cos(above))}};
 }
 
 /* `past` is how far the eye is past the tile's direction, in steps. */
@@ -72,15 +74,44 @@ sprite_corner sprite_corner_of(const horde_sprites *sprites, const sprite_query 
     return result;
 }
 
-sprite_texel sprite_texel_at(const horde_sprites *sprites, const float texel[3]) {
-    require(texel[0] >= 0 && texel[0] < HORDE_TABLE_SIDE && texel[1] >= 0 && texel[1] < HORDE_TABLE_SIDE);
-    size_t index = ((size_t)texel[2] * HORDE_TABLE_SIDE + (size_t)texel[1]) * HORDE_TABLE_SIDE + (size_t)texel[0];
+static uint32_t fetch(const horde_sprites *sprites, size_t index) {
     require(index < sprites->texel_count);
-    uint32_t bits = sprites->texels[index];
-    sprite_texel result = {.covered = bits != 0, .glow = (float)(bits >> 30) / 2 - 0.5f};
+    return sprites->texels[index];
+}
+
+static uint32_t follow(const horde_sprites *sprites, uint32_t link, uint64_t pieces) {
+    uint32_t index = link & 0xFFFFFFF;
+    for (int depth = 0; depth < 64; depth++) {
+        uint32_t layer = fetch(sprites, index++);
+        if (pieces >> (layer >> 25 & 63) & 1) {
+            return layer;
+        }
+        if (!(layer >> 31)) {
+            break;
+        }
+    }
+    return link >> 28 == 3 ? fetch(sprites, index) : 0;
+}
+
+sprite_texel sprite_texel_at(const horde_sprites *sprites, const sprite_query *query, const float texel[3]) {
+    require(texel[0] >= 0 && texel[0] < HORDE_TABLE_SIDE && texel[1] >= 0 && texel[1] < HORDE_TABLE_SIDE);
+    uint32_t bits =
+        fetch(sprites, ((size_t)texel[2] * HORDE_TABLE_SIDE + (size_t)texel[1]) * HORDE_TABLE_SIDE + (size_t)texel[0]);
+    bool varied = bits >> 30 == 0;
+    bits = bits >> 29 == 1 ? follow(sprites, bits, query->pieces) : bits;
+    sprite_texel result = {.covered = bits != 0};
+    if (varied && result.covered) {
+        horde_unpack_normal(signed_field(bits, 15, 5), signed_field(bits, 20, 5), 15, result.normal);
+        bits = fetch(sprites, (size_t)query->variant * fetch(sprites, 0) + (bits & 32767));
+        for (int slot = 0; slot < HORDE_DYE_SLOTS; slot++) {
+            result.dye_weights[slot] = (float)(bits >> (18 + 3 * slot) & 7) / 7;
+        }
+    } else {
+        horde_unpack_normal(signed_field(bits, 18, 6), signed_field(bits, 24, 6), 31, result.normal);
+    }
+    result.glow = (float)(bits >> 30) / 2 - 0.5f;
     for (int i = 0; i < 3; i++) {
         result.color[i] = powf((float)(bits >> (6 * i) & 63) / 63, 2);
     }
-    horde_unpack_normal(signed_field(bits, 18, 6), signed_field(bits, 24, 6), 31, result.normal);
     return result;
 }

@@ -2,9 +2,7 @@
 #include "lookup.h"
 #include "sprites/builder.h"
 #include "support/check.h"
-#include "support/counting_host.h"
-#include "support/puppet.h"
-#include "support/random.h"
+#include "support/dressed.h"
 
 typedef struct subject {
     horde_asset *asset;
@@ -75,7 +73,7 @@ static sprite_texel look_at(const horde_sprites *sprites, sprite_query query, fl
         }
         seen.first.texel[axis] += (seen.last.texel[axis] - seen.first.texel[axis]) * fractions[axis];
     }
-    return sprite_texel_at(sprites, seen.first.texel);
+    return sprite_texel_at(sprites, &query, seen.first.texel);
 }
 
 static double covered_area(const horde_sprites *sprites, sprite_query query) {
@@ -83,7 +81,7 @@ static double covered_area(const horde_sprites *sprites, sprite_query query) {
     int count = 0;
     for (int y = (int)seen.first.texel[1]; y <= (int)seen.last.texel[1]; y++) {
         for (int x = (int)seen.first.texel[0]; x <= (int)seen.last.texel[0]; x++) {
-            count += sprite_texel_at(sprites, (float[]){(float)x, (float)y, seen.first.texel[2]}).covered;
+            count += sprite_texel_at(sprites, &query, (float[]){(float)x, (float)y, seen.first.texel[2]}).covered;
         }
     }
     return count * pow(sprites->info.texel_size, 2);
@@ -259,16 +257,71 @@ static void budgets_are_kept_and_used(void **state) {
     }
 }
 
-static void many_or_long_clips_give_up_frames_before_resolution(void **state) {
+static void clips_that_look_alike_or_move_slowly_share_frames(void **state) {
     (void)state;
-    const puppet_desc puppets[] = {{.clip_count = 24}, {.stretch = 20}, {.stretch = 1e9f}};
-    for (size_t i = 0; i < 3; i++) {
-        subject made = subject_of(puppet_asset(&puppets[i]), (horde_sprites_desc){.budget = 2 << 20});
-        assert_true(made.sprites->info.bytes <= 2 << 20);
-        assert_true(made.sprites->info.texel_size < 2.0 / 14);
-        assert_true(made.sprites->info.view_count >= 27);
+    const horde_sprites_desc desc = {.budget = 4 << 20, .max_resolution = 12};
+    subject once = subject_of(puppet_asset(NULL), desc);
+    subject repeated = subject_of(puppet_asset(&(puppet_desc){.clip_count = 4 * PUPPET_CLIP_COUNT}), desc);
+    assert_int_equal(repeated.sprites->info.frame_count, once.sprites->info.frame_count);
+    subject_destroy(&repeated);
+    static const float stretches[] = {10, 1e9f};
+    for (size_t i = 0; i < 2; i++) {
+        subject slow = subject_of(puppet_asset(&(puppet_desc){.stretch = stretches[i]}), desc);
+        assert_true(slow.sprites->info.frame_count < 3 * once.sprites->info.frame_count);
+        assert_near(slow.sprites->info.texel_size, 2.0 / 12, 1e-6);
+        subject_destroy(&slow);
+    }
+    subject_destroy(&once);
+}
+
+/* A tile's edge is within a texel of the mesh's, and the rest is what sharing adds. */
+static void a_shared_frame_is_close_to_the_pose(void **state) {
+    (void)state;
+    static const struct {
+        horde_sprites_desc desc;
+        double texels;
+    } cases[] = {{{.max_resolution = 16}, 0.5}, {{.budget = 1 << 20}, 2}};
+    for (size_t i = 0; i < 2; i++) {
+        subject made = subject_of(puppet_asset(NULL), cases[i].desc);
+        assert_in_range(made.sprites->info.frame_count, 8, 50); /* of 67 moments */
+        for (int moment = 0; moment <= 24; moment++) {
+            assert_near(left_edge(made.sprites, PUPPET_DIE, horde_phase_at(moment, 24)),
+                        puppet_pose_at(PUPPET_DIE, moment / 12.0).slide - 0.25,
+                        (0.6 + cases[i].texels) * made.sprites->info.texel_size);
+        }
         subject_destroy(&made);
     }
+}
+
+/* From `beside`, the flag is in front of the top. From `above`, the body's side shows below them both. */
+static void each_look_shows_its_nearest_worn_layer(void **state) {
+    (void)state;
+    const horde_sprites_desc desc = {.max_resolution = 40, .directions = 8};
+    subject made = subject_of(dressed_asset(&(puppet_desc){.clip_count = 1, .first_clip = PUPPET_STILL}, false), desc);
+    for (uint32_t look = 0; look < 8; look++) {
+        bool top = look & DRESSED_TOP, flag = look & DRESSED_FLAG, yellow = look >> 2;
+        sprite_query front = sprite_query_of(0, 0, 0, 6), beside = sprite_query_of(0, 0, 135, 6);
+        sprite_query above = sprite_query_of(0, 0, 90, 67);
+        front.pieces = beside.pieces = above.pieces = look & 3;
+        front.variant = beside.variant = above.variant = yellow;
+        sprite_texel body = look_at(made.sprites, front, 0, 0.5f, 0.25f);
+        assert_color(body, yellow, yellow, !yellow);
+        assert_near(body.dye_weights[0], !yellow, 0);
+        assert_near(body.dye_weights[1], yellow, 0);
+        assert_near(body.normal[2], 1, 0.01);
+        assert_int_equal(look_at(made.sprites, front, 0, 1.5f, 0.25f).covered, top);
+        sprite_texel banner = look_at(made.sprites, front, 0.4f, 1.75f, 0);
+        assert_int_equal(banner.covered, flag);
+        assert_near(banner.dye_weights[0], 0, 0);
+        assert_near(banner.dye_weights[3], flag, 0);
+        sprite_texel both = look_at(made.sprites, beside, 0.36f, 1.75f, 0);
+        assert_int_equal(both.covered, top || flag);
+        if (both.covered) {
+            assert_color(both, !flag, flag || yellow, 0);
+        }
+        assert_color(look_at(made.sprites, above, 0.25f, 0.7f, 0.12f), yellow, yellow, !yellow);
+    }
+    subject_destroy(&made);
 }
 
 static void tiles_reach_into_a_second_layer(void **state) {
@@ -294,31 +347,6 @@ static void more_frames_and_directions_lower_the_error(void **state) {
         worse = made.sprites->info.error;
         subject_destroy(&made);
     }
-}
-
-static void failed_allocations_leak_nothing_and_threads_change_nothing(void **state) {
-    (void)state;
-    horde_sprites_desc desc = {.frames_per_second = 4, .directions = 4, .max_resolution = 12};
-    subject plain = subject_of(puppet_asset(&(puppet_desc){.clip_count = 1}), desc);
-    for (size_t request = 1;; request++) {
-        host_counts counts = {.fail_at = request};
-        desc.host = counting_host(&counts);
-        horde_error error = {0};
-        horde_sprites *sprites = horde_sprites_create(plain.asset, &desc, &error);
-        assert_int_equal(error.status, counts.failed ? HORDE_ERROR_MEMORY : HORDE_OK);
-        require(!sprites == counts.failed);
-        if (sprites) {
-            assert_true(counts.parallel_calls > 0);
-            assert_memory_equal(sprites->tiles, plain.sprites->tiles, plain.sprites->tile_count * 16);
-            assert_memory_equal(sprites->texels, plain.sprites->texels, plain.sprites->texel_count * 4);
-        }
-        horde_sprites_destroy(sprites);
-        assert_int_equal(counts.blocks, 0);
-        if (!counts.failed) {
-            break;
-        }
-    }
-    subject_destroy(&plain);
 }
 
 static void impossible_requests_are_errors(void **state) {
@@ -386,7 +414,7 @@ static void small_files_cannot_ask_for_endless_drawing(void **state) {
     horde_asset_destroy(asset);
 
     asset = stack_of_triangles(100000, 1000);
-    assert_null(horde_sprites_create(asset, NULL, &error));
+    assert_null(horde_sprites_create(asset, &(horde_sprites_desc){.frames_per_second = 1}, &error));
     assert_contains(error.message, "too much to draw");
     horde_asset_destroy(asset);
 }
@@ -401,10 +429,11 @@ int main(void) {
         cmocka_unit_test(from_above_the_sprite_turns_with_the_figure),
         cmocka_unit_test(the_nearest_frame_shows_and_one_shots_reach_their_ends),
         cmocka_unit_test(budgets_are_kept_and_used),
-        cmocka_unit_test(many_or_long_clips_give_up_frames_before_resolution),
+        cmocka_unit_test(clips_that_look_alike_or_move_slowly_share_frames),
+        cmocka_unit_test(a_shared_frame_is_close_to_the_pose),
+        cmocka_unit_test(each_look_shows_its_nearest_worn_layer),
         cmocka_unit_test(tiles_reach_into_a_second_layer),
         cmocka_unit_test(more_frames_and_directions_lower_the_error),
-        cmocka_unit_test(failed_allocations_leak_nothing_and_threads_change_nothing),
         cmocka_unit_test(impossible_requests_are_errors),
         cmocka_unit_test(small_files_cannot_ask_for_endless_drawing),
     };

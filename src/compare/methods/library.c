@@ -11,7 +11,9 @@
 enum {
     MIN_SPRITE_RESOLUTION = 8,
     MAX_SPRITE_RESOLUTION = 256,
-    MAX_SPRITE_BYTES = 256 << 20 /* more would take minutes to render */
+    USUAL_SPRITE_BYTES = 16 << 20,
+    MAX_DEFAULT_SPRITE_BYTES = 200 << 20, /* with many clips, and pieces */
+    MAX_SPRITE_BYTES = 256 << 20          /* more would take minutes to render */
 };
 
 typedef struct skinning_tally {
@@ -91,8 +93,9 @@ static horde_status create_with_sprites(void *method, const horde_method_input *
                                         horde_error *error) {
     library *self = method;
     /* Sprites get a quarter of the memory at most. If they do not fit, the crowd draws meshes alone. */
-    const size_t usual_budget = 16 << 20;
-    horde_sprites_desc desc = {.budget = input->memory_limit / 4 < usual_budget ? input->memory_limit / 4 + 1 : 0};
+    uint64_t room = input->memory_limit / 4;
+    uint64_t budget = room < USUAL_SPRITE_BYTES ? room + 1 : USUAL_SPRITE_BYTES;
+    horde_sprites_desc desc = {.budget = room < MAX_DEFAULT_SPRITE_BYTES ? budget : 0};
     self->sprites = input->settings->full_detail ? NULL : horde_make_sprites(input->asset, &desc, NULL);
     return create(self, input, renderer, error);
 }

@@ -157,6 +157,8 @@ void main() {
 #define HORDE_VERTEX
 #define HORDE_FRAGMENT
 #include "horde_sprite.glsl"
+horde_look look;
+uvec4 dyes;
 horde_sprite sprite;
 ivec4 corner_a, corner_b, corner_c;
 mat3 texels, places, past_places;
@@ -164,11 +166,11 @@ mat3 texels, places, past_places;
 void cover(ivec2 pixel, uint key) {
     vec3 weights = weights_at(corner_a, corner_b, corner_c, pixel);
     vec3 texel = vec3((texels * weights).xy / (weights.x + weights.y + weights.z), sprite.texel.z);
-    if (!horde_sprite_covers(texel)) {
+    if (!horde_sprite_covers(texel, look)) {
         return;
     }
     if (horde_second_pass) {
-        horde_sprite_surface surface = horde_sprite_fragment(texel, sprite.style);
+        horde_sprite_surface surface = horde_sprite_fragment(texel, sprite.style, look, dyes);
         store_surface(pixel, surface.normal, surface.color, surface.emissive, sprite.shadow_reach);
         weights /= weights.x + weights.y + weights.z;
         store_identity(pixel, sprite.instance, 65535u, vec2(0.0), places * weights, past_places * weights);
@@ -184,6 +186,8 @@ void main() {
         return;
     }
     uint instance = horde_list_at(horde_state.firsts[HORDE_SPRITE_BIN + 1u] + entry);
+    look = horde_instance_look(instance);
+    dyes = horde_instance_dyes(instance);
     sprite = horde_sprite_vertex(instance, false, 0u);
     horde_sprite right = horde_sprite_vertex(instance, false, 1u), top = horde_sprite_vertex(instance, false, 2u);
     horde_sprite opposite = horde_sprite_vertex(instance, false, 3u);

@@ -26,7 +26,7 @@ void main() {
 #endif
     gl_Position = HORDE_VIEW_PROJECTION * vec4(sprite.position, 1.0);
     horde_texel = sprite.texel;
-    if (HORDE_IDENTITY) {
+    if (HORDE_IDENTITY || HORDE_VARIED_SPRITES) {
         horde_owner = sprite.instance;
     }
 #ifdef HORDE_SURFACES
@@ -45,7 +45,7 @@ void main() {
 // The host's shading may take derivatives, which are undefined after a discard. Horde's own takes none.
 void main() {
 #ifndef HORDE_CUSTOM_SHADE
-    if (!horde_sprite_covers(horde_texel)) {
+    if (!horde_sprite_covers(horde_texel, horde_owner)) {
         discard;
     }
 #endif
@@ -56,7 +56,7 @@ void main() {
     horde_motion = horde_motion_between(horde_past_position, horde_position);
 #endif
 #ifndef HORDE_DEPTH
-    horde_sprite_surface sprite = horde_sprite_fragment(horde_texel, horde_style);
+    horde_sprite_surface sprite = horde_sprite_fragment(horde_texel, horde_style, horde_owner);
     horde_fragment = horde_shade_at(horde_position, sprite.normal, sprite.color, sprite.emissive, horde_reach);
 #endif
 #if (HORDE_SHADER & 131072) != 0
@@ -65,7 +65,7 @@ void main() {
     }
 #endif
 #ifdef HORDE_CUSTOM_SHADE
-    if (!horde_sprite_covers(horde_texel)) {
+    if (!horde_sprite_covers(horde_texel, horde_owner)) {
         discard;
     }
 #endif

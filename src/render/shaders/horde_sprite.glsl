@@ -11,7 +11,25 @@
 //   z, w  signed 16-bit X, Y and Z of its middle, and the pose's lowest Y, in position steps
 // horde_constants[6] and [7].xy are the rings of views, from below: directions | first view << 16.
 // horde_constants[7].zw are floats: the size of a texel, and the position step.
+//
+// A texel is 0 where the sprite is empty. Otherwise, from the lowest bit, it is one of:
+//   a plain texel   red, green and blue as square roots (6 bits each), an octahedral normal (6 and 6), and 1, 2 or 3
+//                   where none, half or all of the colour glows
+//   a surface       an entry of the palette (15), an octahedral normal (5 and 5), and zeros
+//   a link          the index of its first layer (28), whether the body lies behind its layers (1), a 1, and zeros
+// An asset with pieces, dyes or variants has the last two, and any other the first. A layer is a surface with a piece
+// (6) and whether another layer follows (1) in place of the zeros. The body's surface comes after the last of them.
+// The palette starts the table: the entries of one variant after another, with their number in place of the first. An
+// entry is a plain texel with the weights of the four dyes (3 bits each) in place of the normal.
+// src/sprites/format.h has the version of these layouts.
 #include "horde_look.glsl"
+
+// Whether texels may be other than plain. They say so themselves, so a host's own shader needs no constants for it.
+#ifdef HORDE_SHADER
+#define HORDE_VARIED_SPRITES ((horde_shader & 1048576) != 0)
+#else
+#define HORDE_VARIED_SPRITES true
+#endif
 
 #ifdef HORDE_VERTEX
 // `to_eye` is a unit vector, and `corner` is 0 or 1 on each axis. Vectors are in the asset's space.
@@ -95,21 +113,86 @@ horde_sprite horde_sprite_vertex(uint entry, uint vertex) {
 #endif
 
 #ifdef HORDE_FRAGMENT
-// False where the sprite is empty. `glow` is the fraction of the colour that takes no lighting: emissive, or unlit.
-bool horde_sprite_texel(vec3 texel, out vec3 linear_color, out vec3 normal, out float glow) {
+// The surface that shows at a link, or 0.
+uint horde_sprite_follow(uint link, horde_look look) {
+    uint index = link & 0xFFFFFFFu;
+    for (int depth = 0; depth < 64; depth++) {
+        uint layer = HORDE_FETCH(horde_sprite_texels, index).x;
+        if (horde_wears(look, layer >> 25 & 63u)) {
+            return layer;
+        }
+        index++;
+        if (layer < 0x80000000u) {
+            break;
+        }
+    }
+    return link >> 28 == 3u ? HORDE_FETCH(horde_sprite_texels, index).x : 0u;
+}
+
+// `folded` is octahedral, with `one` for 1.
+vec3 horde_sprite_normal(ivec2 folded, float one) {
+    vec3 normal = vec3(folded, one - float(abs(folded.x) + abs(folded.y)));
+    normal.xy += sign(normal.xy) * min(normal.z, 0.0);
+    return normalize(normal);
+}
+
+bool horde_sprite_texel(vec3 texel, horde_look look, uvec4 dyes, out vec3 linear_color, out vec3 normal, out float glow) {
     uint bits = HORDE_FETCH_AT(horde_sprite_texels, ivec3(texel)).x;
+    bool varied = HORDE_VARIED_SPRITES && bits >> 30 == 0u;
+    if (varied && bits >> 29 == 1u) {
+        bits = horde_sprite_follow(bits, look);
+    }
+    bool covered = bits != 0u;
+    normal = varied ? horde_sprite_normal(ivec2(bits << 12, bits << 7) >> 27, 15.0)
+                    : horde_sprite_normal(ivec2(bits << 8, bits << 2) >> 26, 31.0);
+    if (varied && covered) {
+        uint first = look.variant == 0u ? 0u : look.variant * HORDE_FETCH(horde_sprite_texels, 0u).x;
+        bits = HORDE_FETCH(horde_sprite_texels, (first + (bits & 32767u))).x;
+    }
     vec3 root = vec3(uvec3(bits, bits >> 6, bits >> 12) & 63u) / 63.0;
     linear_color = root * root;
-    normal.xy = vec2(ivec2(bits << 8, bits << 2) >> 26);
-    normal.z = 31.0 - abs(normal.x) - abs(normal.y);
-    normal.xy += sign(normal.xy) * min(normal.z, 0.0);
-    normal = normalize(normal);
+    if (varied) {
+        linear_color = horde_dye(linear_color, vec4(uvec4(bits >> 18, bits >> 21, bits >> 24, bits >> 27) & 7u) / 7.0, dyes);
+    }
     glow = float(bits >> 30) * 0.5 - 0.5;
-    return bits != 0u;
+    return covered;
+}
+
+// False where the sprite is empty. `glow` is the fraction of the colour that takes no lighting: emissive, or unlit.
+// Here and below, a function that is given no instance shows the default look: no pieces, variant or dyes.
+bool horde_sprite_texel(vec3 texel, out vec3 linear_color, out vec3 normal, out float glow) {
+    return horde_sprite_texel(texel, horde_look(uvec2(0u), 0u, 1u), uvec4(0u), linear_color, normal, glow);
+}
+
+bool horde_sprite_texel(vec3 texel, uint instance, out vec3 linear_color, out vec3 normal, out float glow) {
+    return horde_sprite_texel(texel, horde_instance_look(instance), horde_instance_dyes(instance), linear_color, normal, glow);
+}
+
+// Whether a texel has only pieces, so that what is worn decides if it is covered.
+bool horde_sprite_is_optional(uint bits) {
+    return HORDE_VARIED_SPRITES && bits >> 28 == 2u;
 }
 
 bool horde_sprite_covers(vec3 texel) {
-    return HORDE_FETCH_AT(horde_sprite_texels, ivec3(texel)).x != 0u;
+    uint bits = HORDE_FETCH_AT(horde_sprite_texels, ivec3(texel)).x;
+    return bits != 0u && !horde_sprite_is_optional(bits);
+}
+
+bool horde_sprite_covers(vec3 texel, horde_look look) {
+    uint bits = HORDE_FETCH_AT(horde_sprite_texels, ivec3(texel)).x;
+    if (horde_sprite_is_optional(bits)) {
+        bits = horde_sprite_follow(bits, look);
+    }
+    return bits != 0u;
+}
+
+// Few texels need the instance's look, so this reads it only for those.
+bool horde_sprite_covers(vec3 texel, uint instance) {
+    uint bits = HORDE_FETCH_AT(horde_sprite_texels, ivec3(texel)).x;
+    if (horde_sprite_is_optional(bits)) {
+        bits = horde_sprite_follow(bits, horde_instance_look(instance));
+    }
+    return bits != 0u;
 }
 
 struct horde_sprite_surface {
@@ -117,13 +200,21 @@ struct horde_sprite_surface {
     vec3 normal;          // in the world, of unit length
 };
 
-horde_sprite_surface horde_sprite_fragment(vec3 texel, uvec4 style) {
+horde_sprite_surface horde_sprite_fragment(vec3 texel, uvec4 style, horde_look look, uvec4 dyes) {
     vec3 color, normal;
     float glow;
-    horde_sprite_texel(texel, color, normal, glow);
+    horde_sprite_texel(texel, look, dyes, color, normal, glow);
     color *= horde_unpack_tint(style.z);
     normal = horde_rotate(horde_unpack_rotation(style.xy), normal * (horde_unpack_10_bits(style.w) - 512.0));
     return horde_sprite_surface(color - color * glow, color * glow, normalize(normal));
+}
+
+horde_sprite_surface horde_sprite_fragment(vec3 texel, uvec4 style) {
+    return horde_sprite_fragment(texel, style, horde_look(uvec2(0u), 0u, 1u), uvec4(0u));
+}
+
+horde_sprite_surface horde_sprite_fragment(vec3 texel, uvec4 style, uint instance) {
+    return horde_sprite_fragment(texel, style, horde_instance_look(instance), horde_instance_dyes(instance));
 }
 #endif
 #endif

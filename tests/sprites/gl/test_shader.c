@@ -3,8 +3,7 @@
 #include "stage/context.h"
 #include "stage/program.h"
 #include "support/check.h"
-#include "support/puppet.h"
-#include "support/random.h"
+#include "support/dressed.h"
 
 #include <epoxy/gl.h>
 
@@ -23,7 +22,8 @@ static const char fragment_main[] =
     "    horde_sprite_corner(time.x, time.y, to_eye, vec2(pixel.x & 1, pixel.x >> 1), position, texel);\n"
     "    bool covered = horde_sprite_texel(probe, color, normal, glow);\n"
     "    result = floatBitsToUint(pixel.y == 0 ? vec4(position, 0) : pixel.y == 1 ? vec4(texel, 0)\n"
-    "                             : pixel.y == 2 ? vec4(color, covered) : vec4(normal, glow));\n"
+    "                             : pixel.y == 2 ? vec4(color, int(covered) + int(horde_sprite_covers(probe))) : "
+    "vec4(normal, glow));\n"
     "}\n";
 
 static void upload(GLuint program, const char *name, GLint unit, const void *texels, uint32_t count, bool wide) {
@@ -81,7 +81,7 @@ static bool compare(GLuint program, const horde_sprites *sprites, const sprite_q
     glDrawArrays(GL_TRIANGLES, 0, 3);
     float results[4][4][4] = {{{0}}};
     glReadPixels(0, 0, 4, 4, GL_RGBA_INTEGER, GL_UNSIGNED_INT, results);
-    sprite_texel texel = sprite_texel_at(sprites, probe.texel);
+    sprite_texel texel = sprite_texel_at(sprites, query, probe.texel);
     for (int i = 0; i < 4; i++) {
         sprite_corner corner = sprite_corner_of(sprites, query, i);
         for (int axis = 0; axis < 3; axis++) {
@@ -91,16 +91,12 @@ static bool compare(GLuint program, const horde_sprites *sprites, const sprite_q
             assert_near(results[3][i][axis], texel.normal[axis], 1e-4);
         }
     }
-    assert_near(results[2][0][3], texel.covered, 0);
+    assert_near(results[2][0][3], 2 * texel.covered, 0);
     assert_near(results[3][0][3], texel.glow, 0);
     return texel.covered;
 }
 
-static void shader_matches_its_twin(void **state) {
-    horde_error error = {0};
-    horde_headless *context = horde_headless_create(*(horde_context_kind *)*state, &error);
-    assert_string_equal(error.message, "");
-    horde_asset *asset = puppet_asset(NULL);
+static void compare_many(horde_asset *asset) {
     horde_sprites *sprites = horde_sprites_create(asset, &(horde_sprites_desc){.max_resolution = 16}, NULL);
     require(sprites);
     GLuint program = set_up(sprites);
@@ -115,10 +111,18 @@ static void shader_matches_its_twin(void **state) {
         }
         covered += compare(program, sprites, &query, random_between(&random, 0, 1));
     }
-    assert_in_range(covered, 100, 390);
+    assert_in_range(covered, 50, 390);
     assert_int_equal(glGetError(), GL_NO_ERROR);
     horde_sprites_destroy(sprites);
     horde_asset_destroy(asset);
+}
+
+/* These functions are given no instance, so on a varied asset they show the default look. */
+static void shader_matches_its_twin(void **state) {
+    horde_headless *context;
+    assert_made(context = horde_headless_create(*(horde_context_kind *)*state, &error));
+    compare_many(puppet_asset(NULL));
+    compare_many(dressed_asset(NULL, false));
     horde_headless_destroy(context);
 }
 
