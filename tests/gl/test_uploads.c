@@ -295,7 +295,8 @@ static void a_crowd_is_drawn_the_same_after_outgrowing_a_layer(void **state) {
     }
     horde_camera camera = front_camera(40);
     camera.full_detail = false;
-    camera.quality = 0.3F;
+    camera.shadow = true; /* in any other view, twins in different rows change level at different sizes */
+    camera.quality = 0.6F;
     horde_picture truth = fixture_picture(&scene, &camera, NULL);
     assert_true(covered_pixels(&truth) > 200);
     for (int i = 0; i < SHOWN; i++) {
