@@ -227,3 +227,19 @@ void horde_lua_read_vector(const horde_lua_value *value, void *out) {
 void horde_lua_read_matrix(const horde_lua_value *value, void *out) {
     horde_lua_floats(value, out, 16);
 }
+
+/* A negative mask is in two's complement, as LuaJIT's `bit` module and Lua's `~` give it. */
+void horde_lua_read_layers(const horde_lua_value *value, void *out) {
+    double number = horde_lua_number(value);
+    if (number < -0x1p32 || number >= 0x1p32 || number != (double)(int64_t)number) {
+        horde_lua_refuse(value, "a mask of 32 bits expected, got %.17g", number);
+    }
+    *(uint32_t *)out = (uint32_t)(int64_t)number;
+}
+
+void horde_lua_read_some_layers(const horde_lua_value *value, void *out) {
+    horde_lua_read_layers(value, out);
+    if (!*(uint32_t *)out) {
+        horde_lua_refuse(value, "at least one layer expected");
+    }
+}

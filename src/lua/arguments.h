@@ -69,5 +69,7 @@ horde_lua_reader horde_lua_read_flag, horde_lua_read_float, horde_lua_read_count
 /* Floats: 0 or more, and above 0. */
 horde_lua_reader horde_lua_read_nonnegative, horde_lua_read_positive;
 horde_lua_reader horde_lua_read_vector, horde_lua_read_matrix;
+/* A mask of 32 bits, in a uint32_t. The second refuses 0. */
+horde_lua_reader horde_lua_read_layers, horde_lua_read_some_layers;
 
 #endif

@@ -12,60 +12,54 @@ static void destroy(horde_lua_object *object) {
 
 const horde_lua_class horde_lua_asset_class = {"horde.asset", sizeof(horde_lua_asset), destroy, NULL};
 
-static const char *clip_name(const horde_asset *asset, uint32_t index) {
-    const horde_clip *clip = horde_asset_get_clip(asset, index);
-    return clip ? clip->name : NULL;
-}
-
-typedef struct name_table {
-    const char *noun;
-    uint32_t (*find)(const horde_asset *asset, const char *name);
-    const char *(*name)(const horde_asset *asset, uint32_t index);
-} name_table;
-
-static uint32_t look_up(const horde_lua_value *value, const horde_asset *asset, const name_table *kind) {
+uint32_t horde_lua_find(const horde_lua_value *value, const horde_lua_asset *self, horde_name_kind kind) {
+    static const char *const nouns[] = {"clip", "socket", "piece", "variant", "mask"};
+    const horde_asset *asset = self->asset;
     bool named = lua_type(value->L, value->index) == LUA_TSTRING;
     if (!named && lua_type(value->L, value->index) != LUA_TNUMBER) {
         horde_lua_expected(value, "name or index");
     }
-    uint32_t index = named ? kind->find(asset, horde_lua_text(value)) : (uint32_t)horde_lua_whole(value, UINT32_MAX);
-    if (kind->name(asset, index)) {
+    uint32_t index = named ? horde_asset_find(asset, kind, horde_lua_text(value), NULL)
+                           : (uint32_t)horde_lua_whole(value, UINT32_MAX);
+    if (horde_asset_get_name(asset, kind, index)) {
         return index;
     }
     horde_name_list known = {0};
-    for (uint32_t i = 0; kind->name(asset, i); i++) {
-        horde_name_list_add(&known, kind->name(asset, i));
+    for (uint32_t i = 0; horde_asset_get_name(asset, kind, i); i++) {
+        horde_name_list_add(&known, horde_asset_get_name(asset, kind, i));
     }
-    const char *list = kind->name(asset, 0) ? known.text : "none";
+    const char *list = horde_asset_get_name(asset, kind, 0) ? known.text : "none";
     if (named) {
-        horde_lua_refuse(value, "there is no %s '%.100s'; the asset has %s", kind->noun, horde_lua_text(value), list);
+        horde_lua_refuse(value, "there is no %s '%.100s'; the asset has %s", nouns[kind], horde_lua_text(value), list);
     }
-    horde_lua_refuse(value, "there is no %s %lu; counting from 0, the asset has %s", kind->noun, (unsigned long)index,
+    horde_lua_refuse(value, "there is no %s %lu; counting from 0, the asset has %s", nouns[kind], (unsigned long)index,
                      list);
 }
 
 uint32_t horde_lua_clip(const horde_lua_value *value, const horde_lua_asset *asset) {
-    static const name_table clips = {"clip", horde_asset_find_clip, clip_name};
-    return look_up(value, asset->asset, &clips);
+    return horde_lua_find(value, asset, HORDE_NAME_CLIP);
 }
 
 uint32_t horde_lua_socket(const horde_lua_value *value, const horde_lua_asset *asset) {
-    static const name_table sockets = {"socket", horde_asset_find_socket, horde_asset_get_socket_name};
-    return look_up(value, asset->asset, &sockets);
+    return horde_lua_find(value, asset, HORDE_NAME_SOCKET);
 }
 
-static void push_names(lua_State *L, const horde_asset *asset, const char *(*name)(const horde_asset *, uint32_t)) {
+static void push_names(lua_State *L, const horde_asset *asset, horde_name_kind kind, uint32_t first) {
     lua_newtable(L);
-    for (uint32_t i = 0; name(asset, i); i++) {
-        lua_pushstring(L, name(asset, i));
-        lua_rawseti(L, -2, (int)i + 1);
+    for (uint32_t i = first; horde_asset_get_name(asset, kind, i); i++) {
+        lua_pushstring(L, horde_asset_get_name(asset, kind, i));
+        lua_rawseti(L, -2, (int)(i - first) + 1);
     }
 }
 
-/* Gives the new userdata, which is on top, its list of clip names, so that methods need not make those strings. */
+/* Gives the new userdata, which is on top, its lists of names, so that methods need not make those strings. */
 static int finish_asset(lua_State *L, const horde_lua_asset *self) {
-    push_names(L, self->asset, clip_name);
-    horde_lua_set_slot(L, lua_gettop(L) - 1, HORDE_LUA_ASSET_CLIP_NAMES);
+    lua_newtable(L);
+    for (int kind = HORDE_NAME_CLIP; kind <= HORDE_NAME_MASK; kind++) {
+        push_names(L, self->asset, (horde_name_kind)kind, 0);
+        lua_rawseti(L, -2, kind + 1);
+    }
+    horde_lua_set_slot(L, lua_gettop(L) - 1, HORDE_LUA_ASSET_NAMES);
     return 1;
 }
 
@@ -119,7 +113,7 @@ static void describe_clip(lua_State *L, const horde_asset *asset, uint32_t index
 static void describe_marker(lua_State *L, const horde_asset *asset, uint32_t index) {
     const horde_marker *marker = horde_asset_get_marker(asset, index);
     horde_lua_set_text(L, "name", marker->name);
-    horde_lua_set_text(L, "clip", clip_name(asset, marker->clip));
+    horde_lua_set_text(L, "clip", horde_asset_get_name(asset, HORDE_NAME_CLIP, marker->clip));
     horde_lua_set_number(L, "time", marker->time);
 }
 
@@ -139,6 +133,15 @@ static void set_list(lua_State *L, const char *key, const horde_asset *asset, ui
         lua_rawseti(L, -2, (int)i + 1);
     }
     lua_setfield(L, -2, key);
+}
+
+/* The built-in variant and mask are left out, as `horde info` leaves them. */
+static void set_names(lua_State *L, const horde_asset *asset) {
+    static const char *const keys[] = {NULL, "sockets", "pieces", "variants", "masks", "meshes", "joints", "materials"};
+    for (int kind = HORDE_NAME_SOCKET; kind <= HORDE_NAME_MATERIAL; kind++) {
+        push_names(L, asset, (horde_name_kind)kind, kind == HORDE_NAME_VARIANT || kind == HORDE_NAME_MASK);
+        lua_setfield(L, -2, keys[kind]);
+    }
 }
 
 static void set_sprites(lua_State *L, const horde_sprites_info *info) {
@@ -165,8 +168,7 @@ static int get_info(lua_State *L) {
     set_list(L, "clips", self->asset, info->clip_count, describe_clip);
     set_list(L, "markers", self->asset, info->marker_count, describe_marker);
     set_list(L, "levels", self->asset, info->level_count, describe_level);
-    push_names(L, self->asset, horde_asset_get_socket_name);
-    lua_setfield(L, -2, "sockets");
+    set_names(L, self->asset);
     if (self->sprites) {
         set_sprites(L, horde_sprites_get_info(self->sprites));
     }

@@ -10,9 +10,9 @@ typedef struct horde_lua_asset {
     horde_sprites *sprites; /* NULL until they are needed */
 } horde_lua_asset;
 
-/* The slot (see horde_lua_push_slot) that holds a list of the clips' names. */
+/* The slot (see horde_lua_push_slot) that holds a list of names for each horde_name_kind, up to masks. */
 enum {
-    HORDE_LUA_ASSET_CLIP_NAMES = 1
+    HORDE_LUA_ASSET_NAMES = 1
 };
 
 extern const horde_lua_class horde_lua_asset_class;
@@ -21,6 +21,7 @@ extern const horde_lua_class horde_lua_asset_class;
 void horde_lua_open_assets(lua_State *L);
 
 /* These take a name or an index from 0, and return the index. An unknown one raises an error that lists the names. */
+uint32_t horde_lua_find(const horde_lua_value *value, const horde_lua_asset *asset, horde_name_kind kind);
 uint32_t horde_lua_clip(const horde_lua_value *value, const horde_lua_asset *asset);
 uint32_t horde_lua_socket(const horde_lua_value *value, const horde_lua_asset *asset);
 

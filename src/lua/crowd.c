@@ -5,12 +5,14 @@
 
 static void destroy(horde_lua_object *object) {
     horde_lua_crowd *self = (horde_lua_crowd *)object;
+    horde_lua_leave_ring(self);
     horde_crowd_destroy(self->crowd);
     horde_lua_release(self->asset);
 }
 
 static void closing(lua_State *L, horde_lua_object *object) {
     horde_lua_use_crowd(HORDE_LUA_ARGUMENT(1, "self"), (horde_lua_crowd *)object, HORDE_LUA_CHANGE);
+    horde_lua_free_children(L, (horde_lua_crowd *)object);
 }
 
 const horde_lua_class horde_lua_crowd_class = {"horde.crowd", sizeof(horde_lua_crowd), destroy, closing};
@@ -20,7 +22,8 @@ void horde_lua_use_crowd(const horde_lua_value *value, horde_lua_crowd *crowd, h
         horde_lua_refuse(value, "its horde.crowd is closed");
     }
     if (crowd->filtering && access != HORDE_LUA_READ) {
-        horde_lua_refuse(value, "a filter may only read the crowd that is calling it");
+        horde_lua_refuse(value,
+                         "a filter may only read the crowd that is calling it, and those joined to it by attachments");
     }
     crowd->revision += access == HORDE_LUA_CHANGE;
 }
@@ -77,10 +80,12 @@ void horde_lua_set_user(lua_State *L, horde_id id) {
     lua_pop(L, 2);
 }
 
-void horde_lua_push_clip_name(lua_State *L, uint32_t clip) {
-    horde_lua_push_slot(L, 1, HORDE_LUA_CROWD_CLIP_NAMES);
-    lua_rawgeti(L, -1, (int)clip + 1);
-    lua_remove(L, -2);
+void horde_lua_push_name(lua_State *L, int crowd, horde_name_kind kind, uint32_t index) {
+    horde_lua_push_slot(L, crowd, HORDE_LUA_CROWD_NAMES);
+    lua_rawgeti(L, -1, (int)kind + 1);
+    lua_rawgeti(L, -1, (int)index + 1);
+    lua_replace(L, -3);
+    lua_pop(L, 1);
 }
 
 void horde_lua_push_cached(lua_State *L, const char *text) {
@@ -108,18 +113,20 @@ static int create(lua_State *L) {
     lua_settop(L, 2);
     crowd_options options = {.sprites = true};
     horde_lua_crowd *self = horde_lua_new(L, &horde_lua_crowd_class);
+    self->joined = self;
     self->asset = horde_lua_retain(horde_lua_check(HORDE_LUA_ARGUMENT(1, "asset"), &horde_lua_asset_class));
     horde_lua_options(HORDE_LUA_ARGUMENT(2, "options"), fields, &options);
-    for (int slot = HORDE_LUA_CROWD_USERS; slot < HORDE_LUA_CROWD_CLIP_NAMES; slot++) {
+    for (int slot = HORDE_LUA_CROWD_USERS; slot < HORDE_LUA_CROWD_NAMES; slot++) {
         lua_newtable(L);
         horde_lua_set_slot(L, 3, slot);
     }
-    horde_lua_push_slot(L, 1, HORDE_LUA_ASSET_CLIP_NAMES);
-    horde_lua_set_slot(L, 3, HORDE_LUA_CROWD_CLIP_NAMES);
+    horde_lua_push_slot(L, 1, HORDE_LUA_ASSET_NAMES);
+    horde_lua_set_slot(L, 3, HORDE_LUA_CROWD_NAMES);
     horde_error error;
     self->wants_sprites = options.sprites;
     self->crowd = horde_crowd_create(self->asset->asset, &(horde_crowd_desc){.capacity = options.capacity}, &error);
     horde_lua_require(L, self->crowd, &error);
+    horde_lua_register_crowd(L, self->crowd);
     return 1;
 }
 
@@ -131,8 +138,8 @@ static int set_asset(lua_State *L) {
     horde_lua_release(self->asset);
     self->asset = asset;
     self->has_sprites = false;
-    horde_lua_push_slot(L, 2, HORDE_LUA_ASSET_CLIP_NAMES);
-    horde_lua_set_slot(L, 1, HORDE_LUA_CROWD_CLIP_NAMES);
+    horde_lua_push_slot(L, 2, HORDE_LUA_ASSET_NAMES);
+    horde_lua_set_slot(L, 1, HORDE_LUA_CROWD_NAMES);
     return 0;
 }
 
@@ -256,7 +263,8 @@ void horde_lua_open_crowds(lua_State *L) {
     };
     horde_lua_define(L, &horde_lua_crowd_class,
                      (const luaL_Reg *[]){methods, horde_lua_playback_methods, horde_lua_property_methods,
-                                          horde_lua_event_methods, horde_lua_query_methods, NULL});
+                                          horde_lua_event_methods, horde_lua_query_methods,
+                                          horde_lua_attachment_methods, NULL});
     lua_pushcfunction(L, create);
     lua_setfield(L, -2, "crowd");
 }

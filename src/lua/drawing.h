@@ -9,6 +9,7 @@
 /* A horde_camera, with room for the viewer that it points to. After a copy, `camera.viewer` must be set again. */
 typedef struct horde_lua_camera {
     horde_camera camera, viewer;
+    bool no_layers; /* its layers are a written 0, which the library would take for all */
 } horde_lua_camera;
 
 typedef struct horde_lua_view {
@@ -17,7 +18,7 @@ typedef struct horde_lua_view {
     horde_lua_crowd *crowd;
     horde_lua_camera camera;     /* of the last cull */
     const horde_draw_list *list; /* NULL before the first cull, and after one that failed */
-    uint64_t revision;           /* of the crowd, when it was culled */
+    uint64_t revision;           /* of the crowd's ring, when it was culled */
 } horde_lua_view;
 
 /* A horde_gl_light, with room for the camera that it points to. */

@@ -6,7 +6,7 @@
 
 enum {
     BATCH = 256,
-    EVENT_FIELDS = 5
+    EVENT_FIELDS = 6
 };
 
 static int add_marker(lua_State *L) {
@@ -24,10 +24,7 @@ static void push_spares(lua_State *L, int list) {
     lua_getfield(L, LUA_REGISTRYINDEX, SPARES);
     if (lua_isnil(L, -1)) {
         lua_pop(L, 1);
-        lua_newtable(L);
-        lua_newtable(L);
-        horde_lua_set_text(L, "__mode", "k");
-        lua_setmetatable(L, -2);
+        horde_lua_push_weak_table(L, "k");
         lua_pushvalue(L, -1);
         lua_setfield(L, LUA_REGISTRYINDEX, SPARES);
     }
@@ -64,9 +61,15 @@ static void push_record(lua_State *L, int list, int spares, int place) {
 
 static void fill_record(lua_State *L, const horde_event *event) {
     horde_lua_set_whole(L, "id", event->id);
-    horde_lua_push_cached(L, event->kind == HORDE_EVENT_MARKER ? "marker" : "ended");
+    horde_lua_push_cached(L, event->marker ? "marker" : "ended");
     lua_setfield(L, -2, "kind");
-    horde_lua_push_clip_name(L, event->clip);
+    if (event->kind == HORDE_EVENT_MASK_MARKER || event->kind == HORDE_EVENT_MASK_ENDED) {
+        lua_pushboolean(L, true);
+    } else {
+        lua_pushnil(L);
+    }
+    lua_setfield(L, -2, "masked");
+    horde_lua_push_name(L, 1, HORDE_NAME_CLIP, event->clip);
     lua_setfield(L, -2, "clip");
     if (event->marker) {
         horde_lua_push_cached(L, event->marker);

@@ -39,23 +39,28 @@ static horde_lua_value packed_element(const horde_lua_value *list, size_t offset
     return (horde_lua_value){.L = list->L, .argument = list->argument, .element = offset + 1, .parent = list};
 }
 
-horde_id *horde_lua_ids(const horde_lua_value *list, horde_lua_call *call, size_t *count) {
+horde_id *horde_lua_ids_in(const horde_lua_value *list, const horde_lua_crowd *crowd, horde_lua_call *call,
+                           size_t *count) {
     *count = count_elements(list, sizeof(horde_id));
     horde_id *ids = horde_lua_scratch(list->L, call, *count, sizeof *ids);
     if (is_packed(list)) {
         memcpy(ids, lua_tostring(list->L, list->index), *count * sizeof *ids);
         for (size_t i = 0; i < *count; i++) {
             horde_lua_value element = packed_element(list, i);
-            check_alive(&element, call->pinned, ids[i]);
+            check_alive(&element, crowd, ids[i]);
         }
         return ids;
     }
     for (size_t i = 0; i < *count; i++) {
         horde_lua_value element = horde_lua_element(list, i);
-        ids[i] = horde_lua_id(&element, call->pinned);
+        ids[i] = horde_lua_id(&element, crowd);
         lua_pop(list->L, 1);
     }
     return ids;
+}
+
+horde_id *horde_lua_ids(const horde_lua_value *list, horde_lua_call *call, size_t *count) {
+    return horde_lua_ids_in(list, call->pinned, call, count);
 }
 
 size_t horde_lua_number_count(const horde_lua_value *list) {

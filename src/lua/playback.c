@@ -1,5 +1,5 @@
 /* Spawning, and playing clips. */
-#include "lua/crowd.h"
+#include "lua/looks.h"
 #include "lua/results.h"
 
 #include <float.h>
@@ -14,13 +14,18 @@ enum {
     SPAWN_WIDTH = 5
 };
 
-const char *const horde_lua_mode_names[] = {"default", "loop", "once", "then", NULL};
+const char *const horde_lua_mode_names[] = {"default", "loop", "once", "then", "release", NULL};
 
 static const float zeros[3] = {0};
 
 static void read_clip(const horde_lua_value *value, void *out) {
     const horde_lua_crowd *crowd = value->context;
     *(uint32_t *)out = horde_lua_clip(value, crowd->asset);
+}
+
+static void read_mask(const horde_lua_value *value, void *out) {
+    const horde_lua_crowd *crowd = value->context;
+    *(uint32_t *)out = horde_lua_find(value, crowd->asset, HORDE_NAME_MASK);
 }
 
 static void read_mode(const horde_lua_value *value, void *out) {
@@ -45,7 +50,7 @@ static void read_factors(const horde_lua_value *value, void *out) {
     }
 }
 
-static void read_rotation(const horde_lua_value *value, void *out) {
+static void read_four(const horde_lua_value *value, void *out) {
     horde_lua_floats(value, out, 4);
 }
 
@@ -55,15 +60,34 @@ static void read_user(const horde_lua_value *value, void *out) {
     *(uint64_t *)out = true;
 }
 
+typedef struct spawn_options {
+    horde_spawn_desc desc;
+    horde_look look;
+} spawn_options;
+
+static void read_spawn_layers(const horde_lua_value *value, void *out) {
+    horde_look *look = out;
+    horde_lua_read_layers(value, &look->layers);
+    look->hidden = !look->layers;
+}
+
+/* NULL if the look is all defaults, which spares the library the work of checking it. */
+static const horde_look *look_if_any(const horde_look *look) {
+    static const horde_look plain;
+    return memcmp((const void *)look, (const void *)&plain, sizeof plain) == 0 ? NULL : look;
+}
+
 #define SPAWN_FIELD(name, reader, member)                                                                              \
-    { name, reader, offsetof(horde_spawn_desc, member) }
+    { name, reader, offsetof(spawn_options, desc.member) }
+#define LOOK_FIELD(member, reader)                                                                                     \
+    { #member, reader, offsetof(spawn_options, look.member) }
 
 static const horde_lua_field spawn_fields[] = {
     SPAWN_FIELD("x", horde_lua_read_float, transform.position[0]),
     SPAWN_FIELD("y", horde_lua_read_float, transform.position[1]),
     SPAWN_FIELD("z", horde_lua_read_float, transform.position[2]),
     SPAWN_FIELD("yaw", horde_lua_read_float, yaw),
-    SPAWN_FIELD("rotation", read_rotation, transform.rotation),
+    SPAWN_FIELD("rotation", read_four, transform.rotation),
     SPAWN_FIELD("scale", read_factors, transform.scale),
     SPAWN_FIELD("velocity", horde_lua_read_vector, velocity),
     SPAWN_FIELD("tint", read_factors, tint),
@@ -74,6 +98,11 @@ static const horde_lua_field spawn_fields[] = {
     SPAWN_FIELD("speed", read_speed, play.speed),
     SPAWN_FIELD("next_clip", read_clip, play.next_clip),
     SPAWN_FIELD("next_fade", horde_lua_read_nonnegative, play.next_fade),
+    LOOK_FIELD(pieces, horde_lua_read_pieces),
+    LOOK_FIELD(variant, horde_lua_read_variant),
+    LOOK_FIELD(dyes, horde_lua_read_dyes),
+    LOOK_FIELD(custom, read_four),
+    {"layers", read_spawn_layers, offsetof(spawn_options, look)},
     {0},
 };
 
@@ -85,6 +114,7 @@ static const horde_lua_field play_fields[] = {
     {"speed", read_speed, offsetof(horde_play_desc, speed)},
     {"next_clip", read_clip, offsetof(horde_play_desc, next_clip)},
     HORDE_LUA_FIELD(horde_play_desc, next_fade, nonnegative),
+    {"mask", read_mask, offsetof(horde_play_desc, mask)},
     {0},
 };
 
@@ -124,8 +154,10 @@ static void push_user_option(lua_State *L, int table) {
 static int spawn(lua_State *L) {
     horde_lua_crowd *self = horde_lua_self(L, HORDE_LUA_CHANGE);
     const horde_lua_value *options = HORDE_LUA_ARGUMENT_WITH(2, "options", self);
-    horde_spawn_desc desc = {.play.next_clip = HORDE_NONE};
-    horde_lua_options(options, spawn_fields, &desc);
+    spawn_options given = {.desc.play.next_clip = HORDE_NONE};
+    horde_lua_options(options, spawn_fields, &given);
+    horde_spawn_desc desc = given.desc;
+    desc.look = look_if_any(&given.look);
     resolve_mode(options, &desc.play);
     horde_error error;
     horde_id id = horde_crowd_spawn(self->crowd, &desc, &error);
@@ -158,11 +190,12 @@ static size_t count_packed_spawns(const horde_lua_value *list) {
     return numbers / SPAWN_WIDTH;
 }
 
-static void read_listed_spawn(const horde_lua_value *list, size_t offset, horde_spawn_desc *desc) {
+static void read_listed_spawn(const horde_lua_value *list, size_t offset, spawn_options *spawn) {
     horde_lua_value element = horde_lua_element(list, offset);
     horde_lua_check_type(&element, LUA_TTABLE);
-    horde_lua_options(&element, spawn_fields, desc);
-    resolve_mode(&element, &desc->play);
+    horde_lua_options(&element, spawn_fields, spawn);
+    resolve_mode(&element, &spawn->desc.play);
+    spawn->desc.look = look_if_any(&spawn->look);
     lua_pop(list->L, 1);
 }
 
@@ -193,24 +226,32 @@ static int spawn_many(lua_State *L) {
     horde_lua_crowd *self = call->pinned;
     const horde_lua_value *list = HORDE_LUA_ARGUMENT_WITH(2, "spawns", self);
     const horde_lua_value *options = HORDE_LUA_ARGUMENT_WITH(3, "options", self);
-    horde_spawn_desc shared = {.play.next_clip = HORDE_NONE};
+    spawn_options shared = {.desc.play.next_clip = HORDE_NONE};
     horde_lua_options(options, spawn_fields, &shared);
     horde_lua_check_out(L, 4);
     bool tables = is_list_of_tables(list);
     if (!tables) {
-        resolve_mode(options, &shared.play);
+        resolve_mode(options, &shared.desc.play);
+        shared.desc.look = look_if_any(&shared.look);
     }
     size_t count = tables ? horde_lua_length(list) : count_packed_spawns(list);
     horde_id *ids = horde_lua_scratch(L, call, count, sizeof *ids);
-    horde_spawn_desc *descs = horde_lua_scratch(L, call, count, sizeof *descs);
+    /* Packed spawns share one look, and need no room for their own. */
+    size_t stride = tables ? sizeof(spawn_options) : sizeof(horde_spawn_desc);
+    char *spawns = horde_lua_scratch(L, call, count, stride);
     for (size_t i = 0; i < count; i++) {
-        descs[i] = shared;
-        (tables ? read_listed_spawn : read_packed_spawn)(list, i, &descs[i]);
+        void *each = memcpy(spawns + i * stride, &shared, stride);
+        if (tables) {
+            read_listed_spawn(list, i, each);
+        } else {
+            read_packed_spawn(list, i, each);
+        }
     }
-    HORDE_LUA_TRY(L, horde_crowd_spawn_many, self->crowd, descs, count, sizeof *descs, ids);
+    HORDE_LUA_TRY(L, horde_crowd_spawn_many, self->crowd, (const void *)spawns, count, stride, ids);
     for (size_t i = 0; i < count; i++) {
-        set_real_zeros(self->crowd, ids[i], &descs[i]);
-        if (descs[i].user) {
+        const horde_spawn_desc *desc = (const void *)(spawns + i * stride);
+        set_real_zeros(self->crowd, ids[i], desc);
+        if (desc->user) {
             store_listed_user(L, i, ids[i]);
         }
     }
@@ -229,7 +270,7 @@ static void start(lua_State *L, horde_crowd *crowd, const horde_id *ids, size_t 
                   size_t stride) {
     HORDE_LUA_TRY(L, horde_crowd_play_many, crowd, ids, count, descs, stride);
     for (size_t i = 0; i < count; i++) {
-        set_real_zero(crowd, ids[i], HORDE_SPEED, descs->speed);
+        set_real_zero(crowd, ids[i], descs->mask ? HORDE_MASK_SPEED : HORDE_SPEED, descs->speed);
     }
 }
 
@@ -268,5 +309,34 @@ static int play_many(lua_State *L) {
     return horde_lua_end(L, call, 0);
 }
 
+static void stop_masks(lua_State *L, const horde_lua_crowd *self, const horde_id *ids, size_t count) {
+    float fade = 0;
+    if (!lua_isnoneornil(L, 3)) {
+        horde_lua_read_nonnegative(HORDE_LUA_ARGUMENT(3, "fade"), &fade);
+    }
+    HORDE_LUA_TRY(L, horde_crowd_stop_mask_many, self->crowd, ids, count, fade);
+}
+
+static int stop_mask(lua_State *L) {
+    const horde_lua_crowd *self = horde_lua_self(L, HORDE_LUA_CHANGE);
+    stop_masks(L, self, &(horde_id){horde_lua_id(HORDE_LUA_ARGUMENT(2, "id"), self)}, 1);
+    return 0;
+}
+
+static int stop_mask_many(lua_State *L) {
+    horde_lua_call *call = horde_lua_begin_crowd(L, 3, HORDE_LUA_CHANGE);
+    size_t count = 0;
+    const horde_id *ids = horde_lua_ids(HORDE_LUA_ARGUMENT(2, "ids"), call, &count);
+    stop_masks(L, call->pinned, ids, count);
+    return horde_lua_end(L, call, 0);
+}
+
 const luaL_Reg horde_lua_playback_methods[] = {
-    {"spawn", spawn}, {"spawn_many", spawn_many}, {"play", play}, {"play_many", play_many}, {0}};
+    {"spawn", spawn},
+    {"spawn_many", spawn_many},
+    {"play", play},
+    {"play_many", play_many},
+    {"stop_mask", stop_mask},
+    {"stop_mask_many", stop_mask_many},
+    {0},
+};

@@ -1,7 +1,8 @@
 /* Sockets, poses, and searches with a Lua function as their filter. */
-#include "lua/crowd.h"
+#include "lua/drawing.h"
 #include "lua/results.h"
 
+#include <float.h>
 #include <math.h>
 
 enum {
@@ -38,13 +39,21 @@ static int pose(lua_State *L) {
     return horde_lua_end(L, call, horde_lua_return_floats(L, 3, positions, count));
 }
 
+static int bounds(lua_State *L) {
+    const horde_lua_crowd *self = horde_lua_self(L, HORDE_LUA_SEARCH);
+    horde_bounds box;
+    HORDE_LUA_TRY(L, horde_crowd_bounds, self->crowd, horde_lua_id(HORDE_LUA_ARGUMENT(2, "id"), self), &box);
+    horde_lua_push_floats(L, box.min, 3);
+    return 3 + horde_lua_push_floats(L, box.max, 3);
+}
+
 typedef struct search {
     lua_State *L;
     horde_lua_crowd *crowd;
     int function;
-    bool failed; /* the function's error is on top, and is raised once the library has returned */
-    horde_filter filter;
-    horde_error error;
+    bool failed;    /* the function's error is on top, and is raised once the library has returned */
+    bool no_layers; /* a written 0, which the library would take for all */
+    horde_query_desc desc;
 } search;
 
 /* A Lua error must not jump out through the library. Outside lua_pcall, this only pushes values that exist already, on
@@ -59,9 +68,7 @@ static bool call_filter(void *context, horde_id id, uint64_t user) {
     lua_pushvalue(L, self->function);
     horde_lua_push_whole(L, id);
     horde_lua_push_user(L, id);
-    self->crowd->filtering = true;
     self->failed = lua_pcall(L, 2, 1, 0) != 0;
-    self->crowd->filtering = false;
     if (self->failed) {
         return false;
     }
@@ -70,25 +77,80 @@ static bool call_filter(void *context, horde_id id, uint64_t user) {
     return accepted;
 }
 
-/* Returns NULL if there is no filter function, which is the last argument of every search. */
-static const horde_filter *start_search(search *self, lua_State *L, const horde_lua_call *call) {
-    self->L = L;
-    self->crowd = call->pinned;
-    self->function = call->index - 1;
-    self->failed = false;
-    self->filter = (horde_filter){call_filter, self};
-    if (lua_isnil(L, self->function)) {
-        return NULL;
-    }
-    horde_lua_check_type(HORDE_LUA_ARGUMENT(self->function, "filter"), LUA_TFUNCTION);
-    return &self->filter;
+static void read_function(const horde_lua_value *value, void *out) {
+    search *self = out;
+    horde_lua_check_type(value, LUA_TFUNCTION);
+    lua_pushvalue(self->L, value->index);
+    lua_replace(self->L, self->function);
+    self->desc.filter = (horde_filter){call_filter, self};
 }
 
-static void finish_search(const search *self, horde_status status) {
+static void read_search_layers(const horde_lua_value *value, void *out) {
+    search *self = out;
+    horde_lua_read_layers(value, &self->desc.layers);
+    self->no_layers = !self->desc.layers;
+}
+
+/* Reads the last argument of every search: nil, a function, or a table of options. */
+static void start_search(search *self, lua_State *L, const horde_lua_call *call) {
+    static const horde_lua_field fields[] = {{"touching", horde_lua_read_flag, offsetof(search, desc.touching)},
+                                             {"layers", read_search_layers, 0},
+                                             {"accept", read_function, 0},
+                                             {0}};
+    const horde_lua_value *filter = HORDE_LUA_ARGUMENT(call->index - 1, "filter");
+    lua_pushnil(L);
+    self->L = L;
+    self->crowd = call->pinned;
+    self->function = lua_gettop(L);
+    if (lua_istable(L, filter->index)) {
+        bool volume = self->desc.shape == HORDE_QUERY_BOX || self->desc.shape == HORDE_QUERY_FRUSTUM;
+        horde_lua_options(filter, volume ? fields : fields + 1, self);
+    } else if (lua_isfunction(L, filter->index)) {
+        read_function(filter, self);
+    } else if (horde_lua_given(filter)) {
+        horde_lua_expected(filter, "function or table");
+    }
+}
+
+/* Finds the first if there is a `hit`, and otherwise all. Returns how many ids it wrote. */
+static size_t run_search(search *self, horde_hit *hit, horde_id *ids, size_t capacity) {
+    size_t count = 0;
+    if (self->no_layers) {
+        return 0;
+    }
+    horde_crowd *crowd = self->crowd->crowd;
+    horde_error error;
+    if (self->desc.filter.accept) {
+        horde_lua_lock_ring(self->crowd);
+    }
+    horde_status status = hit ? horde_crowd_find_first(crowd, &self->desc, hit, &error)
+                              : horde_crowd_find_all(crowd, &self->desc, ids, capacity, &count, &error);
+    if (self->desc.filter.accept) {
+        horde_lua_unlock_ring(self->crowd);
+    }
     if (self->failed) {
         lua_error(self->L);
     }
-    horde_lua_require(self->L, status == HORDE_OK, &self->error);
+    horde_lua_require(self->L, status == HORDE_OK, &error);
+    return count;
+}
+
+/* Finishes a method whose last arguments are `out` and the filter. */
+static int find_all(search *self, lua_State *L, horde_lua_call *call) {
+    int out = call->index - 2;
+    horde_lua_check_out(L, out);
+    start_search(self, L, call);
+    /* Room for all, so that no filter is asked twice. The pages that are not written cost nothing. */
+    size_t capacity = horde_crowd_list(self->crowd->crowd, NULL, 0);
+    horde_id *ids = horde_lua_scratch(L, call, capacity, sizeof *ids);
+    return horde_lua_end(L, call, horde_lua_return_ids(L, out, ids, run_search(self, NULL, ids, capacity)));
+}
+
+static horde_hit find_first(search *self, lua_State *L, const horde_lua_call *call) {
+    horde_hit hit = {0};
+    start_search(self, L, call);
+    run_search(self, &hit, NULL, 0);
+    return hit;
 }
 
 static void read_point(lua_State *L, int first, const char *const names[3], float point[3]) {
@@ -114,18 +176,38 @@ static float read_max_distance(lua_State *L, int argument) {
 
 static int within(lua_State *L) {
     horde_lua_call *call = horde_lua_begin_crowd(L, 7, HORDE_LUA_SEARCH);
-    float center[3];
-    read_point(L, 2, position_names, center);
-    float radius = read_distance(HORDE_LUA_ARGUMENT(5, "radius"));
-    horde_lua_check_out(L, 6);
-    search query;
-    const horde_filter *filter = start_search(&query, L, call);
-    /* Room for all, so that no filter is asked twice. The pages that are not written cost nothing. */
-    size_t count = 0, capacity = horde_crowd_list(query.crowd->crowd, NULL, 0);
-    horde_id *ids = horde_lua_scratch(L, call, capacity, sizeof *ids);
-    finish_search(&query,
-                  horde_crowd_within(query.crowd->crowd, center, radius, filter, ids, capacity, &count, &query.error));
-    return horde_lua_end(L, call, horde_lua_return_ids(L, 6, ids, count));
+    search query = {.desc.shape = HORDE_QUERY_SPHERE};
+    read_point(L, 2, position_names, query.desc.point);
+    query.desc.distance = read_distance(HORDE_LUA_ARGUMENT(5, "radius"));
+    return find_all(&query, L, call);
+}
+
+static int in_box(lua_State *L) {
+    static const char *const names[] = {"x0", "y0", "z0", "x1", "y1", "z1"};
+    horde_lua_call *call = horde_lua_begin_crowd(L, 9, HORDE_LUA_SEARCH);
+    search query = {.desc.shape = HORDE_QUERY_BOX};
+    for (int i = 0; i < 6; i++) {
+        bool endless = lua_type(L, 2 + i) == LUA_TNUMBER && isinf(lua_tonumber(L, 2 + i));
+        float *corner = i < 3 ? query.desc.box.min : query.desc.box.max;
+        corner[i % 3] = endless ? (float)lua_tonumber(L, 2 + i) : horde_lua_float(HORDE_LUA_ARGUMENT(2 + i, names[i]));
+    }
+    return find_all(&query, L, call);
+}
+
+static int in_frustum(lua_State *L) {
+    static const char *const names[] = {"x0", "y0", "x1", "y1"};
+    horde_lua_call *call = horde_lua_begin_crowd(L, 8, HORDE_LUA_SEARCH);
+    horde_lua_camera camera;
+    horde_lua_read_camera(HORDE_LUA_ARGUMENT(2, "camera"), &camera);
+    search query = {.desc = {.shape = HORDE_QUERY_FRUSTUM, .camera = &camera.camera}, .no_layers = camera.no_layers};
+    bool whole = lua_isnil(L, 3) && lua_isnil(L, 4) && lua_isnil(L, 5) && lua_isnil(L, 6);
+    for (int i = 0; i < 4 && !whole; i++) {
+        float fraction = horde_lua_float(HORDE_LUA_ARGUMENT(3 + i, names[i]));
+        float side = i % 2 ? 1 - 2 * fraction : 2 * fraction - 1;
+        /* In the library all zeros are the whole view, and not a click at its centre. */
+        query.desc.rectangle[i] = side == 0 ? FLT_MIN : side;
+    }
+    return find_all(&query, L, call);
 }
 
 static int push_hit(lua_State *L, const horde_hit *hit) {
@@ -140,28 +222,21 @@ static int push_hit(lua_State *L, const horde_hit *hit) {
 
 static int nearest(lua_State *L) {
     horde_lua_call *call = horde_lua_begin_crowd(L, 6, HORDE_LUA_SEARCH);
-    float center[3];
-    read_point(L, 2, position_names, center);
-    float max_distance = read_max_distance(L, 5);
-    search query;
-    const horde_filter *filter = start_search(&query, L, call);
-    horde_hit hit;
-    finish_search(&query, horde_crowd_nearest(query.crowd->crowd, center, max_distance, filter, &hit, &query.error));
+    search query = {.desc.shape = HORDE_QUERY_SPHERE};
+    read_point(L, 2, position_names, query.desc.point);
+    query.desc.distance = read_max_distance(L, 5);
+    horde_hit hit = find_first(&query, L, call);
     return horde_lua_end(L, call, push_hit(L, &hit));
 }
 
 static int pick(lua_State *L) {
     static const char *const direction_names[3] = {"dx", "dy", "dz"};
     horde_lua_call *call = horde_lua_begin_crowd(L, 9, HORDE_LUA_SEARCH);
-    float origin[3], direction[3];
-    read_point(L, 2, position_names, origin);
-    read_point(L, 5, direction_names, direction);
-    float max_distance = read_max_distance(L, 8);
-    search query;
-    const horde_filter *filter = start_search(&query, L, call);
-    horde_hit hit;
-    finish_search(&query,
-                  horde_crowd_pick(query.crowd->crowd, origin, direction, max_distance, filter, &hit, &query.error));
+    search query = {.desc.shape = HORDE_QUERY_RAY};
+    read_point(L, 2, position_names, query.desc.point);
+    read_point(L, 5, direction_names, query.desc.direction);
+    query.desc.distance = read_max_distance(L, 8);
+    horde_hit hit = find_first(&query, L, call);
     int results = push_hit(L, &hit);
     if (hit.id) {
         results += horde_lua_push_floats(L, hit.normal, 3) + 1;
@@ -171,11 +246,6 @@ static int pick(lua_State *L) {
 }
 
 const luaL_Reg horde_lua_query_methods[] = {
-    {"socket", get_socket},
-    {"socket_many", socket_many},
-    {"pose", pose},
-    {"within", within},
-    {"nearest", nearest},
-    {"pick", pick},
-    {0},
+    {"socket", get_socket}, {"socket_many", socket_many}, {"pose", pose},       {"bounds", bounds}, {"within", within},
+    {"in_box", in_box},     {"in_frustum", in_frustum},   {"nearest", nearest}, {"pick", pick},     {0},
 };

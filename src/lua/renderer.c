@@ -1,30 +1,16 @@
 /* horde.renderer */
 #include "lua/graphics.h"
 #include "lua/results.h"
+#include "lua/uniforms.h"
 
 #include <epoxy/gl.h>
-
-enum {
-    MAX_UNIFORMS = 32
-};
-
-typedef struct uniform {
-    const char *name;
-    size_t width;
-    float value[16];
-} uniform;
-
-typedef struct uniforms {
-    uniform items[MAX_UNIFORMS];
-    int count;
-} uniforms;
 
 typedef struct renderer {
     horde_lua_object object;
     horde_lua_crowd *crowd;
     horde_lua_orphans *orphans;
     horde_lua_graphics *graphics;
-    uniforms uniforms; /* of the draw under way */
+    horde_lua_uniforms uniforms; /* of the draw under way */
 } renderer;
 
 static void destroy(horde_lua_object *object) {
@@ -53,19 +39,6 @@ static renderer *check_usable(const horde_lua_value *value) {
     return self;
 }
 
-static void set_uniforms(void *user, uint32_t program) {
-    const uniforms *all = user;
-    for (const uniform *each = all->items; each < all->items + all->count; each++) {
-        GLint location = glGetUniformLocation(program, each->name);
-        if (each->width == 16) {
-            glUniformMatrix4fv(location, 1, GL_FALSE, each->value);
-        } else {
-            PFNGLUNIFORM1FVPROC setters[] = {glUniform1fv, glUniform2fv, glUniform3fv, glUniform4fv};
-            setters[each->width - 1](location, 1, each->value);
-        }
-    }
-}
-
 static void horde_lua_read_share(const horde_lua_value *value, void *out) {
     *(horde_gl **)out = check_usable(value)->graphics->gl;
 }
@@ -75,13 +48,16 @@ static int create(lua_State *L) {
         HORDE_LUA_FIELD(horde_gl_desc, first_texture_unit, count),
         HORDE_LUA_FIELD(horde_gl_desc, shade_source, text),
         HORDE_LUA_FIELD(horde_gl_desc, share, share),
+        HORDE_LUA_FIELD(horde_gl_desc, discard_source, text),
+        HORDE_LUA_FIELD(horde_gl_desc, discard_layers, some_layers),
+        HORDE_LUA_FIELD(horde_gl_desc, motion_vectors, flag),
         {0},
     };
     lua_settop(L, 2);
     renderer *self = horde_lua_new(L, &renderer_class);
     self->orphans = horde_lua_get_orphans(L);
     self->crowd = horde_lua_retain_crowd(L);
-    horde_gl_desc desc = {.set_uniforms = set_uniforms, .user = &self->uniforms};
+    horde_gl_desc desc = {.set_uniforms = horde_lua_set_uniforms, .user = &self->uniforms};
     horde_lua_options(HORDE_LUA_ARGUMENT(2, "options"), fields, &desc);
     horde_lua_delete_orphans(self->orphans);
     HORDE_LUA_TRY(L, horde_lua_prepare_drawing, self->crowd);
@@ -89,35 +65,6 @@ static int create(lua_State *L) {
     self->graphics = horde_lua_graphics_create(self->crowd, &desc, &error);
     horde_lua_require(L, self->graphics, &error);
     return 1;
-}
-
-static void read_uniform(const horde_lua_value *value, uniform *out) {
-    bool single = lua_type(value->L, value->index) == LUA_TNUMBER;
-    out->name = value->name;
-    out->width = single ? 1 : horde_lua_length(value);
-    if (out->width == 0 || (out->width > 4 && out->width != 16)) {
-        horde_lua_refuse(value, "1 to 4 numbers, or 16, expected");
-    }
-    if (single) {
-        out->value[0] = horde_lua_float(value);
-    } else {
-        horde_lua_floats(value, out->value, out->width);
-    }
-}
-
-static void read_uniforms(const horde_lua_value *table, void *unused) {
-    (void)unused;
-    lua_State *L = table->L;
-    uniforms *all = table->context;
-    horde_lua_check_type(table, LUA_TTABLE);
-    for (lua_pushnil(L); lua_next(L, table->index); lua_pop(L, 1)) {
-        if (lua_type(L, -2) != LUA_TSTRING || all->count == MAX_UNIFORMS) {
-            horde_lua_refuse(table, "up to %d values, each under its name, expected", MAX_UNIFORMS);
-        }
-        horde_lua_value value = {
-            .L = L, .index = lua_gettop(L), .argument = table->argument, .name = lua_tostring(L, -2), .parent = table};
-        read_uniform(&value, &all->items[all->count++]);
-    }
 }
 
 static horde_lua_view *check_view(const renderer *self, const horde_lua_value *value) {
@@ -139,7 +86,11 @@ static int cull(lua_State *L) {
 static int count(lua_State *L) {
     renderer *self = check_usable(HORDE_LUA_ARGUMENT(1, "self"));
     const horde_lua_value *view_value = HORDE_LUA_ARGUMENT(2, "view");
-    const horde_draw_list *list = horde_lua_current_list(view_value, check_view(self, view_value));
+    horde_lua_view *view = check_view(self, view_value);
+    const horde_draw_list *list = horde_lua_current_list(view_value, view);
+    if (view->camera.no_layers) {
+        return horde_lua_push_counts(L, NULL, 0);
+    }
     horde_batch batches[HORDE_MAX_BATCHES];
     HORDE_LUA_TRY(L, horde_gl_read_batches, self->graphics->gl, list, batches);
     return horde_lua_push_counts(L, batches, list->batch_count);
@@ -149,17 +100,15 @@ typedef struct pass_options {
     bool depth_only, linear_output, flip_winding;
     uint32_t occluders;
     horde_lua_light light;
+    horde_lua_camera previous_camera;
 } pass_options;
 
 static int draw(lua_State *L) {
     static const horde_lua_field fields[] = {
-        HORDE_LUA_FIELD(pass_options, depth_only, flag),
-        HORDE_LUA_FIELD(pass_options, linear_output, flag),
-        HORDE_LUA_FIELD(pass_options, flip_winding, flag),
-        HORDE_LUA_FIELD(pass_options, light, light),
-        HORDE_LUA_FIELD(pass_options, occluders, count),
-        {"uniforms", read_uniforms, 0},
-        {0},
+        HORDE_LUA_FIELD(pass_options, depth_only, flag),   HORDE_LUA_FIELD(pass_options, linear_output, flag),
+        HORDE_LUA_FIELD(pass_options, flip_winding, flag), HORDE_LUA_FIELD(pass_options, light, light),
+        HORDE_LUA_FIELD(pass_options, occluders, count),   HORDE_LUA_FIELD(pass_options, previous_camera, camera),
+        {"uniforms", horde_lua_read_uniforms, 0},          {0},
     };
     renderer *self = check_usable(HORDE_LUA_ARGUMENT(1, "self"));
     const horde_lua_value *view_value = HORDE_LUA_ARGUMENT(2, "view");
@@ -172,9 +121,12 @@ static int draw(lua_State *L) {
                           .flip_winding = options.flip_winding,
                           .light = options.light.light,
                           .occluders = options.occluders};
+    pass.previous_camera = options.previous_camera.camera.height > 0 ? &options.previous_camera.camera : NULL;
     const horde_draw_list *list = horde_lua_current_list(view_value, view);
     horde_lua_delete_orphans(self->orphans);
-    HORDE_LUA_TRY(L, horde_gl_draw, self->graphics->gl, list, &pass);
+    if (!view->camera.no_layers) {
+        HORDE_LUA_TRY(L, horde_gl_draw, self->graphics->gl, list, &pass);
+    }
     return 0;
 }
 

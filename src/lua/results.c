@@ -18,7 +18,7 @@ void horde_lua_push_out(lua_State *L, int argument, size_t length) {
     }
 }
 
-static int truncate_list(lua_State *L, size_t count) {
+int horde_lua_truncate(lua_State *L, size_t count) {
     for (size_t length = lua_rawlen(L, -1); length > count; length--) {
         lua_pushnil(L);
         lua_rawseti(L, -2, (int)length);
@@ -32,7 +32,7 @@ int horde_lua_return_floats(lua_State *L, int argument, const float *floats, siz
         lua_pushnumber(L, floats[i]);
         lua_rawseti(L, -2, (int)i + 1);
     }
-    return truncate_list(L, count);
+    return horde_lua_truncate(L, count);
 }
 
 int horde_lua_return_ids(lua_State *L, int argument, const horde_id *ids, size_t count) {
@@ -41,7 +41,14 @@ int horde_lua_return_ids(lua_State *L, int argument, const horde_id *ids, size_t
         horde_lua_push_whole(L, ids[i]);
         lua_rawseti(L, -2, (int)i + 1);
     }
-    return truncate_list(L, count);
+    return horde_lua_truncate(L, count);
+}
+
+void horde_lua_push_weak_table(lua_State *L, const char *mode) {
+    lua_newtable(L);
+    lua_newtable(L);
+    horde_lua_set_text(L, "__mode", mode);
+    lua_setmetatable(L, -2);
 }
 
 int horde_lua_push_floats(lua_State *L, const float *floats, int count) {

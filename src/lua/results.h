@@ -12,6 +12,11 @@ void horde_lua_push_out(lua_State *L, int argument, size_t length);
 int horde_lua_return_floats(lua_State *L, int argument, const float *floats, size_t count);
 int horde_lua_return_ids(lua_State *L, int argument, const horde_id *ids, size_t count);
 
+/* Cuts the list on top to `count` elements, and returns 1. */
+int horde_lua_truncate(lua_State *L, size_t count);
+/* Pushes a new table with that `__mode`. */
+void horde_lua_push_weak_table(lua_State *L, const char *mode);
+
 /* Pushes each as a result of its own, and returns `count`. */
 int horde_lua_push_floats(lua_State *L, const float *floats, int count);
 

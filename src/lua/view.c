@@ -37,22 +37,21 @@ static void read_viewer(const horde_lua_value *value, void *out) {
     self->camera.viewer = &self->viewer;
 }
 
+static void read_camera_layers(const horde_lua_value *value, void *out) {
+    horde_lua_camera *self = out;
+    horde_lua_read_layers(value, &self->camera.layers);
+    self->no_layers = !self->camera.layers;
+}
+
 #define CAMERA_FIELD(member, reader)                                                                                   \
     { #member, horde_lua_read_##reader, offsetof(horde_lua_camera, camera.member) }
 
 void horde_lua_read_camera(const horde_lua_value *value, void *out) {
     static const horde_lua_field fields[] = {
-        CAMERA_FIELD(view, matrix),
-        CAMERA_FIELD(projection, matrix),
-        CAMERA_FIELD(origin, vector),
-        CAMERA_FIELD(height, positive),
-        CAMERA_FIELD(quality, positive),
-        CAMERA_FIELD(shadow, flag),
-        CAMERA_FIELD(full_detail, flag),
-        CAMERA_FIELD(path, path),
-        CAMERA_FIELD(floor, float),
-        {"viewer", read_viewer, 0},
-        {0},
+        CAMERA_FIELD(view, matrix),      CAMERA_FIELD(projection, matrix),  CAMERA_FIELD(origin, vector),
+        CAMERA_FIELD(height, positive),  CAMERA_FIELD(quality, positive),   CAMERA_FIELD(shadow, flag),
+        CAMERA_FIELD(full_detail, flag), CAMERA_FIELD(path, path),          CAMERA_FIELD(floor, float),
+        {"viewer", read_viewer, 0},      {"layers", read_camera_layers, 0}, {0},
     };
     horde_lua_camera *self = out;
     const horde_camera *camera = &self->camera;
@@ -122,7 +121,7 @@ static void cull_now(lua_State *L, horde_lua_view *self, horde_gl *gl) {
     horde_camera *camera = &self->camera.camera;
     horde_error error;
     self->list = gl ? horde_gl_cull(gl, self->view, camera, &error) : horde_view_cull(self->view, camera, &error);
-    self->revision = self->crowd->revision;
+    self->revision = horde_lua_ring_revision(self->crowd);
     horde_lua_require(L, self->list, &error);
     camera->path = self->list->camera.path; /* a second cull in this frame must not choose again */
 }
@@ -131,7 +130,7 @@ const horde_draw_list *horde_lua_current_list(const horde_lua_value *value, hord
     if (!view->list) {
         horde_lua_refuse(value, "it has not been culled");
     }
-    if (view->revision != view->crowd->revision) {
+    if (view->revision != horde_lua_ring_revision(view->crowd)) {
         cull_now(value->L, view, NULL);
     }
     return view->list;
@@ -147,7 +146,8 @@ void horde_lua_cull(const horde_lua_value *value, horde_lua_view *view, horde_gl
 
 int horde_lua_push_counts(lua_State *L, const horde_batch *batches, uint32_t count) {
     uint32_t drawn = 0, sprites = 0;
-    for (const horde_batch *batch = batches; batch < batches + count; batch++) {
+    for (uint32_t i = 0; i < count; i++) {
+        const horde_batch *batch = &batches[i];
         drawn += batch->drawn;
         sprites += batch->level >= HORDE_LEVEL_SPRITE_GROUPS ? batch->drawn : 0;
     }
@@ -164,7 +164,7 @@ static int cull(lua_State *L) {
     if (self->list->camera.path == HORDE_PATH_COMPUTE) {
         return 0; /* nothing is counted until the GPU draws it */
     }
-    return horde_lua_push_counts(L, self->list->batches, self->list->batch_count);
+    return horde_lua_push_counts(L, self->list->batches, self->camera.no_layers ? 0 : self->list->batch_count);
 }
 
 void horde_lua_open_views(lua_State *L) {

@@ -74,6 +74,7 @@ horde_status horde_stage_draw(const horde_stage *stage, const horde_stage_settin
         color_pass.light.shadow_texture = stage->shadow_map.depth;
     }
     eye.quality = sun.quality = settings->quality;
+    eye.layers = sun.layers = settings->layers;
     eye.path = sun.path = settings->path;
     eye.full_detail = sun.full_detail = settings->full_detail;
     for (size_t i = 0; i < count; i++) {

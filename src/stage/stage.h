@@ -23,6 +23,7 @@ typedef struct horde_stage_settings {
     float ground[3];      /* the ground's colour */
     float shadow_reach;   /* how far from the camera shadows are drawn; 0: no shadows */
     float quality;        /* as in horde_camera */
+    uint32_t layers;      /* likewise */
     horde_path path;
     bool full_detail;
     bool depth_pass; /* draw a depth prepass */

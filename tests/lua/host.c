@@ -53,10 +53,11 @@ static int starve(lua_State *L) {
     return 1;
 }
 
-/* puppet(first_clip, clip_count): the bytes of its file. */
+/* puppet(first_clip, clip_count, mask_count): the bytes of its file. */
 static int puppet_bytes(lua_State *L) {
     puppet *model = puppet_create(&(puppet_desc){.first_clip = (uint32_t)luaL_optinteger(L, 1, 0),
-                                                 .clip_count = (uint32_t)luaL_optinteger(L, 2, 0)});
+                                                 .clip_count = (uint32_t)luaL_optinteger(L, 2, 0),
+                                                 .mask_count = (uint32_t)luaL_optinteger(L, 3, 0)});
     size_t size = 0;
     char *bytes = contents_bytes(&model->contents, &size);
     lua_pushlstring(L, bytes, size);
@@ -106,6 +107,30 @@ static int pixel(lua_State *L) {
     return 3;
 }
 
+/* Gives the screen a second draw buffer, for motion vectors. */
+static int add_motion_buffer(lua_State *L) {
+    GLuint buffer = 0;
+    glGenRenderbuffers(1, &buffer);
+    glBindRenderbuffer(GL_RENDERBUFFER, buffer);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_RG32F, SIDE, SIDE);
+    horde_target_bind(&own_host(L)->screen);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT1, GL_RENDERBUFFER, buffer);
+    glDrawBuffers(2, (const GLenum[]){GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1});
+    return 0;
+}
+
+/* motion(x, y): the vector in that buffer, at a place as for `pixel`. */
+static int motion(lua_State *L) {
+    float vector[4] = {0};
+    glReadBuffer(GL_COLOR_ATTACHMENT1);
+    glReadPixels((int)(luaL_checknumber(L, 1) * SIDE), (int)((1 - luaL_checknumber(L, 2)) * SIDE), 1, 1, GL_RGBA,
+                 GL_FLOAT, vector);
+    glReadBuffer(GL_COLOR_ATTACHMENT0);
+    lua_pushnumber(L, vector[0]);
+    lua_pushnumber(L, vector[1]);
+    return 2;
+}
+
 static int count_gl_objects(lua_State *L) {
     int count = 0;
     for (GLuint name = 1; name < NAMES_TO_TRY; name++) {
@@ -124,6 +149,8 @@ static void script_passes(void **state) {
         {"close_context", close_context},
         {"clear", clear},
         {"pixel", pixel},
+        {"add_motion_buffer", add_motion_buffer},
+        {"motion", motion},
         {"count_gl_objects", count_gl_objects},
         {0},
     };

@@ -53,6 +53,7 @@ case("errors", function()
     contains(run_code(1, "game.camra = {}"), "game: unknown key 'camra'")
     contains(run_code(1, "game.camera.eye[2] = 0 / 0"), "game.camera.eye[2]: number expected, got NaN")
     contains(run_code(1, "game.path = 'gpu'"), "game.path: 'gpu' is not one of raster, compute, auto")
+    contains(run_code(1, "game.shading = { shade = '' }"), "game.shading: unknown key 'shade'")
     contains(run_code(1, "game.down 'anykey'"), "there is no key 'anykey'")
     contains(run_code(1, "game.text = 'hello'", ""), "cannot open a window")
     contains(run_code(1, [[game.crowds[1] = horde.crowd(horde.load "zombie.horde")
@@ -73,6 +74,17 @@ case("the picture shows the crowds and the text", function()
     local empty = picture ""
     assert(picture "game.crowds = { crowd }" ~= empty and picture "game.text = 'hi'" ~= empty)
     assert(picture "game.crowds = { crowd } function game.update() game.crowds = {} end" == empty)
+    assert(picture "game.crowds = { crowd } game.camera.layers = 2" == empty)
+    assert(picture "game.crowds = { crowd } game.camera.layers = 0" == empty)
+    assert(picture [[game.crowds = { crowd } game.shading = { uniforms = { gone = 1 },
+        discard_source = "uniform float gone; bool horde_discard(horde_surface s) { return gone > 0.0; }" }]] == empty)
+end)
+
+case("game.get_camera agrees with game.ray", function()
+    same(run_code(0, [[game.camera = { eye = { 903, 5, 9 }, target = { 900, 0, 0 } }
+        local x, y, z, dx, dy, dz = game.ray(0.2, 0.7)
+        print(("%.3f %.3f"):format(horde.project(game.get_camera(), x + 9 * dx, y + 9 * dy, z + 9 * dz)))]],
+        "--size 96x32"), "0.200 0.700\n")
 end)
 
 case("game.path chooses the path", function()

@@ -2,6 +2,9 @@
 
 #include "stage/scene_crowd.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 static crowd_entry *find(crowd_list *crowds, const horde_lua_crowd *crowd) {
     for (crowd_entry *entry = crowds->entries; entry < crowds->entries + MAX_CROWDS; entry++) {
         if (entry->crowd == crowd) {
@@ -46,18 +49,58 @@ void crowd_list_read(const horde_lua_value *list, crowd_list *crowds) {
     }
 }
 
+/* Makes `*kept` a copy of `text`, and returns whether they differed. Either may be NULL. */
+static bool keep_text(lua_State *L, char **kept, const char *text) {
+    if (*kept && text ? strcmp(*kept, text) == 0 : *kept == text) {
+        return false;
+    }
+    free(*kept);
+    *kept = text ? strdup(text) : NULL;
+    if (text && !*kept) {
+        luaL_error(L, "out of memory");
+    }
+    return true;
+}
+
+void crowd_list_read_shading(const horde_lua_value *table, crowd_list *crowds) {
+    static const horde_lua_field fields[] = {
+        HORDE_LUA_FIELD(horde_gl_desc, shade_source, text),
+        HORDE_LUA_FIELD(horde_gl_desc, discard_source, text),
+        HORDE_LUA_FIELD(horde_gl_desc, discard_layers, some_layers),
+        {"uniforms", horde_lua_read_uniforms, 0},
+        {0},
+    };
+    horde_lua_value options = *table;
+    options.context = &crowds->uniforms;
+    crowds->uniforms.count = 0;
+    horde_gl_desc desc = {0};
+    horde_lua_options(&options, fields, &desc);
+    bool changed = desc.discard_layers != crowds->discard_layers;
+    crowds->discard_layers = desc.discard_layers;
+    changed |= keep_text(table->L, &crowds->shade_source, desc.shade_source);
+    changed |= keep_text(table->L, &crowds->discard_source, desc.discard_source);
+    for (crowd_entry *entry = crowds->entries; changed && entry < crowds->entries + MAX_CROWDS; entry++) {
+        horde_crowd_renderer_destroy(&entry->renderer);
+    }
+}
+
 /* Crowds of one asset share its copy on the GPU, unless the renderer refuses. */
 static horde_status make_renderer(crowd_list *crowds, crowd_entry *entry, horde_error *error) {
     horde_crowd *crowd = entry->crowd->crowd;
     const horde_lua_asset *asset = entry->crowd->asset;
+    horde_gl_desc desc = {.shade_source = crowds->shade_source,
+                          .discard_source = crowds->discard_source,
+                          .discard_layers = crowds->discard_layers,
+                          .set_uniforms = horde_lua_set_uniforms,
+                          .user = &crowds->uniforms};
     for (const crowd_entry *other = crowds->entries; other < crowds->entries + MAX_CROWDS; other++) {
-        if (other->crowd && other->renderer.gl && other->crowd->asset == asset &&
-            horde_crowd_renderer_create(&entry->renderer, crowd, &(horde_gl_desc){.share = other->renderer.gl},
-                                        error) == HORDE_OK) {
+        desc.share = other->crowd && other->crowd->asset == asset ? other->renderer.gl : NULL;
+        if (desc.share && horde_crowd_renderer_create(&entry->renderer, crowd, &desc, error) == HORDE_OK) {
             return HORDE_OK;
         }
     }
-    return horde_crowd_renderer_create(&entry->renderer, crowd, NULL, error);
+    desc.share = NULL;
+    return horde_crowd_renderer_create(&entry->renderer, crowd, &desc, error);
 }
 
 /* Makes the sprites on all cores, before the Lua module would make them on one. */
@@ -83,7 +126,7 @@ horde_status crowd_list_draw(crowd_list *crowds, const horde_stage *stage, const
         }
         drawables[count++] = horde_crowd_drawable(&entry->renderer);
     }
-    return horde_stage_draw(stage, settings, drawables, count, error);
+    return horde_stage_draw(stage, settings, drawables, crowds->hidden ? 0 : count, error);
 }
 
 void crowd_list_clear(crowd_list *crowds) {
@@ -91,4 +134,7 @@ void crowd_list_clear(crowd_list *crowds) {
         entry->listed = false;
     }
     drop_unlisted(crowds);
+    free(crowds->shade_source);
+    free(crowds->discard_source);
+    crowds->shade_source = crowds->discard_source = NULL;
 }

@@ -3,6 +3,7 @@
 #define HORDE_CLI_RUN_CROWDS_H
 
 #include "lua/crowd.h"
+#include "lua/uniforms.h"
 #include "stage/crowd_renderer.h"
 
 enum {
@@ -17,10 +18,16 @@ typedef struct crowd_entry {
 
 typedef struct crowd_list {
     crowd_entry entries[MAX_CROWDS];
+    char *shade_source, *discard_source; /* copies of the script's; NULL for none */
+    uint32_t discard_layers;
+    horde_lua_uniforms uniforms;
+    bool hidden; /* the camera has no layers */
 } crowd_list;
 
 /* Reads a list of crowds, and drops those that are no longer in it. */
 void crowd_list_read(const horde_lua_value *list, crowd_list *crowds);
+/* Reads `game.shading`, or nil. If its GLSL has changed, the next draw makes new renderers. */
+void crowd_list_read_shading(const horde_lua_value *table, crowd_list *crowds);
 horde_status crowd_list_draw(crowd_list *crowds, const horde_stage *stage, const horde_stage_settings *settings,
                              horde_error *error);
 /* While the context is still current. */

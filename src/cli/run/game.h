@@ -11,8 +11,8 @@ typedef struct game_state {
     int64_t seed;     /* for math.random; below 0: a random seed */
     horde_path default_path;
     input_state input;
-    float aspect;
-    double step; /* seconds, of the frame under way */
+    int width, height; /* of the picture */
+    double step;       /* seconds, of the frame under way */
 
     /* What the script asked for when it last ran. */
     horde_stage_settings settings;

@@ -32,7 +32,8 @@ static int play(horde_stage *stage, horde_text *text, game_state *game, const ru
         input_update(&game->input, stage->window.sdl, options->scripted, options->scripted_count, frame);
         if (stage->window.sdl) {
             stage->target = horde_window_target(&stage->window);
-            game->aspect = horde_stage_aspect(stage);
+            game->width = stage->target.width;
+            game->height = stage->target.height;
         }
         double now = horde_seconds();
         if (!game_update(game, options->step > 0 ? options->step : fmin(now - before, LONGEST_STEP))) {
@@ -55,7 +56,8 @@ int run_game(const run_options *options) {
                        .seed = options->seed,
                        .default_path = repeatable ? HORDE_PATH_RASTER : HORDE_PATH_AUTO,
                        .input.mouse = {0.5F, 0.5F},
-                       .aspect = (float)options->width / (float)options->height};
+                       .width = options->width,
+                       .height = options->height};
     horde_stage stage = {0};
     horde_text *text = NULL;
     int status = game_start(&game) ? EXIT_SUCCESS : EXIT_FAILURE;

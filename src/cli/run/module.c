@@ -4,18 +4,28 @@
 #include "lua/drawing.h"
 #include "lua/results.h"
 
-static void read_camera(const horde_lua_value *value, void *out) {
+typedef struct lens {
+    horde_viewpoint viewpoint;
+    uint32_t layers;
+} lens;
+
+#define LENS_FIELD(member, reader)                                                                                     \
+    { #member, horde_lua_read_##reader, offsetof(lens, viewpoint.member) }
+
+static lens read_lens(const horde_lua_value *value) {
     static const horde_lua_field fields[] = {
-        HORDE_LUA_FIELD(horde_viewpoint, eye, vector),
-        HORDE_LUA_FIELD(horde_viewpoint, target, vector),
-        HORDE_LUA_FIELD(horde_viewpoint, field_of_view, positive),
-        HORDE_LUA_FIELD(horde_viewpoint, span, nonnegative),
-        HORDE_LUA_FIELD(horde_viewpoint, near, positive),
-        HORDE_LUA_FIELD(horde_viewpoint, far, positive),
+        LENS_FIELD(eye, vector),
+        LENS_FIELD(target, vector),
+        LENS_FIELD(field_of_view, positive),
+        LENS_FIELD(span, nonnegative),
+        LENS_FIELD(near, positive),
+        LENS_FIELD(far, positive),
+        HORDE_LUA_FIELD(lens, layers, layers),
         {0},
     };
-    horde_lua_options(value, fields, out);
-    horde_viewpoint viewpoint = horde_viewpoint_complete(out);
+    lens read = {horde_stage_defaults().viewpoint, UINT32_MAX};
+    horde_lua_options(value, fields, &read);
+    horde_viewpoint viewpoint = horde_viewpoint_complete(&read.viewpoint);
     if (viewpoint.eye[0] == viewpoint.target[0] && viewpoint.eye[1] == viewpoint.target[1] &&
         viewpoint.eye[2] == viewpoint.target[2]) {
         horde_lua_refuse(value, "the eye and the target must differ");
@@ -23,6 +33,15 @@ static void read_camera(const horde_lua_value *value, void *out) {
     if (viewpoint.field_of_view >= 180 || viewpoint.near >= viewpoint.far) {
         horde_lua_refuse(value, "field_of_view must be below 180 degrees, and near below far");
     }
+    return read;
+}
+
+static void read_camera(const horde_lua_value *value, void *out) {
+    game_state *game = out;
+    lens read = read_lens(value);
+    game->settings.viewpoint = read.viewpoint;
+    game->settings.layers = read.layers;
+    game->crowds.hidden = !read.layers;
 }
 
 static void read_light(const horde_lua_value *value, void *out) {
@@ -67,7 +86,8 @@ void game_read_module(lua_State *L, int index, game_state *game) {
     static const horde_lua_field fields[] = {
         {"update", read_update, 0},
         {"crowds", read_nothing, 0},
-        {"camera", read_camera, offsetof(game_state, settings.viewpoint)},
+        {"camera", read_camera, 0},
+        {"shading", read_nothing, 0},
         {"light", read_light, offsetof(game_state, settings.light)},
         {"ground", read_ground, offsetof(game_state, settings)},
         {"shadow_reach", horde_lua_read_nonnegative, offsetof(game_state, settings.shadow_reach)},
@@ -79,6 +99,7 @@ void game_read_module(lua_State *L, int index, game_state *game) {
         {"pressed", read_nothing, 0},
         {"mouse", read_nothing, 0},
         {"ray", read_nothing, 0},
+        {"get_camera", read_nothing, 0},
         {"quit", read_nothing, 0},
         {0},
     };
@@ -86,11 +107,14 @@ void game_read_module(lua_State *L, int index, game_state *game) {
     game->settings = horde_stage_defaults();
     game->settings.path = game->default_path;
     game->text[0] = 0;
+    game->crowds.hidden = false;
     horde_lua_options(&module, fields, game);
     horde_lua_value crowds = push_field(&module, "crowds");
     crowd_list_read(&crowds, &game->crowds);
     game->has_frames |= lua_rawlen(L, crowds.index) > 0;
-    lua_pop(L, 1);
+    horde_lua_value shading = push_field(&module, "shading");
+    crowd_list_read_shading(&shading, &game->crowds);
+    lua_pop(L, 2);
 }
 
 static game_state *own_game(lua_State *L) {
@@ -123,18 +147,44 @@ static int mouse(lua_State *L) {
     return horde_lua_push_floats(L, own_game(L)->input.mouse, 2);
 }
 
+/* `game.camera` as it is now, which may be newer than the last frame's. */
+static lens own_lens(lua_State *L) {
+    horde_lua_value module = {.L = L, .index = lua_upvalueindex(2), .name = "game"};
+    horde_lua_value camera = push_field(&module, "camera");
+    return read_lens(&camera);
+}
+
 static int ray(lua_State *L) {
     const game_state *game = own_game(L);
     bool placed = !lua_isnone(L, 1);
     float x = placed ? horde_lua_float(HORDE_LUA_ARGUMENT(1, "x")) : game->input.mouse[0];
     float y = placed ? horde_lua_float(HORDE_LUA_ARGUMENT(2, "y")) : game->input.mouse[1];
-    horde_lua_value module = {.L = L, .index = lua_upvalueindex(2), .name = "game"};
-    horde_lua_value camera = push_field(&module, "camera");
-    horde_viewpoint viewpoint = horde_stage_defaults().viewpoint;
-    read_camera(&camera, &viewpoint);
+    lens camera = own_lens(L);
     float results[6];
-    horde_viewpoint_ray(&viewpoint, game->aspect, x, y, results, results + 3);
+    horde_viewpoint_ray(&camera.viewpoint, (float)game->width / (float)game->height, x, y, results, results + 3);
     return horde_lua_push_floats(L, results, 6);
+}
+
+/* Sets a list in the table on top, and reuses the one that is there. */
+static void set_floats(lua_State *L, const char *key, const float *floats, size_t count) {
+    lua_getfield(L, -1, key);
+    horde_lua_return_floats(L, lua_istable(L, -1) ? lua_gettop(L) : 0, floats, count);
+    lua_setfield(L, -3, key);
+    lua_pop(L, 1);
+}
+
+static int get_camera(lua_State *L) {
+    const game_state *game = own_game(L);
+    lua_settop(L, 1);
+    lens read = own_lens(L);
+    horde_camera camera = horde_viewpoint_camera(&read.viewpoint, game->width, game->height);
+    horde_lua_push_out(L, 1, 0);
+    set_floats(L, "view", camera.view, 16);
+    set_floats(L, "projection", camera.projection, 16);
+    set_floats(L, "origin", camera.origin, 3);
+    horde_lua_set_number(L, "height", camera.height);
+    horde_lua_set_whole(L, "layers", read.layers);
+    return 1;
 }
 
 static int quit(lua_State *L) {
@@ -143,8 +193,13 @@ static int quit(lua_State *L) {
 }
 
 void game_push_module(lua_State *L, game_state *game) {
-    static const luaL_Reg functions[] = {{"down", down}, {"pressed", pressed}, {"mouse", mouse},
-                                         {"ray", ray},   {"quit", quit},       {0}};
+    static const luaL_Reg functions[] = {{"down", down},
+                                         {"pressed", pressed},
+                                         {"mouse", mouse},
+                                         {"ray", ray},
+                                         {"quit", quit},
+                                         {"get_camera", get_camera},
+                                         {0}};
     horde_stage_settings settings = horde_stage_defaults();
     lua_newtable(L);
     lua_pushlightuserdata(L, game);

@@ -6,9 +6,20 @@
 ---@alias horde.Name string|integer A name, or an index from 0.
 ---@alias horde.Vector number[] x, y, z; or linear red, green, blue.
 ---@alias horde.Matrix number[] 16 numbers, column after column.
----@alias horde.Mode "default"|"loop"|"once"|"then"
----@alias horde.Property "transform"|"position"|"rotation"|"yaw"|"scale"|"velocity"|"tint"|"speed"|"phase"
----@alias horde.Filter fun(id: horde.Id, user: any): any It may read the crowd, but not change or search it.
+---@alias horde.Mode "default"|"loop"|"once"|"then"|"release"
+---@alias horde.Layers integer A mask of 32 bits. A negative one, as `~` and LuaJIT's `bit` give, will do.
+---@alias horde.Dyes table<1|2|3|4, number[]|false> Red, green, blue and a strength (default 1), from 0 to 1.
+---@alias horde.Property
+---| "transform"|"position"|"rotation"|"yaw"|"scale"|"velocity"|"tint"|"speed"|"phase"
+---| "pieces"|"variant"|"dyes"|"custom"|"layers"|"aim"|"mask_speed"|"mask_phase"
+---@alias horde.Value number|number[]|horde.Name|horde.Name[]|horde.Dyes
+---@alias horde.Accept fun(id: horde.Id, user: any): any It may read the crowd, but not change or search it.
+---@alias horde.Filter horde.Accept|horde.FilterOptions
+
+---@class (exact) horde.FilterOptions
+---@field layers? horde.Layers Default: the camera's, or all.
+---@field accept? horde.Accept
+---@field touching? boolean For a box or a frustum: any posed triangle inside will do, and not only the position.
 
 ---@class horde.Bounds
 ---@field min horde.Vector
@@ -44,6 +55,12 @@
 ---@field markers { name: string, clip: string, time: number }[]
 ---@field levels { vertex_count: integer, triangle_count: integer, error: number }[]
 ---@field sockets string[]
+---@field pieces string[]
+---@field variants string[] Without "default".
+---@field masks string[] Without "body".
+---@field meshes string[] The model's, as are the next two.
+---@field joints string[]
+---@field materials string[]
 ---@field sprites? horde.SpritesInfo Once they are made.
 
 ---@class (exact) horde.ClipOptions
@@ -56,6 +73,7 @@
 ---@class (exact) horde.PlayOptions: horde.ClipOptions
 ---@field fade? number Seconds.
 ---@field in_step? boolean Adds the outgoing clip's phase.
+---@field mask? horde.Name Plays above this mask's joint only.
 
 ---@class (exact) horde.SpawnOptions: horde.ClipOptions
 ---@field clip? horde.Name
@@ -68,6 +86,11 @@
 ---@field velocity? horde.Vector Units a second.
 ---@field tint? number|horde.Vector From 0 to 15.
 ---@field user? any
+---@field pieces? string|horde.Name[] Default: none.
+---@field variant? horde.Name
+---@field dyes? horde.Dyes
+---@field custom? number[] Four numbers for the host's shaders.
+---@field layers? horde.Layers Default 1; 0 hides it.
 
 ---@class horde.Instance
 ---@field clip string
@@ -75,6 +98,8 @@
 ---@field time number Seconds into the clip.
 ---@field ended boolean A one-shot that is holding.
 ---@field fade number The clip's weight in the pose.
+---@field mask? string While a second clip plays with one.
+---@field mask_weight? number Below 1 while the mask fades in or out.
 ---@field user any
 
 ---@class horde.CrowdInfo
@@ -89,6 +114,7 @@
 ---@field id horde.Id May have been removed since.
 ---@field kind "marker"|"ended"
 ---@field marker? string
+---@field masked? true It is of the clip that plays with a mask.
 ---@field clip string
 ---@field user any
 
@@ -103,6 +129,7 @@
 ---@field shadow? boolean A light's view: coarser levels will do.
 ---@field full_detail? boolean No culling, mesh levels or sprites.
 ---@field path? horde.Path Default "raster". "auto" needs `renderer:cull`.
+---@field layers? horde.Layers Default: all.
 ---@field viewer? horde.Camera For an orthographic light: the camera that its shadows are drawn for.
 ---@field floor? number With `viewer`: nothing lower than this receives shadows. Default 0.
 
@@ -122,7 +149,18 @@
 ---@field flip_winding? boolean
 ---@field light? horde.Light
 ---@field occluders? integer On the compute path: a depth texture of what the host has drawn so far.
----@field uniforms? table<string, number|number[]> For the renderer's `shade_source`.
+---@field uniforms? table<string, number|number[]> For the renderer's `shade_source` and `discard_source`.
+---@field previous_camera? horde.Camera The last frame's, for motion vectors.
+
+---@class (exact) horde.Hooks
+---@field shade_source? string GLSL that defines `vec4 horde_shade(horde_surface surface)`.
+---@field discard_source? string GLSL that defines `bool horde_discard(horde_surface surface)`, for every pass.
+---@field discard_layers? horde.Layers Whom it is asked about. Default: all.
+
+---@class (exact) horde.RendererOptions: horde.Hooks
+---@field first_texture_unit? integer
+---@field share? horde.Renderer
+---@field motion_vectors? boolean Colour passes also write draw buffer 1.
 
 ---@class horde
 ---@field version string
@@ -163,7 +201,7 @@ function horde.view(of) end
 
 ---Needs the host's OpenGL context to be current.
 ---@param of horde.Crowd
----@param options? { first_texture_unit?: integer, share?: horde.Renderer, shade_source?: string }
+---@param options? horde.RendererOptions
 ---@return horde.Renderer
 function horde.renderer(of, options) end
 
@@ -267,23 +305,24 @@ function crowd:list(out) end
 
 ---@param id horde.Id
 ---@param property horde.Property
----@param ... number|number[]
+---@param ... horde.Value
 function crowd:set(id, property, ...) end
 
 ---@param id horde.Id
 ---@param property horde.Property
----@return number ...
-function crowd:get(id, property) end
+---@param out? table For "pieces" and "dyes".
+---@return any ... Numbers, or one name or table.
+function crowd:get(id, property, out) end
 
 ---@param ids horde.Ids
 ---@param property horde.Property
----@param values horde.Numbers|number One value for all, or one for each.
+---@param values horde.Numbers|horde.Value|horde.Value[] One value for all, or one for each.
 function crowd:set_many(ids, property, values) end
 
 ---@param ids horde.Ids
 ---@param property horde.Property
 ---@param out? table
----@return number[]
+---@return any[]
 function crowd:get_many(ids, property, out) end
 
 ---@param id horde.Id
@@ -325,6 +364,47 @@ function crowd:play(id, clip, options) end
 ---@param clip horde.Name|horde.Name[] One for all, or one for each.
 ---@param options? horde.PlayOptions
 function crowd:play_many(ids, clip, options) end
+
+---Gives the part above the mask's joint back to the clip below.
+---@param id horde.Id
+---@param fade? number Seconds.
+function crowd:stop_mask(id, fade) end
+
+---@param ids horde.Ids
+---@param fade? number Seconds.
+function crowd:stop_mask_many(ids, fade) end
+
+---As `get_instance`, for the clip that plays with a mask.
+---@param id horde.Id
+---@param out? table
+---@return horde.Instance?
+function crowd:get_mask(id, out) end
+
+---`child` then follows the socket, and its transform is set relative to that.
+---@param id horde.Id
+---@param socket horde.Name
+---@param child_crowd horde.Crowd
+---@param child horde.Id
+function crowd:attach(id, socket, child_crowd, child) end
+
+---@param ids horde.Ids
+---@param socket horde.Name
+---@param child_crowd horde.Crowd
+---@param children horde.Ids One for each.
+function crowd:attach_many(ids, socket, child_crowd, children) end
+
+---Takes the child, which stays where it is.
+---@param id horde.Id
+function crowd:detach(id) end
+
+---@param ids horde.Ids
+function crowd:detach_many(ids) end
+
+---Returns nil if it is not attached.
+---@param id horde.Id
+---@param out? table Asks for the offset, as the ten numbers of a transform.
+---@return horde.Crowd? crowd, horde.Id parent, string socket, number[]? offset
+function crowd:get_attachment(id, out) end
 
 ---@param speed number
 function crowd:set_speed(speed) end
@@ -369,6 +449,34 @@ function crowd:socket_many(ids, socket, out) end
 ---@param out? table
 ---@return number[] positions x, y and z in the world, for each animated vertex.
 function crowd:pose(id, out) end
+
+---The box around its posed triangles, without the pieces that it does not wear.
+---@param id horde.Id
+---@return number x0, number y0, number z0, number x1, number y1, number z1
+function crowd:bounds(id) end
+
+---Takes any two opposite corners.
+---@param x0 number
+---@param y0 number
+---@param z0 number
+---@param x1 number
+---@param y1 number
+---@param z1 number
+---@param out? table
+---@param filter? horde.Filter
+---@return horde.Id[]
+function crowd:in_box(x0, y0, z0, x1, y1, z1, out, filter) end
+
+---Those in a rectangle of the picture, which runs from (0, 0) at the top left to (1, 1); by default, in all of it.
+---@param camera horde.Camera
+---@param x0? number
+---@param y0? number
+---@param x1? number
+---@param y1? number
+---@param out? table
+---@param filter? horde.Filter
+---@return horde.Id[]
+function crowd:in_frustum(camera, x0, y0, x1, y1, out, filter) end
 
 ---@param x number
 ---@param y number

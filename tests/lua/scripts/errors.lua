@@ -58,7 +58,7 @@ for _, row in ipairs {
     { "socket: there is no socket 'hand'; the asset has 'tip'", crowd.socket, crowd, id, "hand" },
     { "radius: 0 or more expected", crowd.within, crowd, 0, 0, 0, -1 },
     { "max_distance: number expected, got NaN", crowd.nearest, crowd, 0, 0, 0, NAN },
-    { "filter: function expected, got table", crowd.pick, crowd, 0, 0, 0, 0, 0, 1, 5, {} },
+    { "filter: function or table expected, got number", crowd.pick, crowd, 0, 0, 0, 0, 0, 1, 5, 1 },
     { "dz: number expected, got nil", crowd.pick, crowd, 0, 0, 0, 0, 0 },
     { "camera: a camera needs", horde.ray, { height = 1 }, 0, 0 },
     { "target: it is at the eye", horde.look_at, { 1, 1, 1 }, { 1, 1, 1 } },

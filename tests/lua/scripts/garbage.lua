@@ -15,6 +15,9 @@ local event_count, found_count = 0, 0
 
 local function odd(_, user) return user % 2 == 1 end
 
+local dyes, pieces, drag = { nil, { 0, 0, 1 } }, {}, { layers = 1, touching = true, accept = odd }
+local torch = quiet_crowd:spawn()
+
 local function frame(number)
     crowd:advance(1 / 20)
     crowd:play(ids[number % #ids + 1], "attack", attack)
@@ -29,6 +32,13 @@ local function frame(number)
     crowd:get_instance(crowd:nearest(3, 0, 3, nil, odd), instance)
     crowd:pick(1, 0.5, 20, 0, 0, -1, nil, odd)
     crowd:get_info(info)
+    crowd:set(ids[3], "dyes", dyes)
+    crowd:get(ids[3], "dyes", dyes)
+    crowd:get(ids[3], "pieces", pieces)
+    crowd:in_frustum(camera, 0, 0, 1, 1, found, drag)
+    crowd:set_many(found, "layers", crowd:get_many(found, "layers", numbers))
+    crowd:attach(ids[4], "tip", quiet_crowd, torch)
+    quiet_crowd:get_attachment(torch, numbers)
     horde.orthographic(-1, 1, -1, 1, 1, 20, camera.projection)
     view:cull(camera)
     renderer:draw(view, pass)

@@ -7,6 +7,10 @@
 ---@field span? number Above 0: an orthographic camera that sees this far from top to bottom.
 ---@field near? number
 ---@field far? number
+---@field layers? horde.Layers Default: all.
+
+---@class (exact) horde.Shading: horde.Hooks
+---@field uniforms? table<string, number|number[]>
 
 ---Only under `horde run`, which reads these fields after each update.
 ---@class (exact) horde.game
@@ -14,6 +18,7 @@
 ---@field crowds horde.Crowd[]
 ---@field camera horde.Lens
 ---@field light horde.Light
+---@field shading? horde.Shading For all crowds.
 ---@field ground? horde.Vector|false Its colour, or false for none.
 ---@field shadow_reach? number Default 60; 0 turns shadows off.
 ---@field quality? number
@@ -40,6 +45,11 @@ function game.mouse() end
 ---@param y? number
 ---@return number x, number y, number z, number dx, number dy, number dz
 function game.ray(x, y) end
+
+---`game.camera` as matrices, for `crowd:in_frustum` and `horde.project`.
+---@param out? table
+---@return horde.Camera
+function game.get_camera(out) end
 
 ---Makes this frame the last.
 function game.quit() end
