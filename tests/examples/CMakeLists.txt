@@ -23,6 +23,8 @@ if(HORDE_INSTALL)
     add_example_test(gl_1.0 ${rebuilt}/examples/example-gl test_gl.c)
 endif()
 add_example_test(gl $<TARGET_FILE:example-gl> test_gl.c)
+add_example_test(effects $<TARGET_FILE:horde-program> test_effects.c)
+target_compile_definitions(test_examples_effects PRIVATE EFFECTS="${PROJECT_SOURCE_DIR}/examples/effects.lua")
 
 if(TARGET example-vulkan)
     set(example ${PROJECT_SOURCE_DIR}/examples/vulkan)
