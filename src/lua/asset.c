@@ -6,29 +6,29 @@
 
 static void destroy(horde_lua_object *object) {
     horde_lua_asset *self = (horde_lua_asset *)object;
+    horde_sprite_builder_destroy(self->builder);
     horde_sprites_destroy(self->sprites);
     horde_asset_destroy(self->asset);
 }
 
 const horde_lua_class horde_lua_asset_class = {"horde.asset", sizeof(horde_lua_asset), destroy, NULL};
 
-uint32_t horde_lua_find(const horde_lua_value *value, const horde_lua_asset *self, horde_name_kind kind) {
+uint32_t horde_lua_find(const horde_lua_value *value, const horde_lua_asset *asset, horde_name_kind kind) {
     static const char *const nouns[] = {"clip", "socket", "piece", "variant", "mask"};
-    const horde_asset *asset = self->asset;
     bool named = lua_type(value->L, value->index) == LUA_TSTRING;
     if (!named && lua_type(value->L, value->index) != LUA_TNUMBER) {
         horde_lua_expected(value, "name or index");
     }
-    uint32_t index = named ? horde_asset_find(asset, kind, horde_lua_text(value), NULL)
+    uint32_t index = named ? horde_asset_find(asset->asset, kind, horde_lua_text(value), NULL)
                            : (uint32_t)horde_lua_whole(value, UINT32_MAX);
-    if (horde_asset_get_name(asset, kind, index)) {
+    if (horde_asset_get_name(asset->asset, kind, index)) {
         return index;
     }
     horde_name_list known = {0};
-    for (uint32_t i = 0; horde_asset_get_name(asset, kind, i); i++) {
-        horde_name_list_add(&known, horde_asset_get_name(asset, kind, i));
+    for (uint32_t i = 0; horde_asset_get_name(asset->asset, kind, i); i++) {
+        horde_name_list_add(&known, horde_asset_get_name(asset->asset, kind, i));
     }
-    const char *list = horde_asset_get_name(asset, kind, 0) ? known.text : "none";
+    const char *list = horde_asset_get_name(asset->asset, kind, 0) ? known.text : "none";
     if (named) {
         horde_lua_refuse(value, "there is no %s '%.100s'; the asset has %s", nouns[kind], horde_lua_text(value), list);
     }
@@ -195,35 +195,10 @@ static int pose(lua_State *L) {
     return horde_lua_end(L, call, horde_lua_return_floats(L, 4, positions, count));
 }
 
-static void horde_lua_read_size(const horde_lua_value *value, void *out) {
-    *(size_t *)out = (size_t)horde_lua_whole(value, UINT32_MAX);
-}
-
-static int make_sprites(lua_State *L) {
-    static const horde_lua_field fields[] = {
-        HORDE_LUA_FIELD(horde_sprites_desc, budget, size),
-        HORDE_LUA_FIELD(horde_sprites_desc, frames_per_second, positive),
-        HORDE_LUA_FIELD(horde_sprites_desc, directions, count),
-        HORDE_LUA_FIELD(horde_sprites_desc, max_resolution, count),
-        {0},
-    };
-    horde_lua_asset *self = horde_lua_check(HORDE_LUA_ARGUMENT(1, "self"), &horde_lua_asset_class);
-    horde_sprites_desc desc = {0};
-    horde_lua_options(HORDE_LUA_ARGUMENT(2, "options"), fields, &desc);
-    if (self->sprites) {
-        return luaL_error(L, "the asset has its sprites already");
-    }
-    horde_error error;
-    self->sprites = horde_sprites_create(self->asset, &desc, &error);
-    horde_lua_require(L, self->sprites, &error);
-    return 0;
-}
-
 void horde_lua_open_assets(lua_State *L) {
-    static const luaL_Reg methods[] = {
-        {"get_info", get_info}, {"get_clip", get_clip}, {"pose", pose}, {"make_sprites", make_sprites}, {0}};
+    static const luaL_Reg methods[] = {{"get_info", get_info}, {"get_clip", get_clip}, {"pose", pose}, {0}};
     static const luaL_Reg functions[] = {{"load", load}, {"open", open_bytes}, {0}};
-    horde_lua_define(L, &horde_lua_asset_class, (const luaL_Reg *[]){methods, NULL});
+    horde_lua_define(L, &horde_lua_asset_class, (const luaL_Reg *[]){methods, horde_lua_sprite_methods, NULL});
     luaL_setfuncs(L, functions, 0);
     lua_pushcfunction(L, adopt);
     lua_setfield(L, LUA_REGISTRYINDEX, HORDE_LUA_ADOPT);

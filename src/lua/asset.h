@@ -7,7 +7,8 @@
 typedef struct horde_lua_asset {
     horde_lua_object object;
     horde_asset *asset;
-    horde_sprites *sprites; /* NULL until they are needed */
+    horde_sprites *sprites;        /* NULL until they are needed */
+    horde_sprite_builder *builder; /* while the script makes them in steps; crowds do without until then */
 } horde_lua_asset;
 
 /* The slot (see horde_lua_push_slot) that holds a list of names for each horde_name_kind, up to masks. */
@@ -16,6 +17,7 @@ enum {
 };
 
 extern const horde_lua_class horde_lua_asset_class;
+extern const luaL_Reg horde_lua_sprite_methods[];
 
 /* Each horde_lua_open_ function adds its functions to the module's table, which is on top of the stack. */
 void horde_lua_open_assets(lua_State *L);

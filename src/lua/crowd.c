@@ -43,7 +43,7 @@ horde_lua_call *horde_lua_begin_crowd(lua_State *L, int argument_count, horde_lu
 
 horde_status horde_lua_prepare_drawing(horde_lua_crowd *crowd, horde_error *error) {
     horde_lua_asset *asset = crowd->asset;
-    if (!crowd->wants_sprites || crowd->has_sprites) {
+    if (!crowd->wants_sprites || crowd->has_sprites || asset->builder) {
         return HORDE_OK;
     }
     asset->sprites = asset->sprites ? asset->sprites : horde_sprites_create(asset->asset, NULL, error);

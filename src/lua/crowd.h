@@ -41,7 +41,8 @@ void horde_lua_use_crowd(const horde_lua_value *value, horde_lua_crowd *crowd, h
 horde_lua_crowd *horde_lua_self(lua_State *L, horde_lua_access access);
 /* horde_lua_begin, for the other methods. */
 horde_lua_call *horde_lua_begin_crowd(lua_State *L, int argument_count, horde_lua_access access);
-/* Makes the asset's sprites and gives them to the crowd, unless that is done or the crowd was made without sprites. */
+/* Makes the asset's sprites and gives them to the crowd, unless that is done, is being done in steps, or the crowd was
+ * made without sprites. */
 horde_status horde_lua_prepare_drawing(horde_lua_crowd *crowd, horde_error *error);
 
 /* In the library, a change to a crowd, or its end, also changes those that attachments have joined to it. */

@@ -106,7 +106,7 @@ static horde_status make_renderer(crowd_list *crowds, crowd_entry *entry, horde_
 /* Makes the sprites on all cores, before the Lua module would make them on one. */
 static horde_status prepare(horde_lua_crowd *crowd, horde_error *error) {
     horde_lua_asset *asset = crowd->asset;
-    if (crowd->wants_sprites && !asset->sprites) {
+    if (crowd->wants_sprites && !asset->sprites && !asset->builder) {
         asset->sprites = horde_make_sprites(asset->asset, NULL, NULL);
     }
     return horde_lua_prepare_drawing(crowd, error);

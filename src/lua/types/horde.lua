@@ -37,6 +37,12 @@
 ---@field radius number
 ---@field ground_velocity horde.Vector The root motion that was taken out.
 
+---@class (exact) horde.SpritesOptions
+---@field budget? integer Bytes.
+---@field frames_per_second? number
+---@field directions? integer
+---@field max_resolution? integer
+
 ---@class horde.SpritesInfo
 ---@field bytes integer
 ---@field texel_size number
@@ -269,8 +275,24 @@ function asset:get_clip(clip) end
 function asset:pose(clip, seconds, out) end
 
 ---Makes the sprites now, and not when a crowd is first drawn.
----@param options? { budget?: integer, frames_per_second?: number, directions?: integer, max_resolution?: integer }
+---@param options? horde.SpritesOptions Without them, it finishes what `step_sprites` has begun.
 function asset:make_sprites(options) end
+
+---Makes the sprites a little at a time. Crowds are drawn as meshes until they are done.
+---@param milliseconds number Of a desktop core's work.
+---@param options? horde.SpritesOptions Those of the first step count.
+---@return number progress From 0; 1 when they are done.
+function asset:step_sprites(milliseconds, options) end
+
+---@return string bytes
+function asset:save_sprites() end
+
+---Reads a file of what `save_sprites` returned for the same asset.
+---@param path string
+function asset:load_sprites(path) end
+
+---@param bytes string What `save_sprites` returned for the same asset.
+function asset:open_sprites(bytes) end
 
 ---Crowds of the asset carry on.
 function asset:close() end
