@@ -12,7 +12,7 @@ static horde_status reserve_pose(horde_crowd *crowd, horde_error *error) {
 horde_status horde_crowd_bounds(horde_crowd *crowd, horde_id id, horde_bounds *bounds, horde_error *error) {
     HORDE_REQUIRE(bounds, "the horde_bounds", error);
     HORDE_TRY(horde_check_ids(crowd, &id, 1, error));
-    HORDE_TRY(horde_update_index(crowd, error));
+    HORDE_TRY(horde_update_with_parents(&crowd->playback, error));
     HORDE_TRY(reserve_pose(crowd, error));
     *bounds = horde_posed_bounds(&crowd->playback, horde_id_slot(id), crowd->posed.items);
     return HORDE_OK;
