@@ -91,7 +91,9 @@ static void base_color(const horde_canvas *canvas, const horde_triangle_point *p
     float texel[4] = {1, 1, 1, 1};
     if (material->base_texture.image != HORDE_NONE) {
         horde_footprint footprint = horde_canvas_footprint(canvas, point);
-        horde_mipmaps_sample(canvas->mipmaps, &material->base_texture, &footprint, texel);
+        bool masked = material->flags & HORDE_MATERIAL_MASKED;
+        (masked ? horde_mipmaps_sample_cut_out : horde_mipmaps_sample)(canvas->mipmaps, &material->base_texture,
+                                                                       &footprint, texel);
     }
     for (int i = 0; i < 4; i++) {
         color[i] = sum[i] * (material->base_color[i] * texel[i]);

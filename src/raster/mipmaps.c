@@ -188,3 +188,27 @@ void horde_mipmaps_sample(const horde_mipmaps *mipmaps, const horde_texture *tex
     }
     memcpy(color, sum, sizeof sum);
 }
+
+void horde_mipmaps_sample_cut_out(const horde_mipmaps *mipmaps, const horde_texture *texture,
+                                  const horde_footprint *footprint, float color[4]) {
+    horde_mipmaps_sample(mipmaps, texture, footprint, color);
+    /* The place is scattered over the pixel, lest regular strands make a moire. Solid and clear areas need no more. */
+    float scatter = horde_min(level_of_detail(&mipmaps->chains[texture->image], footprint), 1);
+    if (scatter == 0 || color[3] == 0 || color[3] >= 1) {
+        return;
+    }
+    horde_footprint point = {{footprint->uv[0], footprint->uv[1]}, {{0}}};
+    for (int axis = 0; axis < 2; axis++) {
+        float noise = footprint->uv[axis] * 754.8777f + footprint->uv[1 - axis] * 569.8403f;
+        for (int i = 0; i < 2; i++) {
+            point.uv[i] += footprint->steps[axis][i] * (noise - floorf(noise) - 0.5f) * scatter;
+        }
+    }
+    float sharp[4];
+    horde_mipmaps_sample(mipmaps, texture, &point, sharp);
+    float solid = horde_clamp(1 - 8 * (sharp[3] - color[3]), 0, 1);
+    for (int channel = 0; channel < 3; channel++) {
+        color[channel] = sharp[channel] + (color[channel] - sharp[channel]) * solid;
+    }
+    color[3] = sharp[3];
+}

@@ -42,6 +42,10 @@ void horde_mipmaps_free(horde_mipmaps *mipmaps, const horde_host *host);
 /* Writes linear RGBA. `texture` must be a material's base or emissive texture, and have an image. */
 void horde_mipmaps_sample(const horde_mipmaps *mipmaps, const horde_texture *texture, const horde_footprint *footprint,
                           float color[4]);
+/* The same for a masked material's base texture. As in draw_mesh.glsl, alpha comes from one place in the full image, so
+ * that thin strands keep their coverage and colour however small they are drawn. */
+void horde_mipmaps_sample_cut_out(const horde_mipmaps *mipmaps, const horde_texture *texture,
+                                  const horde_footprint *footprint, float color[4]);
 
 /* Applies the wrap mode; the result is from 0 to 1. */
 static inline float horde_wrap_uv(float coordinate, uint8_t mode) {

@@ -88,6 +88,34 @@ static void textures_masks_and_both_sides_show(void **state) {
     fixture_destroy(&scene);
 }
 
+/* Three texels in every eight are solid, and those between are black. */
+static void thin_strands_keep_their_coverage_and_color(void **state) {
+    (void)state;
+    static const float texels_a_pixel[] = {0.25F, 1.3F, 5.5F, 8, 16, 37};
+    for (size_t size = 0; size < sizeof texels_a_pixel / sizeof *texels_a_pixel; size++) {
+        puppet *model = puppet_create(NULL);
+        for (int texel = 0; texel < 64; texel++) {
+            memset(model->pixels[1][texel / 8][texel % 8], texel % 8 < 3 ? 255 : 0, 4);
+        }
+        model->materials[1].base_texture.wrap_u = HORDE_WRAP_REPEAT;
+        for (size_t i = 0; i < model->contents.vertex_count; i++) {
+            model->vertices[i].uv[0] *= texels_a_pixel[size] * 16;
+        }
+        fixture scene = fixture_from(model, NULL);
+        set_one(scene.crowd, spawn_one(scene.crowd, standing), HORDE_POSITION, (float[]){-0.5F, -0.75F, 0});
+        horde_camera camera = front_camera(0.375F); /* only the flag, with 128 pixels to its width */
+        horde_picture picture = fixture_picture(&scene, &camera, &even_light);
+        double green = 0, covered = covered_pixels(&picture);
+        for (int i = 0; i < CANVAS_SIDE * CANVAS_SIDE; i++) {
+            green += pixel_at(&picture, i % CANVAS_SIDE, i / CANVAS_SIDE)[1];
+        }
+        assert_near(covered / (CANVAS_SIDE * CANVAS_SIDE), 3.0 / 8, 0.05);
+        assert_true(green / covered > 225);
+        horde_picture_destroy(&picture);
+        fixture_destroy(&scene);
+    }
+}
+
 static void colors_multiply_in_linear_light(void **state) {
     (void)state;
     puppet *model = puppet_create(NULL);
@@ -301,6 +329,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_pixel_is_where_a_ray_meets_the_pose),
         cmocka_unit_test(textures_masks_and_both_sides_show),
+        cmocka_unit_test(thin_strands_keep_their_coverage_and_color),
         cmocka_unit_test(colors_multiply_in_linear_light),
         cmocka_unit_test(emissive_and_unlit_surfaces_show_in_the_dark),
         cmocka_unit_test(a_normal_map_turns_with_the_surface),

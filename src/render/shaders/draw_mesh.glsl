@@ -45,10 +45,24 @@ void main() {
 }
 
 #else
+// Mipmaps average thin strands with their gaps, so an alpha test would erase them all or fill the gaps, and the colour
+// of clear texels would seep in. A cut-out's alpha therefore comes from one place in the full image, as geometry's
+// coverage does. Where no edge is resolved, that place is scattered over the pixel, lest regular strands make a moire.
+vec4 horde_cut_out_color(vec2 uv, mat2 uv_slopes) {
+    vec4 filtered = texture(horde_base_texture, uv);
+    vec2 size = vec2(textureSize(horde_base_texture, 0));
+    float texels = max(length(uv_slopes[0] * size), length(uv_slopes[1] * size));
+    float scatter = clamp(texels - 1.0, 0.0, 1.0) * clamp(2.0 - 4.0 * fwidth(filtered.a), 0.0, 1.0);
+    vec2 noise = fract(mat2(0.7548777, 0.5698403, 0.5698403, 0.2451223) * gl_FragCoord.xy) - 0.5;
+    vec4 sharp = textureLod(horde_base_texture, uv + uv_slopes * noise * scatter, 0.0);
+    float solid = clamp(1.0 - 8.0 * (sharp.a - filtered.a), 0.0, 1.0);
+    return HORDE_BASE_COLOR * vec4(mix(sharp.rgb, filtered.rgb, solid), sharp.a);
+}
+
 void main() {
     vec2 uv = HORDE_TEXTURED ? horde_uv : vec2(0.0);
     mat2 uv_slopes = mat2(dFdx(uv), dFdy(uv));
-    vec4 base = horde_base_color(uv, uv_slopes);
+    vec4 base = HORDE_MASKED && HORDE_BASE_TEXTURE ? horde_cut_out_color(uv, uv_slopes) : horde_base_color(uv, uv_slopes);
 #ifdef HORDE_SURFACES
     if (HORDE_IDENTITY) {
         horde_this_uv = uv;

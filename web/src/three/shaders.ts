@@ -39,7 +39,25 @@ export function patchDepth(shader: Shader, bones: boolean): void {
   shader.vertexShader = injectAtMain(shader.vertexShader, vertexPrelude(bones), poseVertex('uint(gl_VertexID)'));
 }
 
+// As in draw_mesh.glsl: mipmaps would dissolve thin strands, so a cut-out's alpha comes from the full image.
+const CUT_OUT_MAP = `
+  #if defined(USE_MAP) && defined(USE_ALPHATEST)
+  {
+    highp mat2 slopes = mat2(dFdx(vMapUv), dFdy(vMapUv));
+    highp vec4 filtered = texture(map, vMapUv);
+    highp vec2 size = vec2(textureSize(map, 0));
+    highp float texels = max(length(slopes[0] * size), length(slopes[1] * size));
+    highp float scatter = clamp(texels - 1.0, 0.0, 1.0) * clamp(2.0 - 4.0 * fwidth(filtered.a), 0.0, 1.0);
+    highp vec2 noise = fract(mat2(0.7548777, 0.5698403, 0.5698403, 0.2451223) * gl_FragCoord.xy) - 0.5;
+    highp vec4 sharp = textureLod(map, vMapUv + slopes * noise * scatter, 0.0);
+    diffuseColor *= vec4(mix(sharp.rgb, filtered.rgb, clamp(1.0 - 8.0 * (sharp.a - filtered.a), 0.0, 1.0)), sharp.a);
+  }
+  #else
+    #include <map_fragment>
+  #endif`;
+
 export function patchMesh(shader: Shader, bones: boolean): void {
+  shader.fragmentShader = shader.fragmentShader.replace('#include <map_fragment>', CUT_OUT_MAP);
   let declarations = `${vertexPrelude(bones)}\nin highp uint horde_animated;`;
   let vertex = shader.vertexShader;
   if (shader.fragmentShader.includes('#include <color_fragment>') && vertex.includes('#include <color_vertex>')) {
