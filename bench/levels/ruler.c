@@ -161,12 +161,29 @@ static double fraction(double value) {
     return value - floor(value);
 }
 
+/* By the generalised winding number: the solid angles of the triangles (Van Oosterom and Strackee, 1983) sum to a whole
+ * sphere inside a closed surface, and to nothing outside. */
+static bool is_inside(const ruler_mesh *mesh, float *point) {
+    float half_angles = 0;
+    for (uint32_t triangle = 0; triangle < mesh->count; triangle++) {
+        vec3 to[3], normal;
+        for (int i = 0; i < 3; i++) {
+            glm_vec3_sub(corner_of(mesh, triangle, i), point, to[i]);
+            glm_vec3_normalize(to[i]);
+        }
+        glm_vec3_cross(to[1], to[2], normal);
+        half_angles += atan2f(glm_vec3_dot(to[0], normal),
+                              1 + glm_vec3_dot(to[0], to[1]) + glm_vec3_dot(to[1], to[2]) + glm_vec3_dot(to[2], to[0]));
+    }
+    return half_angles > GLM_PIf;
+}
+
 static void record(ruler_result *result, double distance, bool seen) {
     result->largest = fmax(result->largest, distance);
     result->largest_seen = fmax(result->largest_seen, seen ? distance : 0);
 }
 
-static void measure_one_way(const ruler_mesh *from, const ruler_mesh *to, bool all_seen, uint32_t samples,
+static void measure_one_way(const ruler_mesh *from, const ruler_mesh *to, bool from_level, uint32_t samples,
                             uint32_t seed, ruler_result *result) {
     uint32_t highest = 0;
     for (uint32_t corner = 0; corner < 3 * from->count; corner++) {
@@ -176,7 +193,7 @@ static void measure_one_way(const ruler_mesh *from, const ruler_mesh *to, bool a
     for (uint32_t corner = 0; corner < 3 * from->count; corner++) {
         uint32_t vertex = from->corners[corner / 3][corner % 3];
         known[vertex] = known[vertex] > 0 ? known[vertex] : 1 + distance_to(to, (float *)from->positions[vertex]);
-        record(result, known[vertex] - 1, all_seen || from->seen[corner / 3]);
+        record(result, known[vertex] - 1, from_level || from->seen[corner / 3]);
     }
     free(known);
     for (uint32_t i = 0, triangle = 0; i < samples; i++) {
@@ -191,7 +208,8 @@ static void measure_one_way(const ruler_mesh *from, const ruler_mesh *to, bool a
                       point);
         glm_vec3_lerp(corner_of(from, triangle, 0), point, root, point);
         double distance = distance_to(to, point);
-        record(result, distance, all_seen || from->seen[triangle]);
+        record(result, distance,
+               from_level ? distance > result->largest_seen && !is_inside(to, point) : from->seen[triangle]);
         result->sum += distance;
         result->sample_count++;
     }

@@ -22,7 +22,8 @@ typedef struct ruler_mesh {
 
 typedef struct ruler_result {
     double largest;
-    double largest_seen; /* leaving out the triangles of the full mesh that no picture has shown */
+    /* Leaves out the triangles of the full mesh that no picture has shown, and what the level has inside it. */
+    double largest_seen;
     double sum, sample_count;
 } ruler_result;
 

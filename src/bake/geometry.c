@@ -63,20 +63,6 @@ static horde_status find_same_positions(builder *self) {
     return HORDE_OK;
 }
 
-/* A level's triangle belongs to the piece that its vertices do. */
-static bool find_pieces(const horde_skinned_mesh *skin, horde_mesh *mesh) {
-    if (!skin->pieces.count || mesh->pieces) {
-        return true;
-    }
-    const horde_point *points = skin->points.items;
-    const horde_animated_vertex *animated = skin->animated.items;
-    mesh->pieces = calloc((size_t)mesh->triangle_count + 1, sizeof *mesh->pieces);
-    for (size_t i = 0; mesh->pieces && i < mesh->triangle_count; i++) {
-        mesh->pieces[i] = points[animated[mesh->vertices[mesh->indices[i * 3]].animated].point].piece;
-    }
-    return mesh->pieces != NULL;
-}
-
 static horde_status make_coarse_levels(builder *self) {
     const horde_job *job = self->job;
     if (job->desc.no_levels) {
@@ -114,7 +100,7 @@ static horde_status make_coarse_levels(builder *self) {
     }
     self->coarse_count = count;
     for (uint32_t i = 1; i <= count; i++) {
-        if (!find_pieces(self->skin, &self->meshes[i]) || !horde_order_mesh(&self->meshes[i], false)) {
+        if (!horde_order_mesh(&self->meshes[i], false)) {
             return HORDE_JOB_OUT_OF_MEMORY(job);
         }
     }

@@ -1,85 +1,32 @@
-/* One thread simplifies each level into the next; the others measure the finished levels and fit their attributes. */
+/* The body and each piece are simplified alone, so none merges with another or hides it. A level then takes, of each,
+ * the coarsest mesh that is within the level's error. */
 #include "bake/levels.h"
 
-#include "bake/simplify/attributes.h"
-#include "bake/simplify/silhouette.h"
+#include "bake/simplify/chain.h"
 #include "base/error.h"
 
 enum {
     COARSEST = 25,
-    TOO_FEW_TO_SIMPLIFY = 36,
-    /* Above this many triangles the silhouette is right already, and refining gains little. */
-    MAX_REFINED = 2000
+    COARSEST_PIECE = 8,
+    MAX_GROUPS = 1 + HORDE_MAX_PIECES
 };
 
-typedef struct chain {
+/* The body's triangles, or a piece's. */
+typedef struct group {
+    horde_mesh mesh; /* borrows the full mesh's vertices */
+    horde_chain chain;
+    uint32_t taken; /* how many of the chain's levels the newest level has passed */
+    bool failed;
+} group;
+
+typedef struct builder {
     horde_scratch scratch;
-    horde_source source;
-    horde_surface surface;
-    horde_silhouette *silhouette;
-    horde_shape shapes[HORDE_MAX_COARSE_LEVELS];
-    bool failed[HORDE_MAX_COARSE_LEVELS];
+    horde_source whole;
+    group *groups; /* the body, then the pieces */
+    float *until;  /* as in horde_neighbors, for the points of `whole` */
     horde_mesh *levels;
     uint32_t count;
-} chain;
-
-/* Halves the triangle count, or cuts more if too few levels are left. The last two steps are equal and end at
- * COARSEST. */
-static uint32_t next_target(uint32_t triangles, uint32_t levels_left) {
-    double excess = (double)triangles / COARSEST;
-    if (excess < 2.6) {
-        return COARSEST;
-    }
-    double step = excess < 4 ? sqrt(excess) : fmax(2, pow(excess, 1.0 / levels_left));
-    return (uint32_t)(triangles / step);
-}
-
-static void finish_level(chain *state, uint32_t index) {
-    float distance = 0;
-    state->failed[index] =
-        !horde_measure_shape(&state->source, &state->shapes[index], &distance) ||
-        !horde_fit_attributes(&state->source, &state->shapes[index], distance, &state->levels[index]);
-    state->levels[index].error = distance * state->source.size;
-}
-
-static bool simplify_to(chain *state, uint32_t target) {
-    horde_surface *surface = &state->surface;
-    HORDE_ZONE_BEGIN(bake_simplify);
-    bool done = horde_surface_collapse(surface, target) && horde_samples_reattach(surface) &&
-                (surface->live_count > MAX_REFINED || horde_surface_refine(surface, state->silhouette));
-    HORDE_ZONE_END(bake_simplify);
-    HORDE_ASSERT(!done || !horde_surface_validate(surface));
-    return done;
-}
-
-static bool run_chain(chain *state) {
-    horde_source *source = &state->source;
-    if (!horde_source_weld(source, &state->scratch) || !horde_source_choose_poses(source, &state->scratch) ||
-        !horde_source_render_views(source, &state->scratch) ||
-        !horde_surface_create(&state->surface, source, &state->scratch)) {
-        return false;
-    }
-    state->silhouette = horde_silhouette_create(source, &state->scratch);
-    if (!state->silhouette) {
-        return false;
-    }
-    for (uint32_t triangles = source->shape.count; triangles > TOO_FEW_TO_SIMPLIFY &&
-                                                   state->count < HORDE_MAX_COARSE_LEVELS &&
-                                                   !horde_work_exceeded(source->work_limit);) {
-        uint32_t index = state->count;
-        if (!simplify_to(state, next_target(triangles, HORDE_MAX_COARSE_LEVELS - index)) ||
-            !horde_surface_snapshot(&state->surface, &state->shapes[index], &state->scratch)) {
-            return false;
-        }
-        if (state->shapes[index].count == triangles || state->shapes[index].count == 0) {
-            break;
-        }
-        triangles = state->shapes[state->count++].count;
-#pragma omp task
-        finish_level(state, index);
-    }
-    return true;
-}
+} builder;
 
 void horde_mesh_free(horde_mesh *mesh) {
     free(mesh->vertices);
@@ -89,32 +36,186 @@ void horde_mesh_free(horde_mesh *mesh) {
     *mesh = (horde_mesh){0};
 }
 
+static uint32_t group_of(const horde_mesh *mesh, uint32_t triangle) {
+    return mesh->pieces ? mesh->pieces[triangle] + 1 : 0; /* HORDE_NONE wraps to 0 */
+}
+
+static bool split_into_groups(builder *self) {
+    const horde_mesh *full = self->whole.input->mesh;
+    for (uint32_t triangle = 0; triangle < full->triangle_count; triangle++) {
+        self->groups[group_of(full, triangle)].mesh.triangle_count++;
+    }
+    for (uint32_t i = 0; i < MAX_GROUPS; i++) {
+        horde_mesh *mesh = &self->groups[i].mesh;
+        uint32_t count = mesh->triangle_count;
+        *mesh = (horde_mesh){.vertices = full->vertices, .vertex_count = full->vertex_count};
+        if (count && (!HORDE_ALLOC(&self->scratch, mesh->indices, 3 * (size_t)count) ||
+                      !HORDE_ALLOC(&self->scratch, mesh->materials, count))) {
+            return false;
+        }
+    }
+    for (uint32_t triangle = 0; triangle < full->triangle_count; triangle++) {
+        horde_mesh *mesh = &self->groups[group_of(full, triangle)].mesh;
+        memcpy(&mesh->indices[3 * mesh->triangle_count], &full->indices[3 * triangle], 3 * sizeof *mesh->indices);
+        mesh->materials[mesh->triangle_count++] = full->materials[triangle];
+    }
+    return true;
+}
+
+static void simplify_group(const builder *self, uint32_t index) {
+    group *own = &self->groups[index];
+    horde_scratch scratch = {0};
+    horde_levels_input input = *self->whole.input;
+    input.mesh = &own->mesh;
+    horde_source source = {.input = &input, .work_limit = self->whole.work_limit};
+    horde_neighbors neighbors = {&self->whole, self->until, .beneath = index > 0};
+    own->failed = own->mesh.triangle_count > 0 &&
+                  !(horde_source_weld(&source, &scratch) && horde_source_copy_poses(&source, &self->whole, &scratch) &&
+                    horde_chain_build(&own->chain, &source, &neighbors, index ? COARSEST_PIECE : COARSEST));
+    horde_scratch_free(&scratch);
+}
+
+static const horde_mesh *mesh_after(const group *own, uint32_t steps) {
+    return steps ? &own->chain.levels[steps - 1] : &own->mesh;
+}
+
+static void set_until(builder *self, const horde_mesh *mesh, float until) {
+    for (uint32_t corner = 0; corner < 3 * mesh->triangle_count; corner++) {
+        self->until[horde_source_point(&self->whole, mesh->vertices[mesh->indices[corner]].animated)] = until;
+    }
+}
+
+/* The body must stay under every piece in full detail. Each piece must then stay over the body's actual levels. */
+static bool simplify_groups(builder *self) {
+    for (uint32_t i = 1; i < MAX_GROUPS; i++) {
+        set_until(self, &self->groups[i].mesh, HORDE_FAR);
+    }
+    simplify_group(self, 0);
+    const group *body = &self->groups[0];
+    if (body->failed) {
+        return false;
+    }
+    memset(self->until, 0, self->whole.point_count * sizeof *self->until);
+    for (uint32_t steps = 0; steps <= body->chain.count; steps++) {
+        set_until(self, mesh_after(body, steps),
+                  steps < body->chain.count ? body->chain.levels[steps].error / self->whole.size : HORDE_FAR);
+    }
+#pragma omp taskgroup
+    for (uint32_t i = 1; i < MAX_GROUPS; i++) {
+#pragma omp task
+        simplify_group(self, i);
+    }
+    bool done = true;
+    for (uint32_t i = 1; i < MAX_GROUPS; i++) {
+        done = done && !self->groups[i].failed;
+    }
+    return done;
+}
+
+/* Copies only the vertices in use. `numbers` has room for the mesh's. */
+static void append(horde_mesh *level, const horde_mesh *mesh, uint32_t piece, uint32_t *numbers) {
+    horde_fill_with_none(numbers, mesh->vertex_count);
+    for (uint32_t corner = 0; corner < 3 * mesh->triangle_count; corner++) {
+        uint32_t vertex = mesh->indices[corner];
+        if (numbers[vertex] == HORDE_NONE) {
+            numbers[vertex] = level->vertex_count;
+            level->vertices[level->vertex_count++] = mesh->vertices[vertex];
+        }
+        level->indices[3 * level->triangle_count + corner] = numbers[vertex];
+    }
+    for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++, level->triangle_count++) {
+        level->materials[level->triangle_count] = mesh->materials[triangle];
+        if (level->pieces) {
+            level->pieces[level->triangle_count] = piece;
+        }
+    }
+    level->error = horde_max(level->error, mesh->error);
+}
+
+static bool add_level(builder *self, size_t triangles) {
+    const horde_mesh *full = self->whole.input->mesh;
+    horde_mesh *level = &self->levels[self->count++];
+    *level = (horde_mesh){.vertices = calloc(3 * triangles, sizeof *level->vertices),
+                          .indices = calloc(3 * triangles, sizeof *level->indices),
+                          .materials = calloc(triangles, sizeof *level->materials),
+                          .pieces = full->pieces ? calloc(triangles, sizeof *level->pieces) : NULL};
+    uint32_t *numbers = calloc(3 * triangles + full->vertex_count, sizeof *numbers);
+    bool done = level->vertices && level->indices && level->materials && (level->pieces || !full->pieces) && numbers;
+    for (uint32_t i = 0; done && i < MAX_GROUPS; i++) {
+        if (self->groups[i].mesh.triangle_count > 0) {
+            append(level, mesh_after(&self->groups[i], self->groups[i].taken), i - 1, numbers);
+        }
+    }
+    free(numbers);
+    return done;
+}
+
+/* The group whose next mesh has the least error, or NULL if none has another. A piece wins a tie, so that it is in the
+ * body's level. */
+static group *next_to_coarsen(builder *self) {
+    group *best = NULL;
+    for (group *own = self->groups; own < self->groups + MAX_GROUPS; own++) {
+        if (own->taken < own->chain.count &&
+            (!best || own->chain.levels[own->taken].error <= best->chain.levels[best->taken].error)) {
+            best = own;
+        }
+    }
+    return best;
+}
+
+/* There is a level for each of the body's. While there is room, there is also one wherever the pieces alone halve the
+ * count, as they do when the body is a small part of the whole. */
+static bool combine_groups(builder *self) {
+    const group *body = &self->groups[0];
+    uint32_t triangles = self->whole.shape.count, previous = triangles;
+    for (group *own = next_to_coarsen(self); own; own = next_to_coarsen(self)) {
+        triangles -= mesh_after(own, own->taken)->triangle_count - mesh_after(own, own->taken + 1)->triangle_count;
+        own->taken++;
+        bool has_room = self->count + (body->chain.count - body->taken) < HORDE_MAX_COARSE_LEVELS;
+        if (own == body || (has_room && triangles <= previous / 2)) {
+            if (!add_level(self, triangles)) {
+                return false;
+            }
+            previous = triangles;
+        }
+    }
+    return true;
+}
+
+static bool build(builder *self) {
+    return horde_source_weld(&self->whole, &self->scratch) && horde_source_choose_poses(&self->whole, &self->scratch) &&
+           HORDE_ALLOC(&self->scratch, self->groups, MAX_GROUPS) &&
+           HORDE_ALLOC(&self->scratch, self->until, self->whole.point_count) && split_into_groups(self) &&
+           simplify_groups(self) && combine_groups(self);
+}
+
 horde_status horde_make_levels(const horde_levels_input *input, horde_mesh levels[HORDE_MAX_COARSE_LEVELS],
                                uint32_t *level_count, horde_error *error) {
     *level_count = 0;
-    if (input->mesh->triangle_count <= TOO_FEW_TO_SIMPLIFY) {
+    if (!horde_worth_simplifying(input->mesh->triangle_count, COARSEST)) {
         return HORDE_OK;
     }
-    memset(levels, 0, HORDE_MAX_COARSE_LEVELS * sizeof *levels);
     horde_work_limit unlimited = {.steps = UINT64_MAX};
-    chain state = {.source = {.input = input, .work_limit = input->work_limit ? input->work_limit : &unlimited},
-                   .levels = levels};
+    builder self = {.whole = {.input = input, .work_limit = input->work_limit ? input->work_limit : &unlimited},
+                    .levels = levels};
     bool done = false;
 #pragma omp parallel num_threads(input->threads ? input->threads : 1)
 #pragma omp single
-    done = run_chain(&state);
-    horde_scratch_free(&state.scratch);
-    bool spent = horde_work_exceeded(state.source.work_limit);
-    if (spent || !done || memchr(state.failed, true, sizeof state.failed)) {
-        for (uint32_t i = 0; i < state.count; i++) {
+    done = build(&self);
+    for (uint32_t i = 0; self.groups && i < MAX_GROUPS; i++) {
+        for (uint32_t level = 0; level < self.groups[i].chain.count; level++) {
+            horde_mesh_free(&self.groups[i].chain.levels[level]);
+        }
+    }
+    horde_scratch_free(&self.scratch);
+    bool spent = horde_work_exceeded(self.whole.work_limit);
+    if (spent || !done) {
+        for (uint32_t i = 0; i < self.count; i++) {
             horde_mesh_free(&levels[i]);
         }
         return spent ? HORDE_FAIL(error, HORDE_ERROR_LIMIT, "simplifying is more work than the limit")
                      : HORDE_OUT_OF_MEMORY(error);
     }
-    for (uint32_t i = 1; i < state.count; i++) {
-        levels[i].error = horde_max(levels[i].error, levels[i - 1].error);
-    }
-    *level_count = state.count;
+    *level_count = self.count;
     return HORDE_OK;
 }

@@ -33,7 +33,7 @@ typedef struct horde_levels_input {
      * NULL if none does. */
     const bool *material_varies;
     /* Material `material_count` is there for the levels to use: white, opaque, untextured and single-sided.
-     * `material_count + 1` is the same, double-sided. */
+     * `material_count + 1` is the same, double-sided. `material_count + 2 + i` is material i, single-sided. */
     uint32_t threads;
     horde_work_limit *work_limit; /* exceeding it gives HORDE_ERROR_LIMIT; NULL for no limit */
 } horde_levels_input;

@@ -1,10 +1,15 @@
 /* The materials, dyes, variants and images, as the file holds them. Only those that can be drawn are kept. */
 #include "bake/steps.h"
 
-/* The two indices after the rig's materials are the vertex-colour materials that levels.h describes. */
+/* The indices after the rig's materials are those that levels.h describes. */
 static horde_material material_at(const horde_rig *rig, uint32_t index) {
     if (index < rig->material_count) {
         return rig->materials[index];
+    }
+    if (index >= rig->material_count + 2) {
+        horde_material one_sided = rig->materials[index - rig->material_count - 2];
+        one_sided.flags &= ~(uint32_t)HORDE_MATERIAL_DOUBLE_SIDED;
+        return one_sided;
     }
     const horde_texture none = {.image = HORDE_NONE};
     return (horde_material){.base_color = {1, 1, 1, 1},

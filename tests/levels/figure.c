@@ -130,6 +130,13 @@ void figure_add(figure *model, figure_piece piece) {
     }
 }
 
+void figure_make_piece(figure *model, uint32_t first, uint32_t piece) {
+    for (uint32_t triangle = model->mesh.pieces ? first : 0; triangle < model->mesh.triangle_count; triangle++) {
+        model->triangle_pieces[triangle] = triangle < first ? HORDE_NONE : piece;
+    }
+    model->mesh.pieces = model->triangle_pieces;
+}
+
 horde_status figure_try(figure *model, horde_error *error) {
     free_levels(model);
     return horde_make_levels(&model->input, model->levels, &model->level_count, error);
@@ -144,7 +151,7 @@ void figure_simplify(figure *model) {
         for (uint32_t corner = 0; corner < 3 * level->triangle_count; corner++) {
             require(level->indices[corner] < level->vertex_count);
             require(level->vertices[level->indices[corner]].animated < model->mesh.vertex_count);
-            assert_in_range(level->materials[corner / 3], 0, model->input.material_count + 1);
+            assert_in_range(level->materials[corner / 3], 0, 2 * model->input.material_count + 1);
         }
     }
 }
@@ -158,19 +165,33 @@ const horde_mesh *figure_level(const figure *model, uint32_t triangles) {
     return &model->levels[index];
 }
 
-static ruler_mesh to_ruler(const figure *model, const horde_mesh *mesh) {
-    ruler_mesh result = ruler_mesh_create(mesh->triangle_count);
-    for (uint32_t corner = 0; corner < 3 * mesh->triangle_count; corner++) {
-        uint32_t material = mesh->materials[corner / 3], plain = model->input.material_count;
-        result.corners[corner / 3][corner % 3] = mesh->vertices[mesh->indices[corner]].animated;
-        result.double_sided[corner / 3] =
-            material < plain ? model->materials[material].flags & HORDE_MATERIAL_DOUBLE_SIDED : material > plain;
+static ruler_mesh to_ruler(const figure *model, const horde_mesh *mesh, uint32_t piece) {
+    uint32_t count = 0, plain = model->input.material_count;
+    for (uint32_t triangle = 0; triangle < mesh->triangle_count; triangle++) {
+        count += !mesh->pieces || mesh->pieces[triangle] == piece;
+    }
+    require(count > 0);
+    ruler_mesh result = ruler_mesh_create(count);
+    for (uint32_t triangle = 0, kept = 0; triangle < mesh->triangle_count; triangle++) {
+        if (mesh->pieces && mesh->pieces[triangle] != piece) {
+            continue;
+        }
+        for (uint32_t i = 0; i < 3; i++) {
+            result.corners[kept][i] = mesh->vertices[mesh->indices[3 * triangle + i]].animated;
+        }
+        uint32_t material = mesh->materials[triangle];
+        result.double_sided[kept++] =
+            material < plain ? model->materials[material].flags & HORDE_MATERIAL_DOUBLE_SIDED : material == plain + 1;
     }
     return result;
 }
 
 figure_verdict figure_judge(const figure *model, const horde_mesh *level) {
-    ruler_mesh full = to_ruler(model, &model->mesh), coarse = to_ruler(model, level);
+    return figure_judge_piece(model, level, HORDE_NONE);
+}
+
+figure_verdict figure_judge_piece(const figure *model, const horde_mesh *level, uint32_t piece) {
+    ruler_mesh full = to_ruler(model, &model->mesh, piece), coarse = to_ruler(model, level, piece);
     float *positions = ruler_allocate(model->mesh.vertex_count, 3 * sizeof *positions);
     ruler_pixel *pixels = ruler_allocate((size_t)RULER_PICTURE_SIZE * RULER_PICTURE_SIZE, sizeof *pixels);
     uint32_t bent_count = model->first_bent < model->input.frame_count ? model->last_bent - model->first_bent + 1 : 0;

@@ -17,6 +17,7 @@ typedef struct figure {
     float rest[FIGURE_CAPACITY][3], normals[FIGURE_CAPACITY][3];
     horde_vertex vertices[FIGURE_CAPACITY];
     uint32_t same_position[FIGURE_CAPACITY], indices[3 * FIGURE_CAPACITY], triangle_materials[FIGURE_CAPACITY];
+    uint32_t triangle_pieces[FIGURE_CAPACITY];
     horde_material materials[3]; /* white and untextured at first */
     uint8_t pixels[FIGURE_TEXTURE_SIZE][FIGURE_TEXTURE_SIZE][4];
     horde_rig_image image;
@@ -50,6 +51,8 @@ typedef struct figure_verdict {
 figure *figure_create(void);
 void figure_destroy(figure *model);
 void figure_add(figure *model, figure_piece piece);
+/* Makes a piece that can be worn or not, of the triangles from `first` on. */
+void figure_make_piece(figure *model, uint32_t first, uint32_t piece);
 void figure_bend(figure *model, uint32_t frame_count, uint32_t first_bent, uint32_t last_bent);
 /* Gives a material the texture, with these colours where U is under and over a half. */
 void figure_paint(figure *model, uint32_t material, const uint8_t left[4], const uint8_t right[4]);
@@ -61,5 +64,7 @@ void figure_simplify(figure *model);
 const horde_mesh *figure_level(const figure *model, uint32_t triangles);
 /* Over the first frame and the bent ones. */
 figure_verdict figure_judge(const figure *model, const horde_mesh *level);
+/* The same for one piece alone, or for the body if it is HORDE_NONE. */
+figure_verdict figure_judge_piece(const figure *model, const horde_mesh *level, uint32_t piece);
 
 #endif

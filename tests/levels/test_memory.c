@@ -28,6 +28,8 @@ static void any_refused_allocation_is_an_error_with_no_leak(void **state) {
     (void)state;
     figure *model = figure_create();
     figure_add(model, (figure_piece){FIGURE_TUBE, 4, 5, .radius = 1, .height = 3});
+    figure_add(model, (figure_piece){FIGURE_TUBE, 4, 2, .radius = 1.1f, .height = 1});
+    figure_make_piece(model, 40, 0);
     long blocks_before = blocks;
     for (size_t request = 1;; request++) {
         horde_error error;

@@ -114,7 +114,7 @@ static void plain_materials_merge_into_one_with_few_vertices(void **state) {
     for (uint32_t triangle = 0; triangle < level->triangle_count; triangle++) {
         vec3 middle;
         middle_of(model, level, triangle, middle);
-        assert_int_equal(level->materials[triangle], model->input.material_count + 1);
+        assert_in_range(level->materials[triangle], model->input.material_count, model->input.material_count + 1);
         assert_near(shade(model, level, triangle, 1), 0.4 * round(middle[0] / 30.0), 0.05);
     }
     figure_destroy(model);

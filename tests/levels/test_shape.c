@@ -71,7 +71,7 @@ static horde_source source_of(figure *model, horde_scratch *scratch) {
     static horde_work_limit unlimited = {.steps = UINT64_MAX};
     horde_source source = {.input = &model->input, .work_limit = &unlimited};
     require(horde_source_weld(&source, scratch) && horde_source_choose_poses(&source, scratch) &&
-            horde_source_render_views(&source, scratch));
+            horde_source_survey(&source, scratch));
     return source;
 }
 
@@ -88,7 +88,8 @@ static void a_distance_inside_a_large_triangle_is_found(void **state) {
         edges[corner][2] = source.shape.corners[corner - corner % 3 + (corner + 1) % 3];
     }
     float distance = 0;
-    require(horde_measure_shape(&source, &(horde_shape){.count = 6, .corners = edges[0]}, &distance));
+    require(
+        horde_measure_shape(&source, &(horde_shape){.count = 6, .corners = edges[0]}, (const bool[6]){0}, &distance));
     assert_near(distance * source.size, 2 - sqrt(2), 0.04);
     horde_scratch_free(&scratch);
     figure_destroy(model);
@@ -101,7 +102,7 @@ static void edits_keep_the_mesh_valid(void **state) {
     horde_source source = source_of(model, &scratch);
     horde_surface surface;
     horde_silhouette *silhouette = horde_silhouette_create(&source, &scratch);
-    require(silhouette && horde_surface_create(&surface, &source, &scratch));
+    require(silhouette && horde_surface_create(&surface, &source, &(horde_neighbors){0}, &scratch));
     for (uint32_t target = 400; target >= 25; target /= 4) {
         require(horde_surface_collapse(&surface, target) && !horde_surface_validate(&surface));
         require(horde_samples_reattach(&surface) && !horde_surface_validate(&surface));

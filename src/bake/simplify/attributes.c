@@ -11,7 +11,9 @@
 #define CLOSE_ERROR 0.035f
 #define NORMAL_MAP_MARGIN 0.6f
 /* Converts a mismatch of normals into roughly the colour error that it causes once lit. */
-#define LIGHTING_WEIGHT 0.05f
+#define LIGHTING_WEIGHT 0.2f
+/* How far a corner's normal follows the full mesh's normals under its face, and not the face's own. */
+#define SHOWN_NORMAL 0.8f
 
 enum {
     COLOR_FITTING_ROUNDS = 2
@@ -51,15 +53,20 @@ static group corner_group(const vertex_builder *state, uint32_t corner) {
     group alone = {.wedge = cost_of(state, face)->vertex_colors ? HORDE_NONE : fit->wedges[corner],
                    .point = fit->shape->corners[corner],
                    .weight = HORDE_TINY};
+    vec3 shown = {0};
     for (uint32_t at = fit->first_sample[face]; at != HORDE_NONE; at = fit->samples[at].next) {
         horde_color_sample *sample = &fit->samples[at];
         float weight = sample->importance * sample->weights[corner % 3] + 1e-4f;
         glm_vec3_muladds(sample->color, weight, alone.color);
+        glm_vec3_muladds(sample->normal, weight, shown);
         alone.weight += weight;
     }
     glm_vec3_divs(alone.color, alone.weight, alone.color);
     horde_source_face_normal(fit->source, &fit->shape->corners[3 * face], alone.normal);
     glm_vec3_scale(alone.normal, alone.weight / (glm_vec3_norm(alone.normal) + HORDE_TINY), alone.normal);
+    if (glm_vec3_dot(shown, alone.normal) > 0) { /* otherwise one of them shows a back side */
+        glm_vec3_lerp(alone.normal, shown, SHOWN_NORMAL, alone.normal);
+    }
     horde_source_best_normal(fit->source, alone.point, alone.normal, &alone.agreement);
     return alone;
 }
@@ -145,11 +152,8 @@ static void fit_colors(vertex_builder *state) {
 
 static void find_holes(vertex_builder *state) {
     const horde_attribute_fit *fit = &state->fit;
-    for (const horde_color_sample *sample = fit->samples; sample < fit->samples + fit->sample_count; sample++) {
-        const horde_material *material = horde_source_material(fit->source, sample->triangle);
-        if ((material->flags & HORDE_MATERIAL_MASKED) && sample->color[3] < material->alpha_cutoff) {
-            state->material_costs[material - fit->source->input->materials].has_holes = true;
-        }
+    for (uint32_t face = 0; face < fit->shape->count; face++) {
+        cost_of(state, face)->has_holes |= fit->source->appearances[fit->shape->origins[face]].cut_out;
     }
 }
 
@@ -165,7 +169,8 @@ static void choose_coloring(vertex_builder *state, float shape_error) {
     for (uint32_t i = 0; i < input->material_count; i++) {
         const horde_material *material = &input->materials[i];
         bool glows = (material->flags & HORDE_MATERIAL_UNLIT) || glm_vec3_max((float *)material->emissive) > 0;
-        state->material_costs[i].vertex_colors = !glows && !state->material_costs[i].has_holes;
+        state->material_costs[i].vertex_colors =
+            !glows && !state->material_costs[i].has_holes && !horde_source_varies(state->fit.source, i);
     }
     group_corners(state);
     fit_colors(state);

@@ -7,11 +7,12 @@
 #include "bake/simplify/source.h"
 
 /* An extra drawn vertex must remove this much colour error, over a face of average size. */
-#define HORDE_VERTEX_COST 0.004f
+#define HORDE_VERTEX_COST 0.003f
 
 typedef struct horde_color_sample {
     float weights[3]; /* of the face's corners */
     float color[4];
+    float normal[3];   /* in the first pose */
     float importance;  /* 1 for a pixel; less for those added to faces that no view shows */
     uint32_t triangle; /* of the full mesh */
     uint32_t next;

@@ -2,14 +2,15 @@
  * it.
  *
  * A collapse costs the largest distance that it leaves, plus the fourth root of the energy that it adds (squared
- * distance times area, so the root is a length too). Lost area counts as energy, because it shrinks the silhouette. */
+ * distance times area, so the root is a length too). Lost area counts as energy, because it shrinks the silhouette.
+ * Lost colours, crossed layers and covered spots count as distance. */
 #include "bake/simplify/surface.h"
 
-#define ENERGY_WEIGHT 0.6f
+#define ENERGY_WEIGHT 2.5f
 #define AREA_WEIGHT 0.1f
 #define FOLD_WEIGHT 0.1f
 #define VALENCE_WEIGHT 0.05f
-#define ERROR_FLOOR 0.6f     /* errors below this fraction of the previous level's count as equal */
+#define ERROR_FLOOR 0.4f     /* errors below this fraction of the previous level's count as equal */
 #define SLACK 1.2f           /* a point is evaluated again if its squared error has grown by this factor */
 #define DENSE_TOLERANCE 5.0f /* multiplies the reverse error that is ignored in a dense mesh */
 #define NO_COLLAPSE 100.0f

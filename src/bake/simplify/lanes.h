@@ -85,6 +85,13 @@ HORDE_LANEWISE void horde_lanes_keep_min(horde_lanes *restrict lanes, const hord
     }
 }
 
+HORDE_LANEWISE void horde_lanes_add(horde_lanes *lanes, float value) {
+#pragma omp simd
+    for (int lane = 0; lane < HORDE_LANES; lane++) {
+        lanes->of[lane] += value;
+    }
+}
+
 HORDE_LANEWISE float horde_lanes_dot(const horde_vec3_lanes *a, const horde_vec3_lanes *b, int lane) {
     return a->axes[0][lane] * b->axes[0][lane] + a->axes[1][lane] * b->axes[1][lane] +
            a->axes[2][lane] * b->axes[2][lane];
@@ -123,6 +130,12 @@ HORDE_LANEWISE void horde_lanes_mix(horde_vec3_lanes *restrict point, const hord
 static inline void horde_point_in_triangle(horde_vec3_lanes *restrict point, const horde_vec3_lanes *posed,
                                            const uint32_t *corners, float s, float t) {
     horde_lanes_mix(point, &posed[corners[0]], &posed[corners[1]], &posed[corners[2]], s, t);
+}
+
+static inline void horde_first_pose(const horde_vec3_lanes *point, float *position) {
+    for (int axis = 0; axis < 3; axis++) {
+        position[axis] = point->axes[axis][0];
+    }
 }
 
 /* The largest squared distance between two points, over the poses. */

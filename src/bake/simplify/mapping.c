@@ -16,15 +16,34 @@ static void add_sample(horde_attribute_fit *fit, uint32_t face, horde_color_samp
     fit->samples[fit->sample_count++] = sample;
 }
 
-/* A corner of the full mesh at `point`, on the triangle that faces most like `normal`. */
-static uint32_t corner_facing(const horde_source *source, uint32_t point, const float *normal) {
-    uint32_t best = source->first_corner[point];
+/* Skin must not take the holes of a decal over it, nor a dyed cape the material of the back beneath. Nor must an eye
+ * take the colour of the lid that covers it in some poses. */
+static bool may_show(const horde_attribute_fit *fit, uint32_t face, uint32_t triangle) {
+    const horde_source *source = fit->source;
+    const horde_appearance *own = &source->appearances[fit->shape->origins[face]];
+    if (own->kind != source->appearances[triangle].kind) {
+        return false;
+    }
+    if (own->emphasis == 1 ||
+        horde_source_contrast(source, fit->shape->origins[face], triangle) < HORDE_SPOT_CONTRAST) {
+        return true;
+    }
+    float normal[3];
+    horde_source_face_normal(source, &fit->shape->corners[3 * face], normal);
+    return horde_length(normal) / 2 > own->exposure; /* the face has outgrown its spot */
+}
+
+/* A corner of the full mesh at a face's point, on the triangle that faces most like `normal`. If the face may show none
+ * of those, it is a corner of the face's origin. */
+static uint32_t corner_facing(const horde_attribute_fit *fit, uint32_t face, uint32_t point, const float *normal) {
+    const horde_source *source = fit->source;
+    uint32_t best = 3 * fit->shape->origins[face];
     float best_product = -HORDE_FAR;
-    for (uint32_t corner = best; corner != HORDE_NONE; corner = source->next_corner[corner]) {
+    for (uint32_t corner = source->first_corner[point]; corner != HORDE_NONE; corner = source->next_corner[corner]) {
         float other[3];
         horde_source_face_normal(source, &source->shape.corners[corner - corner % 3], other);
         float product = horde_dot(normal, other);
-        if (product > best_product) {
+        if (product > best_product && may_show(fit, face, corner / 3)) {
             best_product = product;
             best = corner;
         }
@@ -44,12 +63,21 @@ static void sample_unseen_face(horde_attribute_fit *fit, uint32_t face) {
     horde_source_face_normal(source, points, normal);
     for (uint32_t i = 0; i < 3; i++) {
         uint32_t corner =
-            is_unchanged(fit, face) ? 3 * fit->shape->origins[face] + i : corner_facing(source, points[i], normal);
+            is_unchanged(fit, face) ? 3 * fit->shape->origins[face] + i : corner_facing(fit, face, points[i], normal);
         uint32_t first = corner - corner % 3, corners[3] = {corner, first + (corner + 1) % 3, first + (corner + 2) % 3};
         horde_color_sample sample = {{0.1f, 0.1f, 0.1f}, .importance = UNSEEN_IMPORTANCE, .triangle = corner / 3};
         sample.weights[i] = 0.8f;
         horde_source_color(source, horde_source_material(source, corner / 3), corners, 0.1f, 0.1f, sample.color);
         add_sample(fit, face, sample);
+    }
+}
+
+/* The mean of the corners' normals. */
+static void shading_normal(const horde_source *source, uint32_t triangle, float *normal) {
+    for (uint32_t corner = 3 * triangle; corner < 3 * triangle + 3; corner++) {
+        for (int axis = 0; axis < 3; axis++) {
+            normal[axis] += source->normals[horde_source_vertex(source, corner)->animated][axis] / 3;
+        }
     }
 }
 
@@ -70,11 +98,13 @@ bool horde_fit_collect_samples(horde_attribute_fit *fit, float error, horde_scra
         for (uint32_t i = view % stride; i < area; i += stride) {
             const horde_raster_pixel *ours = &raster.pixels[i], *full = &source->pixels[view * area + i];
             /* Where the depths are far apart, the two show different limbs. */
-            if (ours->triangle != HORDE_NONE && fabsf(ours->nearness - full->nearness) < 2 * error + 1e-3f) {
+            if (ours->triangle != HORDE_NONE && fabsf(ours->nearness - full->nearness) < 2 * error + 1e-3f &&
+                may_show(fit, ours->triangle, full->triangle)) {
                 float s, t;
                 horde_pixel_weights(&raster, i, &s, &t);
                 horde_color_sample sample = {{1 - s - t, s, t}, .importance = 1, .triangle = full->triangle};
                 memcpy(sample.color, source->colors[view * area + i], sizeof sample.color);
+                shading_normal(source, full->triangle, sample.normal);
                 add_sample(fit, ours->triangle, sample);
             }
         }

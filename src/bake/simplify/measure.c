@@ -30,13 +30,16 @@ typedef struct part {
 typedef struct measurement {
     const horde_vec3_lanes *posed;
     const horde_tree *target;
-    float largest; /* squared */
-    uint32_t min_halvings, max_halvings;
+    float largest;   /* squared */
+    bool from_level; /* to the full mesh */
+    uint32_t max_halvings;
     sample *at_points;
 } measurement;
 
 static sample measure_point(measurement *state, const horde_vec3_lanes *point, uint32_t hint) {
-    float floor = state->largest * NEAR_LARGEST, squared = horde_tree_farthest(state->target, point, floor, &hint);
+    float floor = state->largest * NEAR_LARGEST;
+    float squared = state->from_level ? horde_tree_farthest_outside(state->target, point, floor, &hint)
+                                      : horde_tree_farthest(state->target, point, floor, &hint);
     state->largest = horde_max(state->largest, squared);
     return (sample){point, squared > floor ? squared : 0, hint};
 }
@@ -52,9 +55,9 @@ static int edge_to_halve(const measurement *state, const part *whole) {
         longest = horde_max(longest, length);
         farthest = horde_max(farthest, whole->corners[i].squared);
     }
-    float spacing = farthest > state->largest * NEAR_LARGEST ? state->largest * CLOSE_SPACING
-                    : whole->halvings < state->min_halvings  ? state->largest
-                                                             : horde_max(state->largest, SMALL_PART);
+    float spacing = farthest > state->largest * NEAR_LARGEST   ? state->largest * CLOSE_SPACING
+                    : state->from_level && whole->halvings < 2 ? state->largest
+                                                               : horde_max(state->largest, SMALL_PART);
     bool done = whole->halvings == state->max_halvings || longest <= spacing ||
                 horde_tree_triangle_within(state->target, whole->corners[0].nearest, corners, state->largest);
     return done ? -1 : edge;
@@ -85,7 +88,7 @@ static void measure_from(measurement *state, const horde_source *source, const h
     uint32_t hint = HORDE_NONE;
     for (uint32_t corner = 0; corner < 3 * shape->count; corner++) {
         uint32_t point = shape->corners[corner];
-        if (!wanted) {
+        if (state->from_level) {
             state->at_points[point] = (sample){&state->posed[point], 0, source->first_corner[point] / 3};
         } else if (wanted[corner / 3]) {
             if (!state->at_points[point].lanes) {
@@ -99,14 +102,14 @@ static void measure_from(measurement *state, const horde_source *source, const h
         state->max_halvings--;
     }
     for (uint32_t triangle = 0; triangle < shape->count && !horde_work_exceeded(source->work_limit); triangle++) {
-        if (!wanted || wanted[triangle]) {
+        if (wanted[triangle]) {
             measure_triangle(state, &shape->corners[3 * triangle]);
         }
     }
 }
 
 HORDE_MULTIVERSION(horde_measure_shape)
-bool horde_measure_shape(const horde_source *source, const horde_shape *shape, float *distance) {
+bool horde_measure_shape(const horde_source *source, const horde_shape *shape, const bool *seen, float *distance) {
     measurement state = {.largest = NEGLIGIBLE};
     for (uint32_t block = 0; block < source->block_count; block++) {
         horde_scratch scratch = {0};
@@ -114,11 +117,11 @@ bool horde_measure_shape(const horde_source *source, const horde_shape *shape, f
         if (HORDE_ALLOC(&scratch, state.at_points, source->point_count) && horde_tree_build(&tree, &scratch)) {
             state.posed = source->posed[block];
             state.target = &tree;
-            state.min_halvings = 0;
+            state.from_level = false;
             measure_from(&state, source, &source->shape, source->visible);
             state.target = &source->trees[block];
-            state.min_halvings = 2;
-            measure_from(&state, source, shape, NULL);
+            state.from_level = true;
+            measure_from(&state, source, shape, seen);
         }
         horde_scratch_free(&scratch);
         if (scratch.failed) {

@@ -7,6 +7,7 @@
 #define NEAR_FRACTION 0.01f
 
 enum {
+    COARSE = 600, /* faces */
     MANY_SAMPLES = 256,
     STEPS_PER_SAMPLE = 64
 };
@@ -49,6 +50,7 @@ bool horde_patch_open(horde_patch *patch, const horde_surface *surface, uint32_t
 static void begin_proposal(horde_patch *patch) {
     patch->new_count = patch->total_count = patch->folds = 0;
     patch->new_area = 0;
+    patch->placed = HORDE_NONE;
 }
 
 static const horde_facet *add_triangle(horde_patch *patch, const horde_surface *surface, uint32_t slot,
@@ -68,10 +70,25 @@ static void replace_face(horde_patch *patch, const horde_surface *surface, uint3
     patch->folds += (uint32_t)horde_facets_face_apart(facet, &patch->old_facets[old]);
 }
 
+static bool loses_region(const horde_patch *patch, const horde_surface *surface) {
+    const horde_appearance *appearances = surface->source->appearances;
+    for (uint32_t old = 0; old < patch->old_count; old++) {
+        uint32_t region = appearances[patch->old_faces[old]].region, kept = 0;
+        while (kept < patch->new_count && appearances[patch->slots[kept]].region != region) {
+            kept++;
+        }
+        if (kept == patch->new_count) {
+            return true;
+        }
+    }
+    return false;
+}
+
 HORDE_MULTIVERSION(horde_patch_move)
 void horde_patch_move(horde_patch *patch, const horde_surface *surface, uint32_t from, uint32_t to) {
     begin_proposal(patch);
     bool collapses = from != to && surface->valences[to] > 0;
+    patch->placed = collapses ? HORDE_NONE : to;
     for (uint32_t old = 0; old < patch->old_count; old++) {
         const uint32_t *before = &surface->faces.corners[3 * patch->old_faces[old]];
         uint32_t after[3];
@@ -82,10 +99,10 @@ void horde_patch_move(horde_patch *patch, const horde_surface *surface, uint32_t
             replace_face(patch, surface, old, after);
         }
     }
-    if (!collapses || patch->new_count > 2) {
+    if (!collapses || (patch->new_count > 2 && !loses_region(patch, surface))) {
         return;
     }
-    /* A spike or flap has all but vanished, so the faces at its base take its samples. */
+    /* A spike, a flap or the corner of a region has all but vanished, so the faces at its base take its samples. */
     for (uint32_t corner = surface->first_corner[to]; corner != HORDE_NONE && patch->total_count < HORDE_MAX_PATCH;
          corner = surface->next_corner[corner]) {
         const uint32_t *kept = &surface->faces.corners[corner - corner % 3];
@@ -125,9 +142,15 @@ bool horde_patch_flip(horde_patch *patch, const horde_surface *surface, uint32_t
     return true;
 }
 
+static void measure_to(const horde_patch *patch, const horde_surface *surface, uint32_t triangle,
+                       const horde_sample *sample, horde_lanes *squared) {
+    horde_facet_squared_distance(&patch->facets[triangle], &sample->lanes, squared);
+    horde_lanes_add(squared, horde_source_mismatch(surface->source, sample->triangle, patch->slots[triangle]));
+}
+
 /* Starts from the sample's own face, and looks no further once it is about as near as it was. */
-static void measure_sample(const horde_patch *patch, const horde_sample *sample, float near_enough,
-                           horde_lanes *least) {
+static void measure_sample(const horde_patch *patch, const horde_surface *surface, const horde_sample *sample,
+                           float near_enough, horde_lanes *least) {
     uint32_t triangle = 0;
     for (uint32_t i = 1; i < patch->new_count; i++) {
         triangle = patch->slots[i] == sample->face ? i : triangle;
@@ -136,7 +159,7 @@ static void measure_sample(const horde_patch *patch, const horde_sample *sample,
     *least = sample->fallback;
     for (uint32_t tried = 0; tried < patch->total_count; tried++) {
         horde_lanes squared;
-        horde_facet_squared_distance(&patch->facets[triangle], &sample->lanes, &squared);
+        measure_to(patch, surface, triangle, sample, &squared);
         horde_lanes_keep_min(least, &squared);
         if (horde_lanes_largest(least) * sample->importance <= enough) {
             return;
@@ -152,7 +175,7 @@ bool horde_patch_fit(horde_patch *patch, const horde_surface *surface, horde_fit
         uint32_t index = patch->samples[i];
         const horde_sample *sample = &surface->samples[index];
         horde_lanes least;
-        measure_sample(patch, sample, NEAR_FRACTION * surface->error * surface->error, &least);
+        measure_sample(patch, surface, sample, NEAR_FRACTION * surface->error * surface->error, &least);
         float largest = horde_lanes_largest(&least) * sample->importance;
         fit->energy += horde_lanes_mean(&least) * sample->importance * sample->area;
         if (largest > fit->largest) {
@@ -165,17 +188,22 @@ bool horde_patch_fit(horde_patch *patch, const horde_surface *surface, horde_fit
             return false;
         }
     }
-    return true;
+    fit->largest = horde_max(fit->largest, horde_layers_patch_error(surface, patch));
+    fit->largest = horde_spots_patch_error(surface, patch, fit->largest);
+    return fit->largest <= limit.largest;
 }
 
 float horde_patch_reverse_error(const horde_patch *patch, const horde_surface *surface, float floor) {
-    /* The middle, and a point on each edge. The face across an edge runs the other way, and tries its mirror image. */
-    static const float places[4][2] = {{0.36f, 0}, {1.0f / 3, 1.0f / 3}, {0.64f, 0.36f}, {0, 0.64f}};
+    /* The middles of the edges and of the face. The long edges of a coarse mesh get one more point, whose mirror image
+     * is tried by the face across the edge. */
+    static const float places[][2] = {{0.5f, 0},  {1.0f / 3, 1.0f / 3}, {0.5f, 0.5f}, {0, 0.5f},
+                                      {0.28f, 0}, {0.72f, 0.28f},       {0, 0.72f}};
+    int count = surface->live_count < COARSE ? 7 : 4;
     const horde_source *source = surface->source;
     for (uint32_t triangle = 0; triangle < patch->new_count; triangle++) {
         const uint32_t *corners = patch->corners[triangle];
         uint32_t hint = patch->slots[triangle];
-        for (int i = 0; i < 4; i++) {
+        for (int i = 0; i < count; i++) {
             horde_vec3_lanes point;
             horde_point_in_triangle(&point, source->posed[0], corners, places[i][0], places[i][1]);
             floor = horde_tree_farthest(&source->trees[0], &point, floor, &hint);
@@ -186,6 +214,7 @@ float horde_patch_reverse_error(const horde_patch *patch, const horde_surface *s
 
 HORDE_MULTIVERSION(horde_patch_apply)
 void horde_patch_apply(const horde_patch *patch, horde_surface *surface) {
+    horde_layers_apply(surface, patch);
     for (uint32_t old = 0; old < patch->old_count; old++) {
         horde_surface_remove_face(surface, patch->old_faces[old]);
     }
@@ -198,7 +227,7 @@ void horde_patch_apply(const horde_patch *patch, horde_surface *surface) {
         uint32_t nearest = HORDE_NONE;
         float nearest_mean = HORDE_FAR;
         for (uint32_t triangle = 0; triangle < patch->total_count; triangle++) {
-            horde_facet_squared_distance(&patch->facets[triangle], &sample->lanes, &squared);
+            measure_to(patch, surface, triangle, sample, &squared);
             horde_lanes_keep_min(&least, &squared);
             float mean = horde_lanes_mean(&squared);
             if (mean < nearest_mean) {

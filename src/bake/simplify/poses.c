@@ -172,9 +172,20 @@ bool horde_source_choose_poses(horde_source *source, horde_scratch *scratch) {
     }
     for (uint32_t block = 0; block < source->block_count; block++) {
         normalise(source->posed[block], source->point_count, source->size);
-        source->trees[block] = (horde_tree){source->posed[block], source->shape, .work_limit = source->work_limit};
-        if (!horde_tree_build(&source->trees[block], scratch)) {
+    }
+    return true;
+}
+
+bool horde_source_copy_poses(horde_source *source, const horde_source *whole, horde_scratch *scratch) {
+    source->block_count = whole->block_count;
+    source->size = whole->size;
+    source->normals = whole->normals;
+    for (uint32_t block = 0; block < source->block_count; block++) {
+        if (!HORDE_ALLOC(scratch, source->posed[block], source->point_count)) {
             return false;
+        }
+        for (uint32_t point = 0; point < source->point_count; point++) {
+            source->posed[block][point] = whole->posed[block][horde_source_point(whole, source->first_vertex[point])];
         }
     }
     return true;

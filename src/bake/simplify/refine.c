@@ -5,9 +5,10 @@
 
 #include <cglm/vec3.h>
 
-#define PEAK_WEIGHT 0.15f
+#define PEAK_WEIGHT 0.8f
 #define PEAK_FLOOR 0.7f    /* distances below this fraction of the level's error all have the same peak score */
-#define PEAK_FRACTION 0.6f /* of the largest squared distance: points above it get a last, wider search */
+#define PEAK_FRACTION 0.6f /* of the largest squared distance: points above it get a wider search at the end */
+#define ALIKE 0.3f         /* contrast */
 #define COVERAGE_WEIGHT 30.0f
 #define PIXEL_NOISE 0.03f        /* fraction of wrong pixels that is put down to the low resolution */
 #define OVERFIT 0.08f            /* of the wrong pixels */
@@ -18,6 +19,7 @@
 
 enum {
     MAX_PASSES = 9,
+    PEAK_PASSES = 2,
     LATE_PASS = 6,
     TRIALS = 6,
     PEAK_TRIALS = 16,
@@ -137,6 +139,14 @@ static uint32_t next_random(refiner *state, uint32_t limit) {
     return (uint32_t)((uint64_t)state->random * limit >> 32);
 }
 
+/* A vertex of another layer would take the point's faces through it, unless they look alike anyway. */
+static bool is_available(const refiner *state, uint32_t vertex) {
+    const horde_source *source = state->surface->source;
+    uint32_t own = state->patch->old_faces[0], other = source->first_corner[vertex] / 3;
+    return state->surface->valences[vertex] == 0 &&
+           (source->components[own] == source->components[other] || horde_source_contrast(source, own, other) < ALIKE);
+}
+
 /* Picks unused vertices to move the point to: at random, favouring those near it and far from the simplified
  * surface. */
 static uint32_t choose_trials(refiner *state, uint32_t point, uint32_t *trials) {
@@ -146,7 +156,7 @@ static uint32_t choose_trials(refiner *state, uint32_t point, uint32_t *trials) 
     for (uint32_t i = 0; i < state->patch->sample_count; i++) {
         const horde_sample *sample = &surface->samples[state->patch->samples[i]];
         uint32_t index = sample->point, place = count;
-        if (index == HORDE_NONE || surface->valences[index] > 0) {
+        if (index == HORDE_NONE || !is_available(state, index)) {
             continue;
         }
         float jitter = (float)next_random(state, 256) + 16;
@@ -167,7 +177,7 @@ static uint32_t choose_trials(refiner *state, uint32_t point, uint32_t *trials) 
         for (uint32_t draw = 0; draw < 2 * (i + 1); draw++) {
             uint32_t distant = next_random(state, surface->source->point_count);
             float gap = horde_surface_squared_distance(surface, distant, point);
-            if (gap < least && surface->valences[distant] == 0) {
+            if (gap < least && is_available(state, distant)) {
                 least = gap;
                 nearest = distant;
             }
@@ -285,7 +295,9 @@ bool horde_surface_refine(horde_surface *surface, horde_silhouette *silhouette) 
             run_pass(&state);
         }
         state.peaks_only = true;
-        run_pass(&state);
+        for (int pass = 0; pass < PEAK_PASSES; pass++) {
+            run_pass(&state);
+        }
         surface->error = sqrtf(state.largest);
     }
     horde_scratch_free(&scratch);

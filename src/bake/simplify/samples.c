@@ -1,4 +1,5 @@
 /* Point samples of the full mesh, each attached to its nearest face of the simplified one. */
+#include "bake/simplify/sets.h"
 #include "bake/simplify/surface.h"
 
 /* A triangle is large if it exceeds this fraction of the total area, or this multiple of the mean. It then gets a
@@ -7,7 +8,11 @@
 #define LARGE_TRIANGLE 0.002f
 #define ABOVE_MEAN 2.0f
 #define LONG_EDGE 5.0f
+#define SLIVER 12.0f /* so does one whose squared length is this many times its own triangle's area, as on a strap */
 #define SHORT_EDGE 0.025f /* of the size: shorter edges get no sample */
+/* A sample stands for a mix of its area and its exposure, so that triangles go where they are seen most. */
+#define AREA_WEIGHT 0.2f
+#define EXPOSURE_WEIGHT 1.6f
 #define HIDDEN_IMPORTANCE 0.25f
 #define CLOSE_ENOUGH 0.1f /* of the squared error: a sample this close to a face has no need of a better one */
 /* Values of horde_search.slack. Searching for the fallback is slow, and an approximate answer is enough. */
@@ -35,17 +40,28 @@ void horde_sample_attach(horde_surface *surface, uint32_t sample, uint32_t face,
 static void add_area(horde_surface *surface, uint32_t index, uint32_t face, float area) {
     horde_sample *sample = &surface->samples[index];
     sample->area += area;
-    sample->face = face;
-    sample->importance = horde_max(sample->importance, surface->source->visible[face] ? 1 : HIDDEN_IMPORTANCE);
+    sample->face = sample->triangle = face;
+    float emphasis = surface->source->exposures[face] > 0 ? surface->source->appearances[face].emphasis : 1;
+    sample->importance =
+        horde_max(sample->importance, surface->source->visible[face] ? emphasis * emphasis : HIDDEN_IMPORTANCE);
 }
 
-/* With no samples allocated yet, this only counts them. */
-static void sample_face(horde_surface *surface, uint32_t face, float area) {
+/* A point has a sample for each region that meets there. Returns the corner that stands for this one's region. */
+static uint32_t leading_corner(const horde_source *source, uint32_t corner) {
+    uint32_t at = source->first_corner[source->shape.corners[corner]];
+    while (at != HORDE_NONE && source->appearances[at / 3].region != source->appearances[corner / 3].region) {
+        at = source->next_corner[at];
+    }
+    return at == HORDE_NONE ? corner : at;
+}
+
+/* With no samples allocated yet, this only counts them. `numbers` has each corner's sample. */
+static void sample_face(horde_surface *surface, const uint32_t *numbers, uint32_t face, float area) {
     static const float places[4][2] = {{0.5f, 0}, {0.5f, 0.5f}, {0, 0.5f}, {1.0f / 3, 1.0f / 3}};
     const horde_vec3_lanes *posed = surface->source->posed[0];
     const uint32_t *corners = &surface->faces.corners[3 * face];
     float large = surface->area * horde_min(LARGE_TRIANGLE, ABOVE_MEAN / (float)surface->live_count);
-    float long_edge = horde_max(large * LONG_EDGE, SHORT_EDGE * SHORT_EDGE);
+    float long_edge = horde_max(horde_min(large * LONG_EDGE, area * SLIVER), SHORT_EDGE * SHORT_EDGE);
     uint32_t first = surface->sample_count;
     for (int i = 0; i < 4; i++) {
         uint32_t from = corners[i % 3], to = corners[(i + 1) % 3];
@@ -62,9 +78,13 @@ static void sample_face(horde_surface *surface, uint32_t face, float area) {
         return;
     }
     /* A sample inside the face gets three times as much of its area as a corner does. */
-    float fraction = area / (3 + 3 * (float)(surface->sample_count - first));
-    for (int i = 0; i < 3; i++) {
-        add_area(surface, corners[i], face, fraction);
+    float fraction = (AREA_WEIGHT * area + EXPOSURE_WEIGHT * surface->source->exposures[face]) /
+                     (3 + 3 * (float)(surface->sample_count - first));
+    for (uint32_t i = 0; i < 3; i++) {
+        horde_sample *sample = &surface->samples[numbers[3 * face + i]];
+        sample->lanes = posed[corners[i]];
+        sample->point = corners[i];
+        add_area(surface, numbers[3 * face + i], face, fraction);
     }
     for (uint32_t sample = first; sample < surface->sample_count; sample++) {
         add_area(surface, sample, face, 3 * fraction);
@@ -77,11 +97,23 @@ static float face_area(const horde_surface *surface, uint32_t face) {
     return horde_facet_area(&facet);
 }
 
-static void sample_faces(horde_surface *surface) {
-    surface->sample_count = surface->source->point_count;
+/* Returns how many samples the corners have. */
+static uint32_t number_corners(const horde_source *source, uint32_t *numbers) {
+    uint32_t count = 0;
+    horde_fill_with_none(numbers, 3 * (size_t)source->shape.count);
+    for (uint32_t corner = 0; corner < 3 * source->shape.count; corner++) {
+        uint32_t *number = &numbers[leading_corner(source, corner)];
+        *number = *number == HORDE_NONE ? count++ : *number;
+        numbers[corner] = *number;
+    }
+    return count;
+}
+
+static void sample_faces(horde_surface *surface, const uint32_t *numbers, uint32_t at_corners) {
+    surface->sample_count = at_corners;
     for (uint32_t face = 0; face < surface->faces.count; face++) {
         if (horde_surface_is_live(surface, face)) {
-            sample_face(surface, face, face_area(surface, face));
+            sample_face(surface, numbers, face, face_area(surface, face));
         }
     }
 }
@@ -90,15 +122,16 @@ bool horde_samples_create(horde_surface *surface, horde_scratch *scratch) {
     for (uint32_t face = 0; face < surface->faces.count; face++) {
         surface->area += horde_surface_is_live(surface, face) ? face_area(surface, face) : 0;
     }
-    sample_faces(surface);
+    uint32_t *numbers;
+    if (!HORDE_ALLOC(scratch, numbers, 3 * (size_t)surface->faces.count)) {
+        return false;
+    }
+    uint32_t at_corners = number_corners(surface->source, numbers);
+    sample_faces(surface, numbers, at_corners);
     if (!HORDE_ALLOC(scratch, surface->samples, surface->sample_count)) {
         return false;
     }
-    for (uint32_t point = 0; point < surface->source->point_count; point++) {
-        surface->samples[point] =
-            (horde_sample){.lanes = surface->source->posed[0][point], .point = point, .face = HORDE_NONE};
-    }
-    sample_faces(surface);
+    sample_faces(surface, numbers, at_corners);
     return horde_samples_reattach(surface);
 }
 
@@ -112,37 +145,26 @@ static int larger_first(const void *first, const void *second) {
     return a->area != b->area ? (a->area < b->area) - (a->area > b->area) : (a->root > b->root) - (a->root < b->root);
 }
 
-static uint32_t find_root(uint32_t *parents, uint32_t point) {
-    while (parents[point] != point) {
-        point = parents[point] = parents[parents[point]];
-    }
-    return point;
-}
-
 /* Ranks each face by the area of its connected component; the largest has rank 0. */
 static uint32_t *rank_faces(const horde_surface *surface, horde_scratch *scratch) {
-    uint32_t point_count = surface->source->point_count, *parents, *root_ranks, *ranks;
+    uint32_t point_count = surface->source->point_count, *parents = horde_sets_create(point_count, scratch),
+             *root_ranks, *ranks;
     const uint32_t *corners = surface->faces.corners;
     component *components;
-    HORDE_ALLOC(scratch, parents, point_count);
     HORDE_ALLOC(scratch, root_ranks, point_count);
     HORDE_ALLOC(scratch, components, point_count);
     HORDE_ALLOC(scratch, ranks, surface->faces.count);
     if (scratch->failed) {
         return NULL;
     }
-    for (uint32_t point = 0; point < point_count; point++) {
-        parents[point] = point;
-    }
     for (uint32_t corner = 0; corner < 3 * surface->faces.count; corner++) {
         if (corners[corner] != HORDE_NONE) {
-            uint32_t root = find_root(parents, corners[corner - corner % 3]);
-            parents[find_root(parents, corners[corner])] = root;
+            horde_sets_join(parents, corners[corner - corner % 3], corners[corner]);
         }
     }
     for (uint32_t face = 0; face < surface->faces.count; face++) {
         if (horde_surface_is_live(surface, face)) {
-            ranks[face] = find_root(parents, corners[3 * face]);
+            ranks[face] = horde_sets_find(parents, corners[3 * face]);
             components[ranks[face]].area += face_area(surface, face) + HORDE_TINY;
         }
     }
@@ -175,7 +197,10 @@ static void thin_face(horde_surface *surface, uint32_t face, float squared_spaci
     for (uint32_t at = surface->first_sample[face]; at != HORDE_NONE; at = surface->samples[at].next) {
         horde_sample *sample = &surface->samples[at];
         uint32_t cluster = 0;
-        while (cluster < count && horde_max_squared_distance(centres[cluster], &sample->lanes) > squared_spacing) {
+        while (cluster < count &&
+               horde_max_squared_distance(centres[cluster], &sample->lanes) +
+                       horde_source_mismatch(surface->source, sample->triangle, kept[cluster]->triangle) >
+                   squared_spacing) {
             cluster++;
         }
         if (cluster < count) {
@@ -205,6 +230,28 @@ static void thin(horde_surface *surface) {
     surface->sample_count = count;
 }
 
+/* Moves a sample to the nearest face, whose distances are in `squared`, unless its own is a better match. If neither
+ * has its look, that is lost for good, and it takes the face's: an error that no edit can mend would mask the rest. */
+static void choose_face(const horde_surface *surface, horde_sample *sample, uint32_t nearest, horde_lanes *squared) {
+    const horde_source *source = surface->source;
+    float mismatch = nearest == HORDE_NONE ? 0 : horde_source_mismatch(source, sample->triangle, nearest);
+    if (mismatch > 0 && sample->face != HORDE_NONE && sample->face != nearest) {
+        horde_facet facet;
+        horde_lanes own;
+        horde_facet_prepare(&facet, source->posed[0], &surface->faces.corners[3 * sample->face]);
+        horde_facet_squared_distance(&facet, &sample->lanes, &own);
+        if (horde_lanes_mean(&own) + horde_source_mismatch(source, sample->triangle, sample->face) <
+            horde_lanes_mean(squared) + mismatch) {
+            nearest = sample->face;
+            *squared = own;
+        }
+    }
+    sample->face = nearest;
+    if (nearest != HORDE_NONE && horde_source_mismatch(source, sample->triangle, nearest) > 0) {
+        sample->triangle = nearest;
+    }
+}
+
 /* A sample falls back only on larger components. Otherwise two could both vanish, each counting on the other. */
 static void find_faces(horde_surface *surface, const horde_tree *tree, uint32_t first, horde_lanes *squared) {
     float squared_error = surface->error * surface->error, close = CLOSE_ENOUGH * squared_error + 1e-9f;
@@ -215,8 +262,8 @@ static void find_faces(horde_surface *surface, const horde_tree *tree, uint32_t 
         horde_search nearest = {
             .enough = close, .slack = NEAREST_SLACK, .rank_limit = rank_limit, .triangle = sample->face};
         horde_tree_search(tree, &sample->lanes, &nearest);
-        sample->face = nearest.triangle;
         squared[i] = nearest.squared;
+        choose_face(surface, sample, nearest.triangle, &squared[i]);
         horde_search larger = {.enough = close,
                                .slack = FALLBACK_SLACK,
                                .rank_limit = sample->face == HORDE_NONE ? 0 : tree->ranks[sample->face],
@@ -224,6 +271,10 @@ static void find_faces(horde_surface *surface, const horde_tree *tree, uint32_t 
         horde_tree_search(tree, &sample->lanes, &larger);
         sample->fallback = larger.squared;
         fallback_hint = larger.triangle;
+        if (larger.triangle != HORDE_NONE) {
+            horde_lanes_add(&sample->fallback,
+                            horde_source_mismatch(surface->source, sample->triangle, larger.triangle));
+        }
     }
 }
 

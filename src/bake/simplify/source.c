@@ -1,5 +1,7 @@
 #include "bake/simplify/source.h"
 
+#include "bake/simplify/sets.h"
+
 static bool look_alike(const horde_source *source, uint32_t first, uint32_t second) {
     const horde_vertex *a = horde_source_vertex(source, first), *b = horde_source_vertex(source, second);
     return horde_source_material(source, first / 3) == horde_source_material(source, second / 3) &&
@@ -40,8 +42,7 @@ static bool find_wedges(horde_source *source, horde_scratch *scratch) {
 bool horde_source_weld(horde_source *source, horde_scratch *scratch) {
     const horde_levels_input *input = source->input;
     const horde_mesh *mesh = input->mesh;
-    uint32_t *point_of;
-    HORDE_ALLOC(scratch, point_of, input->animated_vertex_count);
+    uint32_t *point_of = HORDE_ALLOC(scratch, source->point_of, input->animated_vertex_count);
     HORDE_ALLOC(scratch, source->first_vertex, input->animated_vertex_count);
     HORDE_ALLOC(scratch, source->next_vertex, input->animated_vertex_count);
     HORDE_ALLOC(scratch, source->shape.corners, 3 * (size_t)mesh->triangle_count);
@@ -69,6 +70,32 @@ bool horde_source_weld(horde_source *source, horde_scratch *scratch) {
     }
     shorten_lists(source->point_count, source->first_vertex, source->next_vertex);
     return find_wedges(source, scratch);
+}
+
+static bool find_components(horde_source *source, horde_scratch *scratch) {
+    uint32_t *parents = horde_sets_create(source->point_count, scratch);
+    if (!parents || !HORDE_ALLOC(scratch, source->components, source->shape.count)) {
+        return false;
+    }
+    const uint32_t *corners = source->shape.corners;
+    for (uint32_t corner = 0; corner < 3 * source->shape.count; corner++) {
+        horde_sets_join(parents, corners[corner - corner % 3], corners[corner]);
+    }
+    for (uint32_t triangle = 0; triangle < source->shape.count; triangle++) {
+        source->components[triangle] = horde_sets_find(parents, corners[3 * triangle]);
+    }
+    return true;
+}
+
+bool horde_source_survey(horde_source *source, horde_scratch *scratch) {
+    for (uint32_t block = 0; block < source->block_count; block++) {
+        source->trees[block] = (horde_tree){source->posed[block], source->shape, .work_limit = source->work_limit};
+        if (!horde_tree_build(&source->trees[block], scratch)) {
+            return false;
+        }
+    }
+    return find_components(source, scratch) && horde_source_render_views(source, scratch) &&
+           horde_source_paint(source, scratch) && horde_source_find_regions(source, scratch);
 }
 
 void horde_source_face_normal(const horde_source *source, const uint32_t *corners, float *normal) {

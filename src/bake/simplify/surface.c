@@ -47,7 +47,8 @@ bool horde_surface_covers(const horde_surface *surface, const uint32_t *corners)
     return false;
 }
 
-bool horde_surface_create(horde_surface *surface, const horde_source *source, horde_scratch *scratch) {
+bool horde_surface_create(horde_surface *surface, const horde_source *source, const horde_neighbors *neighbors,
+                          horde_scratch *scratch) {
     size_t count = source->shape.count;
     *surface = (horde_surface){.source = source, .faces = source->shape};
     HORDE_ALLOC(scratch, surface->faces.corners, 3 * count);
@@ -56,16 +57,19 @@ bool horde_surface_create(horde_surface *surface, const horde_source *source, ho
     HORDE_ALLOC(scratch, surface->first_sample, count);
     HORDE_ALLOC(scratch, surface->first_corner, source->point_count);
     HORDE_ALLOC(scratch, surface->valences, source->point_count);
-    if (scratch->failed) {
+    if (!horde_layers_create(&surface->layers, source, neighbors, scratch)) {
         return false;
     }
+    horde_spots_find(&surface->spots, source);
+    const bool *covered = surface->layers.covered;
     horde_fill_with_none(surface->faces.corners, 3 * count);
     horde_fill_with_none(surface->first_sample, count);
     horde_fill_with_none(surface->first_corner, source->point_count);
     for (uint32_t face = 0; face < count; face++) {
         const uint32_t *corners = &source->shape.corners[3 * face];
         bool degenerate = corners[0] == corners[1] || corners[1] == corners[2] || corners[2] == corners[0];
-        if (!degenerate && !horde_surface_covers(surface, corners)) {
+        bool buried = !source->visible[face] && covered[corners[0]] && covered[corners[1]] && covered[corners[2]];
+        if (!degenerate && !buried && !horde_surface_covers(surface, corners)) {
             horde_surface_add_face(surface, face, corners);
         }
     }

@@ -3,7 +3,8 @@
 #ifndef HORDE_BAKE_SIMPLIFY_SURFACE_H
 #define HORDE_BAKE_SIMPLIFY_SURFACE_H
 
-#include "bake/simplify/source.h"
+#include "bake/simplify/layers.h"
+#include "bake/simplify/spots.h"
 
 enum {
     /* A point with more faces than this is not edited until collapses nearby have reduced them. */
@@ -14,14 +15,15 @@ typedef struct horde_sample {
     horde_vec3_lanes lanes;
     horde_lanes fallback; /* squared distances to larger components, which remain if its own vanishes */
     float area;
-    float importance; /* scales its squared distance: less than 1 where it is hidden */
+    float importance; /* scales its squared distance: less than 1 where it is hidden, more on a spot */
     float mean;       /* of its squared distances as last measured */
     float largest;
     uint32_t point;      /* of the source, or HORDE_NONE inside a triangle */
+    uint32_t triangle;   /* of the source, whose look it has */
     uint32_t face, next; /* `face` is HORDE_NONE once its component has vanished */
 } horde_sample;
 
-typedef struct horde_surface {
+struct horde_surface {
     const horde_source *source;
     horde_shape faces; /* a face that is gone has HORDE_NONE for its first corner */
     uint32_t live_count;
@@ -31,12 +33,14 @@ typedef struct horde_surface {
     uint32_t *first_sample; /* one a face */
     horde_sample *samples;
     uint32_t sample_count;
+    horde_layers layers;
+    horde_spots spots;
     float area;  /* of the full mesh */
     float error; /* an estimate of the largest distance */
-} horde_surface;
+};
 
 /* A proposed edit: some faces, and the triangles that would replace them. */
-typedef struct horde_patch {
+struct horde_patch {
     horde_facet facets[HORDE_MAX_PATCH], old_facets[HORDE_MAX_PATCH];
     uint32_t old_count, old_faces[HORDE_MAX_PATCH];
     uint32_t sample_count, *samples; /* those of the old faces */
@@ -44,8 +48,9 @@ typedef struct horde_patch {
     uint32_t new_count, total_count;
     uint32_t slots[HORDE_MAX_PATCH], corners[HORDE_MAX_PATCH][3];
     float old_area, new_area, old_energy;
-    uint32_t folds; /* triangles whose normal would reverse */
-} horde_patch;
+    uint32_t placed; /* the point that a move puts in use or leaves in use, or HORDE_NONE */
+    uint32_t folds;  /* triangles whose normal would reverse */
+};
 
 /* The distance from the full mesh's samples to a patch. */
 typedef struct horde_fit_error {
@@ -61,9 +66,10 @@ static inline float horde_surface_squared_distance(const horde_surface *surface,
     return horde_max_squared_distance(&surface->source->posed[0][point], &surface->source->posed[0][other]);
 }
 
-/* Starts as the full mesh, without degenerate or duplicate faces. Functions here that allocate return false or NULL
- * when out of memory. */
-bool horde_surface_create(horde_surface *surface, const horde_source *source, horde_scratch *scratch);
+/* Starts as the full mesh, without faces that are degenerate, duplicate, or always under another layer. Functions here
+ * that allocate return false or NULL when out of memory. */
+bool horde_surface_create(horde_surface *surface, const horde_source *source, const horde_neighbors *neighbors,
+                          horde_scratch *scratch);
 void horde_surface_add_face(horde_surface *surface, uint32_t face, const uint32_t *corners);
 void horde_surface_remove_face(horde_surface *surface, uint32_t face);
 /* Whether a face already has these corners, in this winding or double-sided. */

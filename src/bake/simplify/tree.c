@@ -2,12 +2,17 @@
 
 #include <horde/horde.h>
 
+/* Layers made from one mesh have their vertices and edges in line, so a ray must not slip between two triangles. */
+#define EDGE_SLACK 1e-3f
+#define BOX_SLACK 1e-5f
+
 enum {
     LEAF_SIZE = 3,
     SPREAD_PROBES = 12,
     MAX_DEPTH = 64,
     /* A search gives up after this many leaves, which only a pile of coincident triangles needs. */
     MAX_LEAVES = 400,
+    ENCLOSED_POSES = 2,
     LEAVES_PER_CHARGE = 16,
     STEPS_PER_LEAF = 100
 };
@@ -261,4 +266,105 @@ bool horde_tree_triangle_within(const horde_tree *tree, uint32_t triangle, const
         }
     }
     return true;
+}
+
+/* Moller and Trumbore, "Fast, Minimum Storage Ray/Triangle Intersection", 1997. */
+float horde_ray_meets(const horde_ray *ray, const horde_vec3_lanes *posed, const uint32_t *corners) {
+    float ab[3], ac[3], from_a[3], p[3], q[3];
+    for (int axis = 0; axis < 3; axis++) {
+        float a = posed[corners[0]].axes[axis][ray->lane];
+        ab[axis] = posed[corners[1]].axes[axis][ray->lane] - a;
+        ac[axis] = posed[corners[2]].axes[axis][ray->lane] - a;
+        from_a[axis] = ray->origin[axis] - a;
+    }
+    horde_cross(ray->direction, ac, p);
+    horde_cross(from_a, ab, q);
+    float determinant = horde_dot(ab, p);
+    if (fabsf(determinant) < HORDE_TINY) {
+        return -HORDE_FAR;
+    }
+    float s = horde_dot(from_a, p) / determinant, t = horde_dot(ray->direction, q) / determinant;
+    bool inside = s > -EDGE_SLACK && t > -EDGE_SLACK && s + t < 1 + EDGE_SLACK;
+    return inside ? horde_dot(ac, q) / determinant : -HORDE_FAR;
+}
+
+static bool meets_box(const tree_node *node, const horde_ray *ray, const float *inverse, float reach) {
+    float enter = 0, leave = reach;
+    for (int axis = 0; axis < 3; axis++) {
+        float low = (node->low.axes[axis][ray->lane] - BOX_SLACK - ray->origin[axis]) * inverse[axis];
+        float high = (node->high.axes[axis][ray->lane] + BOX_SLACK - ray->origin[axis]) * inverse[axis];
+        enter = horde_max(enter, horde_min(low, high));
+        leave = horde_min(leave, horde_max(low, high));
+    }
+    return enter <= leave;
+}
+
+uint32_t horde_tree_cast(const horde_tree *tree, const horde_ray *ray, float reach, horde_hit_choice wanted,
+                         const uint32_t *groups, uint32_t skipped) {
+    bool last = wanted == HORDE_LAST_HIT;
+    float inverse[3], best = last ? 0 : reach;
+    for (int axis = 0; axis < 3; axis++) {
+        inverse[axis] = 1 / (ray->direction[axis] + copysignf(HORDE_TINY, ray->direction[axis]));
+    }
+    const tree_node *stack[MAX_DEPTH] = {tree->nodes};
+    uint32_t found = HORDE_NONE;
+    for (uint32_t depth = 1, leaves = 0;
+         depth > 0 && leaves < MAX_LEAVES && (wanted != HORDE_ANY_HIT || found == HORDE_NONE);) {
+        const tree_node *node = stack[--depth];
+        if (!meets_box(node, ray, inverse, reach)) {
+            continue;
+        }
+        if (node->children) {
+            stack[depth++] = &tree->nodes[node->children];
+            stack[depth++] = &tree->nodes[node->children + 1];
+            continue;
+        }
+        leaves++;
+        for (uint32_t i = node->first; i < node->end; i++) {
+            uint32_t triangle = tree->entries[i].triangle;
+            float distance = groups && groups[triangle] == skipped
+                                 ? -HORDE_FAR
+                                 : horde_ray_meets(ray, tree->posed, &tree->shape.corners[3 * triangle]);
+            if (distance > 0 && distance < reach && (distance > best) == last) {
+                best = distance;
+                found = triangle;
+            }
+        }
+    }
+    return found;
+}
+
+static bool is_enclosed(const horde_tree *tree, const horde_vec3_lanes *point, int lane) {
+    /* Two opposite tripods, turned so that no ray follows a model's axes. */
+    static const float directions[3][3] = {
+        {0.667f, 0.667f, -0.333f}, {-0.333f, 0.667f, 0.667f}, {0.667f, -0.333f, 0.667f}};
+    for (int i = 0; i < 6; i++) {
+        horde_ray ray = {.lane = lane};
+        for (int axis = 0; axis < 3; axis++) {
+            ray.origin[axis] = point->axes[axis][lane];
+            ray.direction[axis] = i < 3 ? directions[i][axis] : -directions[i - 3][axis];
+        }
+        if (horde_tree_cast(tree, &ray, HORDE_FAR, HORDE_ANY_HIT, NULL, 0) == HORDE_NONE) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Rays are slow, so once the point is inside in its worst few poses, it is taken to be so in all. */
+float horde_tree_farthest_outside(const horde_tree *tree, const horde_vec3_lanes *point, float floor, uint32_t *hint) {
+    horde_search search = {.enough = floor, .rank_limit = HORDE_NONE, .triangle = *hint};
+    horde_tree_search(tree, point, &search);
+    *hint = search.triangle;
+    for (int tried = 0; tried < ENCLOSED_POSES; tried++) {
+        int worst = 0;
+        for (int lane = 1; lane < HORDE_LANES; lane++) {
+            worst = search.squared.of[lane] > search.squared.of[worst] ? lane : worst;
+        }
+        if (search.squared.of[worst] <= floor || !is_enclosed(tree, point, worst)) {
+            return horde_max(floor, search.squared.of[worst]);
+        }
+        search.squared.of[worst] = 0;
+    }
+    return floor;
 }

@@ -8,15 +8,16 @@
 #define MARGIN 0.025f
 /* How far behind the surface, in pixels, a point still counts as seen. */
 #define DEPTH_SLACK 1.0f
+#define FROM_ABOVE 0.8f /* a crowd is seldom seen from below: a view counts for up to this much more, or less */
+#define FACING 0.8f     /* the cosine of an angle to the eye */
 
 static uint32_t wrap_texel(float coordinate, uint32_t size, uint8_t wrap) {
     return (uint32_t)horde_min(horde_wrap_uv(coordinate, wrap) * (float)size, (float)(size - 1));
 }
 
-void horde_source_color(const horde_source *source, const horde_material *material, const uint32_t *corners, float s,
-                        float t, float *color) {
-    const horde_vertex *a = horde_source_vertex(source, corners[0]), *b = horde_source_vertex(source, corners[1]);
-    const horde_vertex *c = horde_source_vertex(source, corners[2]);
+void horde_vertices_color(const horde_source *source, const horde_material *material,
+                          const horde_vertex *const vertices[3], float s, float t, float *color) {
+    const horde_vertex *a = vertices[0], *b = vertices[1], *c = vertices[2];
     for (int i = 0; i < 4; i++) {
         float mixed = (1 - s - t) * (float)a->color[i] + s * (float)b->color[i] + t * (float)c->color[i];
         color[i] = mixed * (1.0f / UINT16_MAX) * material->base_color[i];
@@ -33,6 +34,13 @@ void horde_source_color(const horde_source *source, const horde_material *materi
         color[i] *= source->linear[texel[i]];
     }
     color[3] *= (float)texel[3] / UINT8_MAX;
+}
+
+void horde_source_color(const horde_source *source, const horde_material *material, const uint32_t *corners, float s,
+                        float t, float *color) {
+    const horde_vertex *vertices[3] = {horde_source_vertex(source, corners[0]), horde_source_vertex(source, corners[1]),
+                                       horde_source_vertex(source, corners[2])};
+    horde_vertices_color(source, material, vertices, s, t, color);
 }
 
 bool horde_source_raster(const horde_source *source, const horde_shape *shape, horde_raster *raster,
@@ -71,9 +79,13 @@ void horde_pixel_weights(const horde_raster *raster, uint32_t pixel, float *s, f
                    1 - *s);
 }
 
-/* The directions lie on a Fibonacci spiral; the pose is stretched to fill the view. */
-static void project(const horde_source *source, uint32_t view, horde_projected *points) {
-    float height = 1 - (2 * (float)view + 1) / HORDE_VIEWS, radius = sqrtf(1 - height * height);
+static float height_of(uint32_t view) {
+    return 1 - (2 * (float)view + 1) / HORDE_VIEWS;
+}
+
+/* The directions lie on a Fibonacci spiral; the pose is stretched to fill the view. Returns the size of a pixel. */
+static float project(const horde_source *source, uint32_t view, horde_projected *points) {
+    float height = height_of(view), radius = sqrtf(1 - height * height);
     float angle = 2.39996323f * (float)view;
     vec3 toward = {radius * cosf(angle), height, radius * sinf(angle)}, right, up;
     glm_vec3_crossn((vec3){0, 1, 0}, toward, right);
@@ -92,20 +104,50 @@ static void project(const horde_source *source, uint32_t view, horde_projected *
         point->x = MARGIN + (point->x - low[0]) * (1 - 2 * MARGIN) / (high[0] - low[0] + HORDE_TINY);
         point->y = MARGIN + (point->y - low[1]) * (1 - 2 * MARGIN) / (high[1] - low[1] + HORDE_TINY);
     }
+    return sqrtf((high[0] - low[0]) * (high[1] - low[1])) / ((1 - 2 * MARGIN) * (float)source->resolution);
 }
 
-/* Conservative: the point need only pass the depth test at one of the four pixels around it. */
-static bool is_seen(const horde_source *source, const horde_raster_pixel *pixels, horde_projected point) {
+/* The nearness of a triangle's plane, under a point. */
+static float plane_at(const horde_projected *points, const uint32_t *corners, horde_projected point) {
+    horde_projected a = points[corners[0]], b = points[corners[1]], c = points[corners[2]];
+    float area = (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+    float s = (point.x - a.x) * (c.y - a.y) - (point.y - a.y) * (c.x - a.x);
+    float t = (b.x - a.x) * (point.y - a.y) - (b.y - a.y) * (point.x - a.x);
+    return a.nearness +
+           (s * (b.nearness - a.nearness) + t * (c.nearness - a.nearness)) / (area + copysignf(HORDE_TINY, area));
+}
+
+/* Conservative: the point need only pass the depth test at one of the four pixels around it. Another component gets
+ * no slack, since tight clothes are nearer to the skin than that. */
+static bool is_seen(const horde_source *source, const horde_projected *points, const horde_raster_pixel *pixels,
+                    uint32_t triangle, horde_projected point) {
     float resolution = (float)source->resolution;
-    const horde_raster_pixel *lower =
+    const horde_raster_pixel *first =
         &pixels[(uint32_t)(point.y * resolution - 0.5f) * source->resolution + (uint32_t)(point.x * resolution - 0.5f)];
-    const horde_raster_pixel *upper = lower + source->resolution;
-    float deepest =
-        horde_min(horde_min(lower[0].nearness, lower[1].nearness), horde_min(upper[0].nearness, upper[1].nearness));
-    return point.nearness >= deepest - DEPTH_SLACK / resolution;
+    for (uint32_t i = 0; i < 4; i++) {
+        const horde_raster_pixel *pixel = &first[i / 2 * source->resolution + i % 2];
+        if (point.nearness >= pixel->nearness - DEPTH_SLACK / resolution &&
+            (pixel->triangle == HORDE_NONE || source->components[pixel->triangle] == source->components[triangle] ||
+             point.nearness >= plane_at(points, &source->shape.corners[3 * pixel->triangle], point))) {
+            return true;
+        }
+    }
+    return false;
 }
 
-static void mark_visible(horde_source *source, const horde_projected *points, const horde_raster_pixel *pixels) {
+/* Beside a silhouette there is an empty pixel, which would make even a covered triangle count as seen. So one that is
+ * nearly edge-on is left for another view. */
+static bool is_facing(const horde_source *source, const horde_projected *points, uint32_t triangle, float span) {
+    const uint32_t *corners = &source->shape.corners[3 * triangle];
+    horde_projected a = points[corners[0]], b = points[corners[1]], c = points[corners[2]];
+    vec3 normal;
+    glm_vec3_cross((vec3){b.x - a.x, b.y - a.y, (b.nearness - a.nearness) / span},
+                   (vec3){c.x - a.x, c.y - a.y, (c.nearness - a.nearness) / span}, normal);
+    return fabsf(normal[2]) >= FACING * glm_vec3_norm(normal);
+}
+
+static void mark_visible(horde_source *source, const horde_projected *points, const horde_raster_pixel *pixels,
+                         float span) {
     for (uint32_t i = 0; i < source->resolution * source->resolution; i++) {
         if (pixels[i].triangle != HORDE_NONE) {
             source->visible[pixels[i].triangle] = true;
@@ -117,7 +159,8 @@ static void mark_visible(horde_source *source, const horde_projected *points, co
             const horde_projected *a = &points[corners[0]], *b = &points[corners[1]], *c = &points[corners[2]];
             horde_projected centre = {(a->x + b->x + c->x) / 3, (a->y + b->y + c->y) / 3,
                                       (a->nearness + b->nearness + c->nearness) / 3};
-            source->visible[triangle] = is_seen(source, pixels, centre);
+            source->visible[triangle] =
+                is_facing(source, points, triangle, span) && is_seen(source, points, pixels, triangle, centre);
         }
     }
 }
@@ -149,6 +192,15 @@ static void color_pixels(const horde_source *source, const horde_raster *raster,
     }
 }
 
+static void add_exposure(horde_source *source, uint32_t view, const horde_raster_pixel *pixels) {
+    float weight = (1 + FROM_ABOVE * height_of(view)) * 4 / HORDE_VIEWS;
+    for (uint32_t i = 0; i < source->resolution * source->resolution; i++) {
+        if (pixels[i].triangle != HORDE_NONE) {
+            source->exposures[pixels[i].triangle] += weight * source->pixel_sizes[view] * source->pixel_sizes[view];
+        }
+    }
+}
+
 /* An alpha test that fails everywhere, and notes that it was asked. */
 static bool skip_masked(void *skipped, uint32_t triangle, uint32_t x, uint32_t y) {
     (void)triangle, (void)x, (void)y;
@@ -162,6 +214,7 @@ bool horde_source_render_views(horde_source *source, horde_scratch *scratch) {
     HORDE_ALLOC(scratch, source->projected, (size_t)HORDE_VIEWS * source->point_count);
     HORDE_ALLOC(scratch, source->pixels, HORDE_VIEWS * area);
     HORDE_ALLOC(scratch, source->colors, HORDE_VIEWS * area);
+    HORDE_ALLOC(scratch, source->exposures, source->shape.count);
     HORDE_ALLOC(scratch, source->visible, source->shape.count);
     horde_raster raster;
     if (!horde_source_raster(source, &source->shape, &raster, scratch)) {
@@ -172,18 +225,19 @@ bool horde_source_render_views(horde_source *source, horde_scratch *scratch) {
     }
     for (uint32_t view = 0; view < HORDE_VIEWS; view++) {
         horde_projected *points = &source->projected[(size_t)view * source->point_count];
-        project(source, view, points);
+        source->pixel_sizes[view] = project(source, view, points);
         /* Masked triangles have holes, so they hide nothing: they are left out until visibility is known. */
         bool skipped = false;
         raster.pixels = &source->pixels[view * area];
         raster.alpha_test = skip_masked;
         raster.context = &skipped;
         horde_source_draw(source, &raster, view);
-        mark_visible(source, points, raster.pixels);
+        mark_visible(source, points, raster.pixels, source->pixel_sizes[view] * (float)source->resolution + HORDE_TINY);
         if (skipped) {
             raster.alpha_test = NULL;
             horde_source_draw(source, &raster, view);
         }
+        add_exposure(source, view, raster.pixels);
         color_pixels(source, &raster, &source->colors[view * area]);
     }
     return widen_visible(source, scratch);
