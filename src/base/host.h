@@ -14,7 +14,8 @@ static inline void *horde_reallocate(const horde_host *host, void *memory, size_
 
 /* Empty arrays still get a byte, so that NULL always means failure. */
 static inline size_t horde_array_bytes(size_t count, size_t size) {
-    return count && size ? count * size : 1;
+    size_t bytes = count * size;
+    return bytes ? bytes : 1;
 }
 
 /* A zeroed array. */

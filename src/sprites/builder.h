@@ -205,7 +205,7 @@ static inline uint32_t horde_palette_texels(const horde_sprite_builder *builder)
 void horde_sprites_free_batch_layers(horde_sprite_builder *builder);
 /* Draws a tile into `texels`, whose rows are HORDE_TABLE_SIDE apart; it may be NULL, to count the layers alone. Adds
  * the tile's layers to the worker's, which start at `layers`. Its links count from there too. */
-void horde_sprites_draw_tile(const horde_sprite_builder *builder, horde_sprite_worker *worker, uint32_t tile,
+void horde_sprites_draw_tile(const horde_sprite_builder *builder, horde_sprite_worker *worker, uint32_t index,
                              uint32_t *texels, uint32_t *layers);
 
 #endif
