@@ -150,15 +150,19 @@ static void lay_out_crowd(horde_renderer *renderer) {
     }
     uint32_t old_starts[2] = {horde_half_start(renderer, false), horde_half_start(renderer, true)};
     renderer->half_size = end;
+    if (!renderer->desc.moves) {
+        renderer->history.past = (horde_history_frame){0};
+    }
     renderer->old_layer_shift = renderer->buffers[HORDE_BUFFER_CROWD].layer_shift;
     create_data_buffer(renderer, HORDE_BUFFER_CROWD, 4, (uint64_t)end * half_count(renderer));
     for (uint32_t past = 0; past < half_count(renderer); past++) {
         for (uint32_t index = 0; index < HORDE_CHANGING_TABLES; index++) {
             horde_cursor *cursor = cursor_of(renderer, past, index);
             cursor->seen = renderer->desc.moves && is_needed(renderer, index) ? cursor->seen : 0;
-            uint32_t *rows = past ? &renderer->history.past.rows[index] : &cursor->seen;
-            *rows = renderer->desc.moves && is_needed(renderer, index) ? *rows : 0;
-            uint64_t kept = whole_rows((uint64_t)*rows * horde_changing_table(renderer->crowd, index).row_texels);
+            /* The last frame needs its rows even if they have all changed since. */
+            uint32_t needed = past ? renderer->history.past.rows[index] : 0;
+            uint64_t rows = cursor->seen > needed ? cursor->seen : needed;
+            uint64_t kept = whole_rows(rows * horde_changing_table(renderer->crowd, index).row_texels);
             size_t first = (size_t)horde_half_start(renderer, past) + renderer->regions[index].first;
             queue(renderer, HORDE_UPLOAD_MOVE, HORDE_BUFFER_CROWD, NULL, first * sizeof(horde_texel),
                   (size_t)kept * sizeof(horde_texel))
@@ -181,21 +185,6 @@ static bool reserve_cursors(horde_renderer *renderer) {
     return true;
 }
 
-/* Rows that the last frame did not have are sent there as they are now, so that a shader never reads unset memory. */
-static void extend_past(horde_renderer *renderer) {
-    for (uint32_t index = 0; index < HORDE_CHANGING_TABLES; index++) {
-        horde_rows_view table = horde_changing_table(renderer->crowd, index);
-        uint32_t *rows = &renderer->history.past.rows[index];
-        if (index != HORDE_TABLE_GROUPS && *rows < table.count) {
-            size_t row_bytes = table.row_texels * sizeof(horde_texel);
-            size_t first = (size_t)horde_half_start(renderer, true) + renderer->regions[index].first;
-            queue(renderer, HORDE_UPLOAD_WRITE, HORDE_BUFFER_CROWD, horde_element(table.rows, *rows, row_bytes),
-                  first * sizeof(horde_texel) + *rows * row_bytes, (table.count - *rows) * row_bytes);
-            *rows = table.count;
-        }
-    }
-}
-
 static void queue_crowd(horde_renderer *renderer, const horde_draw_list *list) {
     if (horde_has_history(renderer)) {
         horde_history_follow(renderer, list);
@@ -212,9 +201,6 @@ static void queue_crowd(horde_renderer *renderer, const horde_draw_list *list) {
     }
     if (outgrown) {
         lay_out_crowd(renderer);
-    }
-    if (horde_has_history(renderer)) {
-        extend_past(renderer);
     }
 }
 

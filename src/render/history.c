@@ -28,14 +28,15 @@ void horde_history_follow(horde_renderer *renderer, const horde_draw_list *list)
         history->past = history->present;
     }
     history->stamp = stamp;
-    history->present = (horde_history_frame){horde_ticks(tables->now), horde_ticks(tables->age), tables->records.count,
-                                             .asset_version = list->asset_version};
+    history->present =
+        (horde_history_frame){horde_ticks(tables->now), horde_ticks(tables->age), .asset_version = list->asset_version};
     /* Another asset's clips are no use, so the past starts again with no instances. */
     if (history->past.asset_version != list->asset_version) {
-        history->past = (horde_history_frame){.asset_version = list->asset_version};
+        history->past = (horde_history_frame){0};
     }
     for (uint32_t table = 0; table < HORDE_CHANGING_TABLES; table++) {
-        history->present.rows[table] = horde_changing_table(renderer->crowd, table).count;
+        history->present.rows[table] =
+            table == HORDE_TABLE_GROUPS ? 0 : horde_changing_table(renderer->crowd, table).count;
     }
 }
 

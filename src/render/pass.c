@@ -90,6 +90,11 @@ static void write_past_camera(float matrix[16], const horde_camera *camera, cons
     horde_multiply(past->projection, view, matrix);
 }
 
+static uint32_t past_stream(const horde_renderer *renderer, horde_stream_kind kind) {
+    uint32_t table = HORDE_FIRST_STREAM + (uint32_t)kind;
+    return renderer->history.past.rows[table] ? renderer->regions[table].first : 0;
+}
+
 static void write_constants(horde_renderer *renderer, const horde_draw_list *list, const horde_frustum *frustum) {
     const horde_region *regions = renderer->regions;
     horde_constants *constants = &renderer->uniforms.constants;
@@ -109,7 +114,9 @@ static void write_constants(horde_renderer *renderer, const horde_draw_list *lis
         .past = horde_half_start(renderer, true),
         .past_now = renderer->history.past.now,
         .past_age = renderer->history.past.age,
-        .past_count = renderer->history.past.instance_count,
+        .past_count = renderer->history.past.rows[HORDE_TABLE_INSTANCES],
+        .past_anchors = past_stream(renderer, HORDE_STREAM_ANCHORS),
+        .past_masks = past_stream(renderer, HORDE_STREAM_MASK),
     };
     memcpy(&constants->list, list->constants, sizeof constants->list);
     for (uint32_t stream = 0; stream < HORDE_STREAM_COUNT; stream++) {

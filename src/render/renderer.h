@@ -64,9 +64,9 @@ typedef struct horde_gpu_mask {
 
 /* What one half of the crowd's buffer holds. */
 typedef struct horde_history_frame {
-    uint32_t now, age, instance_count;
-    uint32_t asset_version; /* 0: nothing */
-    uint32_t rows[HORDE_CHANGING_TABLES];
+    uint32_t now, age;
+    uint32_t asset_version;               /* 0: nothing */
+    uint32_t rows[HORDE_CHANGING_TABLES]; /* that a pose can read */
 } horde_history_frame;
 
 /* The half of the crowd's buffer that holds the last frame. */
@@ -74,7 +74,7 @@ typedef struct horde_history {
     horde_cursor cursors[HORDE_CHANGING_TABLES];
     horde_history_frame past, present;
     uint64_t stamp; /* differs from one frame to the next */
-    bool second; /* the present is in the second half */
+    bool second;    /* the present is in the second half */
 } horde_history;
 
 /* Which instances a draw of the compute path takes: a bin and, if the asset has looks, a run of its keys. */

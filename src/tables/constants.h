@@ -38,7 +38,9 @@ typedef struct horde_constants {
     uint32_t past_count; /* of instances */
     uint32_t parents;    /* more tables, as in rows 8 and 9 */
     float past_view_projection[16];
-    uint32_t masks, unused[3];
+    uint32_t masks;
+    uint32_t past_anchors, past_masks; /* the two streams that a pose reads; 0 if the last frame had none */
+    uint32_t unused;
 } horde_constants;
 
 _Static_assert(sizeof(horde_list_constants) == HORDE_CONSTANT_ROWS * 16 && sizeof(horde_constants) == 38 * 16,

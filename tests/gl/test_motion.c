@@ -72,6 +72,33 @@ static void a_hosts_shader_gets_last_frames_position(void **state) {
     }
 }
 
+/* The last frame then has no stream for them at all. */
+static void a_crowds_first_aim_and_first_attachment_move_from_where_it_was(void **state) {
+    (void)state;
+    fixture scene = fixture_create(&(puppet_desc){.mask_count = 1}, NULL);
+    horde_id child = spawn_one(scene.crowd, (horde_spawn_desc){.play.clip = PUPPET_STILL});
+    horde_id parent = spawn_one(scene.crowd, (horde_spawn_desc){.transform.position = {3}});
+    GLuint program = capture_program(HORDE_STORE_VERTICES);
+    float last[3] = {0}, points[2][3];
+    for (int step = 0; step < 3; step++) {
+        if (step == 1) {
+            set_one(scene.crowd, child, HORDE_AIM, (float[]){1, 1});
+        } else if (step == 2) {
+            assert_ok(horde_crowd_attach(scene.crowd, parent, 0, scene.crowd, child, &error));
+        }
+        advance_by(scene.crowd, 0.1);
+        horde_camera camera = front_camera(9);
+        assert_ok(horde_gl_bind_pose(scene.gl, fixture_cull(&scene, &camera), program, &error));
+        capture_points(1, sizeof points, points);
+        for (int axis = 0; step > 0 && axis < 3; axis++) {
+            assert_near(points[1][axis], last[axis], 1e-5);
+        }
+        memcpy(last, points[0], sizeof last);
+    }
+    glDeleteProgram(program);
+    fixture_destroy(&scene);
+}
+
 /* Draws, and gives the motion of the pixel in the middle. */
 static void motion_at_centre(const fixture *scene, horde_camera camera, const horde_camera *previous, float motion[4]) {
     horde_target target;
@@ -136,6 +163,7 @@ static void the_built_in_shaders_write_them_for_meshes_and_sprites(void **state)
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_hosts_shader_gets_last_frames_position),
+        cmocka_unit_test(a_crowds_first_aim_and_first_attachment_move_from_where_it_was),
         cmocka_unit_test(the_built_in_shaders_write_them_for_meshes_and_sprites),
     };
     return cmocka_run_group_tests(tests, canvas_open, canvas_close);

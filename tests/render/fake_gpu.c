@@ -94,12 +94,15 @@ static void assert_up_to_date(const fake_gpu *gpu, const horde_draw_list *list) 
     assert_made(pass = horde_renderer_pass(gpu->renderer, list, NULL, &error));
     const horde_renderer_info *info = horde_renderer_get_info(gpu->renderer);
     const horde_constants *at = pass->uniforms;
-    const uint32_t places[HORDE_TABLE_COUNT][2] = {
-        {HORDE_BUFFER_CROWD, 0},          {HORDE_BUFFER_CROWD, at->fades},
-        {HORDE_BUFFER_CROWD, at->clocks}, {HORDE_BUFFER_CROWD, at->groups},
-        {HORDE_BUFFER_ASSET, 0},          {HORDE_BUFFER_FRAMES, 0},
-        {HORDE_BUFFER_ASSET, at->skin},   {HORDE_BUFFER_ASSET, at->sprite_tiles},
-        {HORDE_BUFFER_SPRITES, 0}};
+    const uint32_t places[HORDE_TABLE_COUNT][2] = {{HORDE_BUFFER_CROWD, at->present},
+                                                   {HORDE_BUFFER_CROWD, at->present + at->fades},
+                                                   {HORDE_BUFFER_CROWD, at->present + at->clocks},
+                                                   {HORDE_BUFFER_CROWD, at->present + at->groups},
+                                                   {HORDE_BUFFER_ASSET, 0},
+                                                   {HORDE_BUFFER_FRAMES, 0},
+                                                   {HORDE_BUFFER_ASSET, at->skin},
+                                                   {HORDE_BUFFER_ASSET, at->sprite_tiles},
+                                                   {HORDE_BUFFER_SPRITES, 0}};
     for (int kind = 0; kind < HORDE_TABLE_COUNT; kind++) {
         horde_table table = horde_crowd_get_table(list->crowd, (horde_table_kind)kind);
         size_t texel = (size_t)4 * table.texel_words;
@@ -110,7 +113,7 @@ static void assert_up_to_date(const fake_gpu *gpu, const horde_draw_list *list) 
     const fake_buffer *crowd = &gpu->buffers[HORDE_BUFFER_CROWD];
     const horde_stream *custom = &list->crowd->tables.streams[HORDE_STREAM_CUSTOM];
     assert_int_equal(at->streams[HORDE_STREAM_CUSTOM] != 0, custom->rows.count != 0);
-    assert_holds(crowd, (size_t)16 * at->streams[HORDE_STREAM_CUSTOM], custom->rows.items,
+    assert_holds(crowd, (size_t)16 * (at->present + at->streams[HORDE_STREAM_CUSTOM]), custom->rows.items,
                  (size_t)16 * custom->rows.count);
     uint32_t layer_rows = (uint32_t)HORDE_TABLE_SIDE >> at->layer_shift;
     assert_true(!gpu->desc.textures || crowd->height == layer_rows ||

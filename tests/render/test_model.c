@@ -2,12 +2,13 @@
 #include "render/fake_gpu.h"
 
 #include "crowd/crowd.h"
+#include "tables/constants.h"
 
 enum {
     SEEDS = 6,
     STEPS = 250,
     MAX_ROWS = 2500,
-    READERS = 8,
+    READERS = 16,
     VIEWS = 3
 };
 
@@ -18,6 +19,8 @@ typedef struct reader {
     uint32_t asset_version, rows, list_versions[VIEWS];
     horde_record records[MAX_ROWS];
     bool touched[MAX_ROWS]; /* by a call, which may have left it as it was */
+    uint32_t advances, past_rows;
+    horde_record past_records[MAX_ROWS];
 } reader;
 
 typedef struct trial {
@@ -92,13 +95,33 @@ static void assert_no_needless_rows(const reader *self, const horde_record *reco
     }
 }
 
+/* The other half of the buffer holds what was sent last before an advance, unless that could not be kept. */
+static void assert_past(reader *self, const horde_draw_list *list) {
+    if (self->advances != list->crowd->tables.advances) {
+        self->advances = list->crowd->tables.advances;
+        self->past_rows = self->rows;
+        memcpy(self->past_records, self->records, sizeof self->records);
+    }
+    if (self->lost || self->asset_version != list->asset_version ||
+        (self->gpu.log.crowd_created && !self->gpu.desc.moves)) {
+        self->past_rows = 0;
+    }
+    const horde_constants *at = horde_renderer_pass(self->gpu.renderer, list, NULL, NULL)->uniforms;
+    assert_int_equal(at->past_count, self->past_rows);
+    assert_true(memcmp(self->gpu.buffers[HORDE_BUFFER_CROWD].bytes + at->past * sizeof(horde_texel),
+                       (const void *)self->past_records, self->past_rows * sizeof(horde_record)) == 0);
+}
+
 static void sync_reader(reader *self, const horde_draw_list *list) {
     const horde_tables *tables = &list->crowd->tables;
     const fake_log *log = &self->gpu.log;
     fake_sync(&self->gpu, list);
     if (self->lost) {
         memset(self->list_versions, 0, sizeof self->list_versions);
-    } else if (self->gpu.desc.moves || !log->crowd_created) {
+    }
+    if (self->gpu.desc.shader) {
+        assert_past(self, list);
+    } else if (!self->lost && (self->gpu.desc.moves || !log->crowd_created)) {
         assert_no_needless_rows(self, tables->records.items);
     }
     for (int buffer = HORDE_BUFFER_ASSET; buffer < HORDE_BUFFER_LISTS; buffer++) {
@@ -172,6 +195,7 @@ static void run_trial(trial *run) {
     }
     for (uint32_t index = 0; index < READERS; index++) {
         horde_renderer_desc desc = {.textures = index & 1, .moves = index & 2, .merge_gap = index & 4 ? 300 : 0};
+        desc.shader = index & 8 ? HORDE_SHADER_HISTORY : 0;
         fake_open(&run->readers[index].gpu, run->crowd, desc);
         run->readers[index].lost = true;
     }

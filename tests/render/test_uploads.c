@@ -38,6 +38,22 @@ static void the_lists_of_the_last_32_views_are_kept(void **state) {
     }
 }
 
+static void both_halves_keep_their_groups_through_new_sprites_and_growth(void **state) {
+    fixture *self = *state;
+    horde_sprites *other;
+    assert_made(other = horde_sprites_create(self->asset, &(horde_sprites_desc){.max_resolution = 8}, &error));
+    horde_renderer_keep_history(self->gpu.renderer);
+    for (int frame = 0; frame < 5; frame++) {
+        if (frame % 3 == 0) {
+            assert_ok(horde_crowd_set_asset(self->crowd, self->asset, frame ? self->sprites : other, &error));
+        }
+        set_one(self->crowd, horde_crowd_get_id(self->crowd, 7), HORDE_CUSTOM, (float[4]){frame == 3});
+        advance_by(self->crowd, 0.01);
+        fake_sync(&self->gpu, cull_from(self->view, 0, false));
+    }
+    horde_sprites_destroy(other);
+}
+
 static void a_steady_frame_allocates_nothing(void **state) {
     fixture *self = *state;
     assert_ok(horde_crowd_set_asset(self->crowd, self->asset, self->sprites, &error));
@@ -93,6 +109,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         fixture_test(moves_keep_a_crowd_whose_layers_change_height),
         fixture_test(the_lists_of_the_last_32_views_are_kept),
+        fixture_test(both_halves_keep_their_groups_through_new_sprites_and_growth),
         fixture_test(a_steady_frame_allocates_nothing),
         fixture_test(each_allocation_may_fail),
         fixture_test(the_validator_catches_a_broken_renderer),
