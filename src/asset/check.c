@@ -9,6 +9,7 @@
 #define LARGEST_NUMBER 1e15f
 
 enum {
+    MOST_PART_VARIANTS = 1 << 17, /* a renderer keeps room for up to four draws of each */
     LARGEST_IMAGE_SIDE = 65536
 };
 
@@ -318,6 +319,10 @@ static horde_status check_looks(const horde_contents *contents, horde_error *err
     if (pieces > HORDE_MAX_PIECES || variants >= HORDE_MAX_VARIANTS) {
         return HORDE_FAIL(error, HORDE_ERROR_LIMIT, "the file has more than %d pieces or %d variants", HORDE_MAX_PIECES,
                           HORDE_MAX_VARIANTS);
+    }
+    if (variants && (uint64_t)contents->part_count * (variants + 1) > MOST_PART_VARIANTS) {
+        return HORDE_FAIL(error, HORDE_ERROR_LIMIT, "the file's %lu parts times its %u variants are more than %d",
+                          (unsigned long)contents->part_count, (unsigned)variants + 1, MOST_PART_VARIANTS);
     }
     bool valid = contents->part_piece_count == (pieces ? contents->part_count : 0) &&
                  (!contents->dyeing_count || contents->dyeing_count == contents->material_count) &&

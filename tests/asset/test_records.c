@@ -124,11 +124,44 @@ static void bad_names_and_looks_are_refused(void **state) {
     }
 }
 
+/* A renderer has a draw for each, and an empty part takes only 16 bytes of the file. */
+static void too_many_parts_for_the_variants_are_refused(void **state) {
+    (void)state;
+    static horde_part parts[2049];
+    horde_file_name names[HORDE_MAX_VARIANTS - 1];
+    for (size_t i = 0; i < HORDE_MAX_VARIANTS - 1; i++) {
+        names[i] = (horde_file_name){HORDE_NAME_VARIANT, 0};
+    }
+    uint32_t materials[2 * (HORDE_MAX_VARIANTS - 1)];
+    for (uint32_t i = 0; i < 2 * (HORDE_MAX_VARIANTS - 1); i++) {
+        materials[i] = i % 2;
+    }
+    puppet *model = puppet_create(NULL);
+    horde_contents contents = model->contents;
+    contents.parts = memcpy(parts, model->parts, contents.part_count * sizeof *parts);
+    contents.names = names;
+    contents.name_count = sizeof names / sizeof *names;
+    contents.variant_materials = materials;
+    contents.variant_material_count = sizeof materials / sizeof *materials;
+    for (uint32_t count = 2048; count <= 2049; count++) {
+        model->levels[2].part_count = count - model->levels[2].first_part;
+        contents.part_count = count;
+        horde_error error = {0};
+        horde_asset_destroy(contents_open(&contents, &error));
+        assert_int_equal(error.status, count == 2048 ? HORDE_OK : HORDE_ERROR_LIMIT);
+    }
+    puppet_destroy(model);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(bad_text_is_refused),       cmocka_unit_test(bad_stores_are_refused),
-        cmocka_unit_test(bad_clips_are_refused),     cmocka_unit_test(bad_meshes_are_refused),
-        cmocka_unit_test(bad_materials_are_refused), cmocka_unit_test(bad_names_and_looks_are_refused),
+        cmocka_unit_test(bad_text_is_refused),
+        cmocka_unit_test(bad_stores_are_refused),
+        cmocka_unit_test(bad_clips_are_refused),
+        cmocka_unit_test(bad_meshes_are_refused),
+        cmocka_unit_test(bad_materials_are_refused),
+        cmocka_unit_test(bad_names_and_looks_are_refused),
+        cmocka_unit_test(too_many_parts_for_the_variants_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
