@@ -1,5 +1,7 @@
 #include "tables/looks.h"
 
+#include "base/debug.h"
+
 static uint32_t count_bits(uint64_t bits) {
     uint32_t count = 0;
     for (; bits; bits &= bits - 1) {
@@ -47,4 +49,19 @@ void horde_swap_looks(horde_tables *tables, const horde_asset *next) {
             tables, slot,
             (horde_look_row){{(uint32_t)pieces, (uint32_t)(pieces >> 32)}, variants[look.variant], look.layers});
     }
+}
+
+const char *horde_looks_validate(const horde_tables *tables) {
+    const horde_asset_info *info = &tables->asset->info;
+    uint64_t worn = 0;
+    for (uint32_t slot = 0; slot < tables->streams[HORDE_STREAM_LOOK].rows.count; slot++) {
+        horde_look_row look = horde_slot_look(tables, slot);
+        uint64_t pieces = horde_look_pieces(look);
+        HORDE_INVARIANT(info->piece_count == HORDE_MAX_PIECES || !(pieces >> info->piece_count));
+        HORDE_INVARIANT(look.variant < info->variant_count);
+        HORDE_INVARIANT(horde_record_alive(&tables->records.items[slot]) || !(pieces | look.variant | look.layers));
+        worn += count_bits(pieces);
+    }
+    HORDE_INVARIANT(worn == tables->worn_count); /* which sizes the lists */
+    return NULL;
 }

@@ -41,5 +41,6 @@ static inline uint64_t horde_list_room(const horde_tables *tables) {
 void horde_write_look(horde_tables *tables, uint32_t slot, horde_look_row look);
 /* Before the asset is swapped: each instance takes the pieces and the variant of the same names in `next`. */
 void horde_swap_looks(horde_tables *tables, const horde_asset *next);
+const char *horde_looks_validate(const horde_tables *tables);
 
 #endif

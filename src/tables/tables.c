@@ -106,6 +106,7 @@ const char *horde_tables_validate(const horde_tables *tables) {
         HORDE_INVARIANT(!stream->rows.capacity || stream->rows.count == tables->records.count);
         HORDE_VALIDATE(horde_changes_validate(&stream->changes));
     }
+    HORDE_VALIDATE(horde_looks_validate(tables));
     HORDE_VALIDATE(horde_changes_validate(&tables->fade_changes));
     HORDE_VALIDATE(horde_changes_validate(&tables->bounds_changes));
     HORDE_VALIDATE(horde_changes_validate(&tables->clock_changes));
