@@ -71,6 +71,11 @@ static horde_status make_frustum(horde_volume *volume, const horde_query_desc *d
         volume->bounds.min[axis] = -INFINITY;
         volume->bounds.max[axis] = INFINITY;
     }
+    /* An infinite projection has no far plane, and all are well inside that. */
+    for (size_t index = 0; index < HORDE_VOLUME_PLANES; index++) {
+        float *plane = volume->planes[index];
+        plane[3] = horde_all_within(plane, 3, 0, 0) ? INFINITY : plane[3];
+    }
     return HORDE_OK;
 }
 

@@ -21,7 +21,7 @@ enum {
 
 typedef struct horde_volume {
     float origin[3];
-    float planes[HORDE_VOLUME_PLANES][4]; /* about the origin; facing in, and of unit length or all zero */
+    float planes[HORDE_VOLUME_PLANES][4]; /* about the origin; facing in, and of unit length or infinitely far */
     horde_bounds bounds;                  /* in the world; may be infinite */
     bool touching;                        /* as in horde_query_desc */
 } horde_volume;

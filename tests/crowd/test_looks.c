@@ -214,6 +214,29 @@ static void a_box_and_a_drag_find_those_on_their_layers(void **state) {
         HORDE_ERROR_ARGUMENT, "camera is NULL");
 }
 
+static void a_drag_with_no_far_plane_poses_nobody_who_is_well_inside(void **state) {
+    army *self = *state;
+    spawn_one(self->crowd, (horde_spawn_desc){.transform.position = {0, 0, -50}});
+    horde_camera camera = {.view = {[0] = 1, [5] = 1, [10] = 1, [15] = 1},
+                           .projection = {[0] = 1, [5] = 1, [10] = -1, [11] = -1, [14] = -0.2F}};
+    horde_query_desc drag = {HORDE_QUERY_FRUSTUM, .camera = &camera, .touching = true};
+    size_t count;
+    assert_ok(horde_crowd_find_all(self->crowd, &drag, NULL, 0, &count, &error));
+    assert_int_equal(count, 1);
+    assert_true(self->crowd->posed.items[2] == 0);
+}
+
+static void the_validator_catches_a_broken_look(void **state) {
+    army *self = *state;
+    spawn_one(self->crowd, (horde_spawn_desc){.look = &(horde_look){.pieces = DRESSED_TOP}});
+    assert_ok(horde_crowd_remove(self->crowd, spawn_one(self->crowd, (horde_spawn_desc){0}), &error));
+    horde_texel *rows = self->crowd->tables.streams[HORDE_STREAM_LOOK].rows.items;
+    assert_catches(horde_crowd_validate(self->crowd), self->crowd->tables.worn_count, 0);
+    assert_catches(horde_crowd_validate(self->crowd), rows[0].words[0], 4);
+    assert_catches(horde_crowd_validate(self->crowd), rows[0].words[2], 2);
+    assert_catches(horde_crowd_validate(self->crowd), rows[1].words[2], 1);
+}
+
 static void an_orthographic_zoom_changes_a_few_levels_at_a_time(void **state) {
     army *self = *state;
     assert_ok(horde_crowd_spawn_many(self->crowd, NULL, 1000, 0, NULL, &error));
@@ -242,6 +265,8 @@ int main(void) {
         TEST(a_view_lists_its_layers_by_piece_and_variant),
         TEST(picks_and_bounds_follow_what_is_worn),
         TEST(a_box_and_a_drag_find_those_on_their_layers),
+        TEST(a_drag_with_no_far_plane_poses_nobody_who_is_well_inside),
+        TEST(the_validator_catches_a_broken_look),
         TEST(an_orthographic_zoom_changes_a_few_levels_at_a_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
