@@ -110,6 +110,7 @@ typedef struct horde_bake_desc {
     /* A path that the caller will write to. If the model needs that file, as a texture say, the bake fails.
      * horde_bake_to_file sets it for itself. */
     const char *output;
+    HORDE_POINTER_PADDING()
     const horde_bake_extras *extras; /* or NULL */
     uint64_t reserved[6];
 } horde_bake_desc;

@@ -32,6 +32,7 @@ typedef struct horde_gl_desc {
     /* GLSL that defines `bool horde_discard(horde_surface surface)`, which cuts holes in every pass, shadows included.
      * It comes before `shade_source`, which can use what it declares. */
     const char *discard_source;
+    HORDE_POINTER_PADDING()
     /* It is asked only about instances on these layers; default: all. The compute path leaves those to the hardware. */
     uint32_t discard_layers;
     /* Colour passes also write draw buffer 1: how far each pixel's surface has moved since before the last advance, in
@@ -63,6 +64,7 @@ typedef struct horde_gl_pass {
     uint32_t occluders;
     uint32_t reserved_word;
     const horde_camera *previous_camera; /* the last frame's, for motion vectors; NULL if it has not moved */
+    HORDE_POINTER_PADDING()
     uint64_t reserved[2];
 } horde_gl_pass;
 

@@ -30,6 +30,13 @@ extern "C" {
 
 #define HORDE_VERSION "1.0.0"
 
+/* Beside a pointer that has taken the place of a reserved uint64_t, so that the struct keeps its layout. */
+#if UINTPTR_MAX > UINT32_MAX
+#define HORDE_POINTER_PADDING()
+#else
+#define HORDE_POINTER_PADDING() uint32_t pointer_padding;
+#endif
+
 /* No such clip, socket or image. */
 #define HORDE_NONE UINT32_MAX
 
@@ -349,6 +356,7 @@ typedef struct horde_spawn_desc {
     horde_play_desc play;
     uint64_t user;
     const horde_look *look; /* may be NULL */
+    HORDE_POINTER_PADDING()
     uint64_t reserved[1];
 } horde_spawn_desc;
 
@@ -537,7 +545,8 @@ HORDE_API horde_status horde_crowd_socket_many(horde_crowd *crowd, const horde_i
 /* Writes the world position of each animated vertex: three floats each. */
 HORDE_API horde_status horde_crowd_pose(horde_crowd *crowd, horde_id id, float *positions, horde_error *error);
 
-/* The box around the instance's posed triangles in the world, without the pieces that it does not wear. */
+/* The box around the instance's posed triangles in the world, without the pieces that it does not wear. If that
+ * leaves none, its `min` is above its `max`. */
 HORDE_API horde_status horde_crowd_bounds(horde_crowd *crowd, horde_id id, horde_bounds *bounds, horde_error *error);
 
 /* Leaves instances out of a query. It must not change the crowd. */
@@ -626,8 +635,10 @@ typedef struct horde_camera {
      * cannot see are then culled, given that nothing lower than `floor` in the world receives any. */
     float floor;
     const struct horde_camera *viewer;
+    HORDE_POINTER_PADDING()
     uint32_t layers; /* it sees the instances that are on any of these; default: all */
-    uint32_t reserved[3];
+    uint32_t reserved_word;
+    uint64_t reserved[1];
 } horde_camera;
 
 /* A quad for each entry. */

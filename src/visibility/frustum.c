@@ -104,6 +104,7 @@ static void set_thresholds(horde_frustum *frustum, const horde_asset_info *info,
 horde_status horde_check_camera(const horde_camera *camera, const char *name, horde_error *error) {
     HORDE_REQUIRE(camera, "the camera", error);
     HORDE_TRY(HORDE_CHECK_RESERVED(camera, "horde_camera", error));
+    HORDE_TRY(horde_check_reserved(&camera->reserved_word, sizeof camera->reserved_word, "horde_camera", error));
     if ((unsigned)camera->path > HORDE_PATH_AUTO) {
         return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "horde_camera was not zeroed before use: there is no path %d",
                           (int)camera->path);
