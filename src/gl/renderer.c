@@ -1,6 +1,8 @@
 /* Making and destroying a renderer. */
 #include "gl/renderer.h"
 
+#include <ctype.h>
+
 void horde_gl_abandon(horde_gl *gl) {
     if (!gl) {
         return;
@@ -37,15 +39,26 @@ static bool has(const horde_gl *gl, int version, const char *desktop_extension, 
                        : epoxy_has_gl_extension(es_extension);
 }
 
+static bool is_of_word(char letter) {
+    return letter == '_' || isalnum((unsigned char)letter);
+}
+
+static bool has_word(const char *source, const char *word) {
+    for (const char *at = source; (at = strstr(at, word)); at++) {
+        if ((at == source || !is_of_word(at[-1])) && !is_of_word(at[strlen(word)])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static uint32_t shader_bits(const horde_gl_desc *desc) {
     static const char *const fields[] = {"uv", "material", "instance", "custom"};
     uint32_t bits = (desc->discard_source ? HORDE_SHADER_DISCARD | HORDE_SHADER_IDENTITY : 0) |
                     (desc->motion_vectors ? HORDE_SHADER_MOTION : 0);
     /* Shading that names none of these fields does not pay for them. */
     for (size_t index = 0; desc->shade_source && index < sizeof fields / sizeof *fields; index++) {
-        for (const char *at = desc->shade_source; (at = strstr(at, fields[index])); at++) {
-            bits |= at[strlen(fields[index])] != 'e' ? HORDE_SHADER_IDENTITY : 0; /* not "uvec" */
-        }
+        bits |= has_word(desc->shade_source, fields[index]) ? HORDE_SHADER_IDENTITY : 0;
     }
     return bits;
 }

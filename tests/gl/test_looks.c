@@ -1,5 +1,6 @@
 /* Pieces, dyes, variants and the host's hooks, as they are drawn on both paths. */
 #include "gl/frame.h"
+#include "gl/renderer.h"
 #include "support/dressed.h"
 
 static const horde_store stores[] = {HORDE_STORE_VERTICES, HORDE_STORE_BONES};
@@ -151,6 +152,15 @@ static void shading_knows_its_uv_material_and_instance(void **state) {
     fixture_destroy(&scene);
 }
 
+static void shading_with_similar_names_does_not_pay_for_them(void **state) {
+    (void)state;
+    static const char shade[] = "uniform vec4 material_color, screen_uv;\n"
+                                "vec4 horde_shade(horde_surface s) { return material_color + screen_uv; }";
+    fixture scene = fixture_create(NULL, &(horde_gl_desc){.shade_source = shade});
+    assert_int_equal(scene.gl->crowd_shader, 0);
+    fixture_destroy(&scene);
+}
+
 static void the_hook_cuts_colour_and_depth_on_its_layers(void **state) {
     (void)state;
     static const char cut[] = "bool horde_discard(horde_surface s) { return s.position.y < s.custom.x; }";
@@ -203,6 +213,7 @@ int main(void) {
         cmocka_unit_test(the_paths_agree_on_a_varied_crowd_and_its_shadows),
         cmocka_unit_test(an_unworn_piece_costs_no_triangles),
         cmocka_unit_test(shading_knows_its_uv_material_and_instance),
+        cmocka_unit_test(shading_with_similar_names_does_not_pay_for_them),
         cmocka_unit_test(the_hook_cuts_colour_and_depth_on_its_layers),
         cmocka_unit_test(hooks_reach_sprites_on_both_paths),
     };
