@@ -134,10 +134,9 @@ bool horde_compare_pictures(const horde_source *source, const horde_shape *shape
     painter self = {source, mesh, {0}};
     float(*picture)[4];
     comparison->error = 0;
-    HORDE_ALLOC(scratch, picture, area);
     HORDE_ALLOC(scratch, comparison->seen, shape->count);
     HORDE_ALLOC(scratch, comparison->seen_from_behind, shape->count);
-    if (!create_painter(&self, shape, scratch)) {
+    if (!HORDE_ALLOC(scratch, picture, area) || !create_painter(&self, shape, scratch)) {
         return false;
     }
     for (uint32_t view = 0; view < HORDE_VIEWS; view++) {

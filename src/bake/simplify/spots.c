@@ -69,7 +69,7 @@ float horde_spots_patch_error(const horde_surface *surface, const horde_patch *p
         bool near = true;
         for (int axis = 0; axis < 3; axis++) {
             float from = spot->ray.origin[axis], to = from + REACH * spot->ray.direction[axis];
-            near &= (horde_min(from, to) <= high[axis]) & (horde_max(from, to) >= low[axis]);
+            near = near && horde_min(from, to) <= high[axis] && horde_max(from, to) >= low[axis];
         }
         float error = 0, before = 0;
         for (uint32_t triangle = 0; near && triangle < patch->new_count; triangle++) {
