@@ -8,7 +8,7 @@
 /* The errors, in pixels, that quality 1 allows. A level's error is that of its worst point, so most of it is closer. */
 #define MESH_PIXELS 2.5F
 #define SPRITE_PIXELS 2.5F
-#define SHADOW_TOLERANCE 2.0F
+#define SHADOW_TOLERANCE 1.7F
 /* How far from a surface a shader may read the shadow map, with its bias and filter. */
 #define SHADOW_FILTER_TEXELS 8.0F
 
