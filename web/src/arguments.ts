@@ -1,5 +1,5 @@
 // Validates arguments and copies values to and from C, where a string or `undefined` would silently become a number.
-import { f32, HordeError, readLong, writeLong } from './wasm.js';
+import { f32, HordeError, readLong, u32, writeLong } from './wasm.js';
 
 /** An instance: never 0, and never given out twice by one crowd. */
 export type Id = number;
@@ -32,6 +32,12 @@ export function distance(name: string, value: unknown): number {
 export function uint32(name: string, value: unknown): number {
   const fits = typeof value === 'number' && value >>> 0 === value;
   return fits ? value : throwInvalid(name, 'a whole number from 0 to 2^32 - 1', value);
+}
+
+/** Bit operators give a negative number for layer 31, so that will do too. */
+export function layerMask(value: unknown): number {
+  const fits = typeof value === 'number' && (value >>> 0 === value || (value | 0) === value);
+  return fits ? value >>> 0 : throwInvalid('layers', 'a 32-bit mask', value);
 }
 
 export function flag(name: string, value: unknown): number {
@@ -78,9 +84,9 @@ export function checkOptions(options: unknown, known: readonly string[]): void {
 const AXES = ['x', 'y', 'z', 'w'];
 const CHANNELS = ['r', 'g', 'b'];
 
-export function writeVector(address: number, name: string, value: unknown, width: number): void {
+export function writeVector(address: number, name: string, value: unknown, width: number, checked = finite): void {
   if (isList(value) && value.length === width) {
-    writeNumbers(address, name, value);
+    writeNumbers(address, name, value, checked);
     return;
   }
   if (typeof value !== 'object' || value === null || isList(value) || width > AXES.length) {
@@ -88,7 +94,7 @@ export function writeVector(address: number, name: string, value: unknown, width
   }
   const keys = 'r' in value ? CHANNELS : AXES;
   for (let index = 0; index < width; index++) {
-    f32[(address >> 2) + index] = finite(name, (value as Record<string, unknown>)[keys[index]]);
+    f32[(address >> 2) + index] = checked(name, (value as Record<string, unknown>)[keys[index]]);
   }
 }
 
@@ -101,13 +107,13 @@ export function writeFactors(address: number, name: string, value: unknown): voi
   }
 }
 
-export function writeNumbers(address: number, name: string, values: ArrayLike<unknown>): void {
+export function writeNumbers(address: number, name: string, values: ArrayLike<unknown>, checked = finite): void {
   if (values instanceof Float32Array) {
     f32.set(values, address >> 2);
     return;
   }
   for (let index = 0; index < values.length; index++) {
-    f32[(address >> 2) + index] = finite(name, values[index]);
+    f32[(address >> 2) + index] = checked(name, values[index]);
   }
 }
 
@@ -133,6 +139,14 @@ export function copyFloats<Out extends Numbers>(address: number, count: number, 
   prepareOutput(out, count);
   for (let index = 0; index < count; index++) {
     out[index] = f32[(address >> 2) + index];
+  }
+  return out;
+}
+
+export function copyWords<Out extends Numbers>(address: number, count: number, out: Out): Out {
+  prepareOutput(out instanceof Float32Array ? throwInvalid('out', 'an array or a Uint32Array', out) : out, count);
+  for (let index = 0; index < count; index++) {
+    out[index] = u32[(address >> 2) + index];
   }
   return out;
 }

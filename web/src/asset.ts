@@ -1,15 +1,13 @@
 // Baked characters and their sprites.
-import { checkOptions, copyFloats, finite, nameOrIndex, type Numbers, throwInvalid, uint32 } from './arguments.js';
+import { copyFloats, finite, nameOrIndex, type Numbers } from './arguments.js';
+import { openFile, type Source } from './files.js';
 import { constants, structs } from './layout.js';
 import { Resource } from './resource.js';
+import { SpriteBuilder, Sprites, type SpritesOptions, writeSpritesDesc } from './sprites.js';
 import {
-  allocate,
   c,
   check,
   error,
-  f32,
-  HordeError,
-  lastError,
   checkPointer,
   readFloat,
   readFloats,
@@ -17,14 +15,12 @@ import {
   readText,
   readWord,
   scratch,
-  start,
-  u32,
   u8,
-  zeroedScratch,
 } from './wasm.js';
 
-/** A clip's name, or its index from 0. */
-export type ClipName = string | number;
+/** A name from one of an asset's lists, or its index from 0. */
+export type Name = string | number;
+export type ClipName = Name;
 
 export interface Bounds {
   readonly min: readonly number[];
@@ -61,18 +57,8 @@ export interface Level {
   readonly error: number;
 }
 
-export interface SpritesOptions {
-  /** Bytes on the GPU; default 16 MiB. */
-  budget?: number;
-  /** Default 12. */
-  framesPerSecond?: number;
-  /** Default 16. */
-  directions?: number;
-  /** Default 64. */
-  maxResolution?: number;
-}
-
-function readBounds(address: number): Bounds {
+/** @internal */
+export function readBounds(address: number): Bounds {
   return { min: readFloats(address + structs.bounds.min, 3), max: readFloats(address + structs.bounds.max, 3) };
 }
 
@@ -101,6 +87,15 @@ function readLevel(at: number): Level {
   };
 }
 
+/** `kind` is a horde_name_kind. */
+function readNames(asset: number, kind: number): string[] {
+  const names: string[] = [];
+  for (let at; (at = c.horde_asset_get_name(asset, kind, names.length));) {
+    names.push(readText(at));
+  }
+  return names;
+}
+
 /** A baked character, from `load`. It never changes, and any number of crowds may share it. */
 export class Asset extends Resource {
   readonly store: 'vertices' | 'bones';
@@ -114,6 +109,15 @@ export class Asset extends Resource {
   readonly clips: readonly Clip[];
   readonly markers: readonly Marker[];
   readonly sockets: readonly string[];
+  readonly pieces: readonly string[];
+  /** The first is `'default'`. */
+  readonly variants: readonly string[];
+  /** The first is `'body'`, which is all of it. */
+  readonly masks: readonly string[];
+  /** What the model had, which the options of `horde bake` can name. */
+  readonly meshes: readonly string[];
+  readonly joints: readonly string[];
+  readonly materials: readonly string[];
   readonly levels: readonly Level[];
   /** @internal */
   readonly clipNames: readonly string[];
@@ -133,7 +137,13 @@ export class Asset extends Resource {
     this.animatedVertexCount = readWord(info + field.animated_vertex_count);
     this.clips = list(field.clip_count, (index) => readClip(c.horde_asset_get_clip(address, index), index));
     this.clipNames = this.clips.map((clip) => clip.name);
-    this.sockets = list(field.socket_count, (index) => readText(c.horde_asset_get_socket_name(address, index)));
+    this.sockets = readNames(address, constants.NAME_SOCKET);
+    this.pieces = readNames(address, constants.NAME_PIECE);
+    this.variants = readNames(address, constants.NAME_VARIANT);
+    this.masks = readNames(address, constants.NAME_MASK);
+    this.meshes = readNames(address, constants.NAME_MESH);
+    this.joints = readNames(address, constants.NAME_JOINT);
+    this.materials = readNames(address, constants.NAME_MATERIAL);
     this.levels = list(field.level_count, (index) => readLevel(readWord(info + field.levels) + index * level.$));
     this.markers = list(field.marker_count, (index) => {
       const at = c.horde_asset_get_marker(address, index);
@@ -161,14 +171,20 @@ export class Asset extends Resource {
 
   /** Renders the far crowd's sprites. It blocks while it does, so call it when loading. */
   makeSprites(options: SpritesOptions = {}): Sprites {
-    checkOptions(options, ['budget', 'framesPerSecond', 'directions', 'maxResolution']);
-    const field = structs.sprites_desc;
-    const desc = zeroedScratch(field.$);
-    u32[(desc + field.budget) >> 2] = uint32('budget', options.budget ?? 0);
-    f32[(desc + field.frames_per_second) >> 2] = finite('framesPerSecond', options.framesPerSecond ?? 0);
-    u32[(desc + field.directions) >> 2] = uint32('directions', options.directions ?? 0);
-    u32[(desc + field.max_resolution) >> 2] = uint32('maxResolution', options.maxResolution ?? 0);
-    return new Sprites(checkPointer(c.horde_sprites_create(this.address, desc, error)), this);
+    return new Sprites(checkPointer(c.horde_sprites_create(this.address, writeSpritesDesc(options), error)), this);
+  }
+
+  /** Starts on the same sprites as `makeSprites` gives, to be made over many frames. */
+  beginSprites(options: SpritesOptions = {}): SpriteBuilder {
+    const builder = c.horde_sprite_builder_create(this.address, writeSpritesDesc(options), error);
+    return new SpriteBuilder(checkPointer(builder), this);
+  }
+
+  /** Loads what `Sprites.save` gave. Those of another asset, or in another release's format, are an error. */
+  loadSprites(source: Source): Promise<Sprites> {
+    return openFile('loadSprites', source, (bytes, size) => {
+      return new Sprites(checkPointer(c.horde_sprites_open(this.address, bytes, size, 0, error)), this);
+    });
   }
 
   /** @internal */
@@ -177,75 +193,7 @@ export class Asset extends Resource {
   }
 }
 
-/** Pictures of an asset from every side, from `Asset.makeSprites`. Crowds may share them. */
-export class Sprites extends Resource {
-  readonly asset: Asset;
-  readonly bytes: number;
-  readonly texelSize: number;
-  /** In percent of the asset's size. */
-  readonly error: number;
-  readonly frameCount: number;
-  readonly viewCount: number;
-
-  /** @internal */
-  constructor(address: number, asset: Asset) {
-    super('sprite set', address);
-    this.asset = asset;
-    asset.retain();
-    const field = structs.sprites_info;
-    const info = c.horde_sprites_get_info(address);
-    this.bytes = readLong(info + field.bytes);
-    this.texelSize = readFloat(info + field.texel_size);
-    this.error = readFloat(info + field.error);
-    this.frameCount = readWord(info + field.frame_count);
-    this.viewCount = readWord(info + field.view_count);
-  }
-
-  /** @internal */
-  protected destroy(): void {
-    c.horde_sprites_destroy(this.pointer);
-    this.asset.release();
-  }
-}
-
-export type Source = string | URL | Blob | ArrayBuffer | ArrayBufferView;
-
-async function download(source: string | URL | Blob, prefix: string): Promise<Uint8Array> {
-  try {
-    const response = source instanceof Blob ? new Response(source) : await fetch(source);
-    if (!response.ok) {
-      throw new Error(`the server answered ${response.status} ${response.statusText}`);
-    }
-    return new Uint8Array(await response.arrayBuffer());
-  } catch (cause) {
-    throw new HordeError('io', prefix + (cause as Error).message, { cause });
-  }
-}
-
-async function open(bytes: Uint8Array | Promise<Uint8Array>, prefix: string): Promise<Asset> {
-  const [file] = await Promise.all([bytes, start()]);
-  const copy = allocate(file.length + 1);
-  u8.set(file, copy);
-  const address = c.horde_asset_open(copy, file.length, 0, error);
-  c.free(copy);
-  if (!address) {
-    throw lastError(prefix);
-  }
-  return new Asset(address);
-}
-
 /** Loads a `.horde` file from an address, a `File` or its bytes, and checks all of it. */
-export async function load(source: Source): Promise<Asset> {
-  if (ArrayBuffer.isView(source)) {
-    return open(new Uint8Array(source.buffer, source.byteOffset, source.byteLength), '');
-  }
-  if (source instanceof ArrayBuffer) {
-    return open(new Uint8Array(source), '');
-  }
-  if (!(source instanceof Blob || source instanceof URL || typeof (source as unknown) === 'string')) {
-    throwInvalid('load', 'an address, a file or bytes', source);
-  }
-  const name = source instanceof Blob ? (source as Partial<File>).name : String(source).slice(0, 200);
-  const prefix = name ? `${name}: ` : '';
-  return open(download(source, prefix), prefix);
+export function load(source: Source): Promise<Asset> {
+  return openFile('load', source, (bytes, size) => new Asset(checkPointer(c.horde_asset_open(bytes, size, 0, error))));
 }

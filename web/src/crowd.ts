@@ -1,10 +1,8 @@
 // A crowd: each method checks its arguments and makes one call into C.
 import {
   checkOptions,
-  choice,
   copyFloats,
   copyIds,
-  distance,
   finite,
   type Id,
   type Ids,
@@ -16,23 +14,36 @@ import {
   throwInvalid,
   type Vector,
   uint32,
-  writeFactors,
   writeIds,
-  writeNumbers,
-  writeVector,
 } from './arguments.js';
-import { Asset, type ClipName, Sprites } from './asset.js';
+import { Asset, type Bounds, type ClipName, type Name, readBounds } from './asset.js';
+import { type PlayOptions, SPAWN_WIDTH, type SpawnOptions, writePackedSpawn, writePlay, writeSpawn } from './descs.js';
+import { Family } from './family.js';
+import { constants, structs } from './layout.js';
+import { type Dyes, hasLook } from './looks.js';
 import {
-  keepZeroScales,
-  MODES,
-  type PlayOptions,
-  SPAWN_WIDTH,
-  type SpawnOptions,
-  writePackedSpawn,
-  writePlay,
-  writeSpawn,
-} from './descs.js';
-import { structs } from './layout.js';
+  type AnyProperty,
+  findProperty,
+  type NumberProperty,
+  type Property,
+  readValue,
+  readValues,
+  sizeOf,
+  writeValue,
+  writeValues,
+} from './properties.js';
+import {
+  boxQuery,
+  type Filter,
+  type Frustum,
+  frustumQuery,
+  type QueryOptions,
+  rayQuery,
+  RESULTS,
+  sphereQuery,
+  type VolumeOptions,
+  writeQueryOptions,
+} from './queries.js';
 import { Resource } from './resource.js';
 import {
   type CrowdEvent,
@@ -43,17 +54,19 @@ import {
   type RayHit,
   readCrowdInfo,
   readHit,
+  readInstance,
   readRayHit,
 } from './results.js';
+import { Sprites } from './sprites.js';
 import {
   c,
   check,
   error,
-  f32,
   f64,
   HordeError,
   checkPointer,
   readFloat,
+  readFloats,
   readLong,
   readWord,
   scratch,
@@ -64,14 +77,14 @@ import {
   zeroedScratch,
 } from './wasm.js';
 
-// In the order of horde_property, with the number of floats in each.
-const PROPERTIES = ['transform', 'position', 'rotation', 'yaw', 'scale', 'velocity', 'tint', 'speed', 'phase'] as const;
-const WIDTHS = [10, 3, 4, 1, 3, 3, 3, 1, 1];
-export type Property = (typeof PROPERTIES)[number];
-export type NumberProperty = 'yaw' | 'speed' | 'phase';
-
-/** Leaves instances out of a search. It may read the crowd, but neither change nor search it. */
-export type Filter<User> = (id: Id, user: User | undefined) => boolean;
+export interface Attachment {
+  /** The parent's. */
+  crowd: Crowd;
+  id: Id;
+  socket: string;
+  /** From the socket, as a `'transform'`. */
+  offset: number[];
+}
 
 export interface CrowdOptions {
   /** Instances to make room for at once; the crowd grows past it. */
@@ -117,17 +130,6 @@ function scratchWithIds(ids: Ids, bytes: number): number {
   return at;
 }
 
-function writeValue(at: number, property: Property, width: number, value: unknown): void {
-  if (width === 1) {
-    f32[at >> 2] = finite(property, value);
-  } else if (property === 'scale' || property === 'tint') {
-    writeFactors(at, property, value);
-  } else {
-    writeVector(at, property, value, width);
-    keepZeroScales(at, property === 'transform' ? 1 : 0);
-  }
-}
-
 /** Instances of one asset. The `Many` calls do all of their work or none. */
 export class Crowd<User = unknown> extends Resource {
   #asset: Asset;
@@ -137,8 +139,10 @@ export class Crowd<User = unknown> extends Resource {
   #filter: Filter<User> | undefined;
   #outerAccept: typeof search.accept;
   #thrown: { reason: unknown } | undefined;
-  /** @internal Changes whenever the crowd does, so that results computed from it can be cached. */
-  revision = 0;
+  /** @internal */
+  family: Family<Crowd> = new Family();
+  /** @internal Every layer that an instance has been on. */
+  usedLayers = 1;
   /** @internal */
   onNewAsset: (() => void) | undefined;
 
@@ -148,6 +152,12 @@ export class Crowd<User = unknown> extends Resource {
     this.#sprites = options.sprites;
     asset.retain();
     options.sprites?.retain();
+    this.family.members.set(this.pointer, this as Crowd);
+  }
+
+  /** @internal Changes whenever the crowd does, or one that it is attached to. */
+  get revision(): number {
+    return this.family.revision;
   }
 
   get asset(): Asset {
@@ -166,7 +176,7 @@ export class Crowd<User = unknown> extends Resource {
     return readCrowdInfo(c.horde_crowd_get_info(this.address));
   }
 
-  /** Swaps the asset, or just the sprites. Instances keep their phase and find their clip by name, or take the first. */
+  /** Swaps the asset, or just the sprites. Instances keep their phase, and find their clip and look by name. */
   setAsset(asset: Asset, sprites?: Sprites): void {
     checkAssetAndSprites(asset, sprites);
     const address = asset === this.#asset ? asset.pointer : asset.address;
@@ -185,12 +195,13 @@ export class Crowd<User = unknown> extends Resource {
   }
 
   spawn(options: SpawnOptions<User> = NO_OPTIONS): Id {
-    const at = zeroedScratch(ID_BYTES + structs.spawn_desc.$);
-    writeSpawn(at + ID_BYTES, this.#asset, options);
+    const at = zeroedScratch(ID_BYTES + structs.spawn_desc.$ + structs.look.$);
+    writeSpawn(at + ID_BYTES, at + ID_BYTES + structs.spawn_desc.$, this.#asset, options);
     check(c.horde_crowd_spawn_many(this.#addressForChange(), at + ID_BYTES, 1, 0, at, error));
     const id = readLong(at);
     this.#storeUser(id, options.user);
     this.#applyZeroSpeed(id, options.speed);
+    this.usedLayers |= options.layers ?? 0;
     return id;
   }
 
@@ -203,19 +214,18 @@ export class Crowd<User = unknown> extends Resource {
       throwInvalid('spawns', `${SPAWN_WIDTH} numbers for each (x, y, z, yaw, phase)`, spawns);
     }
     const size = structs.spawn_desc.$;
-    const descs = zeroedScratch((count + 1) * (size + ID_BYTES));
+    const lookSize = listed && (hasLook(shared) || listed.some(hasLook)) ? structs.look.$ : 0;
+    const descs = zeroedScratch((count + 1) * (size + ID_BYTES + lookSize) + structs.look.$);
     const common = descs + count * size;
     const written = common + size;
+    const looks = written + count * ID_BYTES;
     if (!listed) {
-      writeSpawn(common, this.#asset, shared);
+      writeSpawn(common, looks, this.#asset, shared);
     }
     for (let index = 0; index < count; index++) {
       if (listed) {
-        writeSpawn(
-          descs + index * size,
-          this.#asset,
-          shared === NO_OPTIONS ? listed[index] : { ...shared, ...listed[index] },
-        );
+        const options = shared === NO_OPTIONS ? listed[index] : { ...shared, ...listed[index] };
+        writeSpawn(descs + index * size, looks + index * lookSize, this.#asset, options);
       } else {
         writePackedSpawn(descs + index * size, common, spawns, index * SPAWN_WIDTH);
       }
@@ -225,6 +235,7 @@ export class Crowd<User = unknown> extends Resource {
     ids.forEach((id, index) => {
       this.#storeUser(id, listed?.[index].user ?? shared.user);
       this.#applyZeroSpeed(id, listed?.[index].speed ?? shared.speed);
+      this.usedLayers |= listed?.[index].layers ?? shared.layers ?? 0;
     });
     return ids;
   }
@@ -252,48 +263,60 @@ export class Crowd<User = unknown> extends Resource {
     return copyIds(at, count, out);
   }
 
-  /** A `'transform'` is ten numbers: position, rotation and scale. One number will do for `'scale'` and `'tint'`. */
-  set(id: Id, property: Property, value: number | Vector): void {
-    const kind = choice('property', PROPERTIES, property);
-    const at = scratchWithId(id, WIDTHS[kind] * 4);
-    writeValue(at + ID_BYTES, property, WIDTHS[kind], value);
-    check(c.horde_crowd_set_many(this.#addressForChange(), at, 1, kind, at + ID_BYTES, 0, error));
+  /**
+   * A `'transform'` is ten numbers: position, rotation and scale. One number will do for `'scale'` and `'tint'`.
+   * `'aim'` is a yaw and a pitch, in radians, that turn all above a mask's joint.
+   */
+  set(id: Id, property: Property, value: number | Vector): void;
+  set(id: Id, property: 'pieces', value: string | readonly Name[]): void;
+  set(id: Id, property: 'variant', value: Name): void;
+  set(id: Id, property: 'dyes', value: Dyes): void;
+  set(id: Id, property: AnyProperty, value: unknown): void {
+    const kind = findProperty(property);
+    const at = scratchWithId(id, sizeOf(property));
+    writeValue(at + ID_BYTES, this.#asset, property, value);
+    this.#set(at, 1, kind, 0);
   }
 
   /** `values` holds each instance's numbers in turn, or is one value for all. A `Float32Array` is quickest. */
-  setMany(ids: Ids, property: Property, values: number | Vector): void {
-    const kind = choice('property', PROPERTIES, property);
-    const width = WIDTHS[kind];
-    const at = scratchWithIds(ids, width * 4);
-    const first = at + ids.length * ID_BYTES;
-    let stride = 0;
-    if (isList(values) && values.length === ids.length * width) {
-      writeNumbers(first, property, values);
-      keepZeroScales(first, property === 'transform' ? ids.length : 0);
-      stride = width * 4;
-    } else if (isList(values) && (width === 1 || values.length !== width)) {
-      throwInvalid(property, `one value, or ${ids.length * width} numbers for ${ids.length} ids`, values);
-    } else {
-      writeValue(first, property, width, values);
-    }
-    check(c.horde_crowd_set_many(this.#addressForChange(), at, ids.length, kind, first, stride, error));
+  setMany(ids: Ids, property: Property, values: number | Vector): void;
+  /** One list for all, a list for each, or for each a bit for each piece. */
+  setMany(
+    ids: Ids,
+    property: 'pieces',
+    values: string | readonly Name[] | readonly (readonly Name[])[] | BigUint64Array,
+  ): void;
+  setMany(ids: Ids, property: 'variant', values: Name | ArrayLike<Name>): void;
+  /** The same dyes for all, or 16 numbers for each: the red, green, blue and strength of each slot. */
+  setMany(ids: Ids, property: 'dyes', values: Dyes | ArrayLike<number>): void;
+  setMany(ids: Ids, property: AnyProperty, values: unknown): void {
+    const kind = findProperty(property);
+    const at = scratchWithIds(ids, sizeOf(property));
+    this.#set(at, ids.length, kind, writeValues(at + ids.length * ID_BYTES, this.#asset, property, values, ids.length));
   }
 
   get(id: Id, property: NumberProperty): number;
+  get(id: Id, property: 'pieces'): string[];
+  get(id: Id, property: 'variant'): string;
+  get(id: Id, property: 'dyes'): number[][];
   get<Out extends Numbers = number[]>(id: Id, property: Exclude<Property, NumberProperty>, out?: Out): Out;
-  get(id: Id, property: Property, out?: Numbers): number | Numbers {
-    const kind = choice('property', PROPERTIES, property);
-    const at = scratchWithId(id, WIDTHS[kind] * 4);
+  get(id: Id, property: AnyProperty, out?: Numbers): unknown {
+    const kind = findProperty(property);
+    const at = scratchWithId(id, sizeOf(property));
     check(c.horde_crowd_get_many(this.address, at, 1, kind, at + ID_BYTES, 0, error));
-    return WIDTHS[kind] === 1 ? readFloat(at + ID_BYTES) : copyFloats(at + ID_BYTES, WIDTHS[kind], out ?? []);
+    return readValue(at + ID_BYTES, this.#asset, property, out);
   }
 
-  getMany<Out extends Numbers = number[]>(ids: Ids, property: Property, out: Out = [] as number[] as Out): Out {
-    const kind = choice('property', PROPERTIES, property);
-    const at = scratchWithIds(ids, WIDTHS[kind] * 4);
+  /** Numbers, as `setMany` takes them: a variant is its index, and pieces are bits. */
+  getMany(ids: Ids, property: 'pieces', out?: BigUint64Array): BigUint64Array;
+  getMany(ids: Ids, property: 'variant' | 'layers', out: Uint32Array): Uint32Array;
+  getMany<Out extends Numbers = number[]>(ids: Ids, property: Property | 'variant' | 'dyes', out?: Out): Out;
+  getMany(ids: Ids, property: AnyProperty, out?: unknown): unknown {
+    const kind = findProperty(property);
+    const at = scratchWithIds(ids, sizeOf(property));
     const first = at + ids.length * ID_BYTES;
-    check(c.horde_crowd_get_many(this.address, at, ids.length, kind, first, WIDTHS[kind] * 4, error));
-    return copyFloats(first, ids.length * WIDTHS[kind], out);
+    check(c.horde_crowd_get_many(this.address, at, ids.length, kind, first, sizeOf(property), error));
+    return readValues(first, property, ids.length, out);
   }
 
   setUser(id: Id, user: User | undefined): void {
@@ -318,16 +341,14 @@ export class Crowd<User = unknown> extends Resource {
   }
 
   getInstance(id: Id): Instance<User> {
-    const field = structs.instance;
-    const at = this.#readInstance(id);
-    return {
-      clip: this.#asset.clipNames[readWord(at + field.clip)],
-      mode: MODES[readWord(at + field.mode)],
-      time: f64[(at + field.time) >> 3],
-      ended: u8[at + field.ended] !== 0,
-      fade: readFloat(at + field.fade),
-      user: this.#users.get(id),
-    };
+    return readInstance(this.#readInstance(id), this.#asset, this.#users.get(id));
+  }
+
+  /** The same for the clip that plays with a mask, if one does. */
+  getMask(id: Id): Instance<User> | undefined {
+    const at = scratch(structs.instance.$);
+    check(c.horde_web_get_mask(this.address, instanceId(id), at, error));
+    return readWord(at + structs.instance.mask) ? readInstance(at, this.#asset, this.#users.get(id)) : undefined;
   }
 
   /** At most three poses blend: interrupting a fade of three drops the lightest. */
@@ -336,7 +357,9 @@ export class Crowd<User = unknown> extends Resource {
     u8.fill(0, at + ID_BYTES, at + ID_BYTES + structs.play_desc.$);
     writePlay(at + ID_BYTES, this.#asset, clip, options);
     check(c.horde_crowd_play_many(this.#addressForChange(), at, 1, at + ID_BYTES, 0, error));
-    this.#applyZeroSpeed(id, options.speed);
+    if (options.speed === 0) {
+      this.set(id, this.#speedProperty(options), 0);
+    }
   }
 
   /** One clip for all, or one for each. */
@@ -355,8 +378,67 @@ export class Crowd<User = unknown> extends Resource {
     }
     check(c.horde_crowd_play_many(this.#addressForChange(), at, ids.length, descs, each ? size : 0, error));
     if (options.speed === 0) {
-      this.setMany(ids, 'speed', 0);
+      this.setMany(ids, this.#speedProperty(options), 0);
     }
+  }
+
+  /** Gives the part above the mask's joint back to the clip below, over `fade` seconds. */
+  stopMask(id: Id, fade = 0): void {
+    this.stopMaskMany([id], fade);
+  }
+
+  stopMaskMany(ids: Ids, fade = 0): void {
+    const at = scratchWithIds(ids, 0);
+    check(c.horde_crowd_stop_mask_many(this.#addressForChange(), at, ids.length, finite('fade', fade), error));
+  }
+
+  /**
+   * Makes `childId`, of the crowd `children`, follow a socket of `id`. Setting the child's transform, or a part of it,
+   * then sets its offset from the socket. It is detached if its parent goes.
+   */
+  attach<ChildUser>(id: Id, socket: Name, children: Crowd<ChildUser>, childId: Id): void {
+    this.attachMany([id], socket, children, [childId]);
+  }
+
+  attachMany<ChildUser>(ids: Ids, socket: Name, children: Crowd<ChildUser>, childIds: Ids): void {
+    if (!(children instanceof Crowd)) {
+      throwInvalid('children', "a Crowd, such as a Horde's `crowd`", children);
+    }
+    const at = scratchWithIds(ids, ID_BYTES);
+    if (lengthOf('childIds', childIds) !== ids.length) {
+      throwInvalid('childIds', `one id for each of the ${ids.length} parents`, childIds);
+    }
+    const second = at + ids.length * ID_BYTES;
+    writeIds(second, childIds);
+    const index = nameOrIndex('socket', this.#asset.sockets, socket);
+    const [parent, child] = [this.#addressForChange(), children.#addressForChange()];
+    // First, since C joins the two even if it then finds a cycle.
+    this.family.adopt(children.family);
+    check(c.horde_crowd_attach_many(parent, at, ids.length, index, child, second, error));
+  }
+
+  /** Takes the child, which stays where it is. */
+  detach(id: Id): void {
+    this.detachMany([id]);
+  }
+
+  detachMany(ids: Ids): void {
+    check(c.horde_crowd_detach_many(this.#addressForChange(), scratchWithIds(ids, 0), ids.length, error));
+  }
+
+  getAttachment(id: Id): Attachment | undefined {
+    const field = structs.attachment;
+    const at = scratch(field.$);
+    check(c.horde_web_get_attachment(this.address, instanceId(id), at, error));
+    const crowd = this.family.members.get(readWord(at + field.crowd));
+    return (
+      crowd && {
+        crowd,
+        id: readLong(at + field.id),
+        socket: crowd.asset.sockets[readWord(at + field.socket)],
+        offset: readFloats(at + field.offset, structs.transform.$ / 4),
+      }
+    );
   }
 
   /** The speeds of crowd, clip and instance multiply. The crowd's also drives velocities and fades. */
@@ -428,52 +510,49 @@ export class Crowd<User = unknown> extends Resource {
     return copyFloats(at, count, out);
   }
 
-  /** The instances whose position is within `radius`, in no order. */
-  within(center: Vector, radius: number, out: Id[] = [], filter?: Filter<User>): Id[] {
-    const { count } = this;
-    const at = scratch(16 + count * ID_BYTES);
-    writeVector(at, 'center', center, 3);
-    const reach = distance('radius', radius);
-    this.#endSearch(
-      c.horde_crowd_within(
-        this.#addressOutsideFilter(),
-        at,
-        reach,
-        this.#beginSearch(filter),
-        at + 16,
-        count,
-        at + 12,
-        error,
-      ),
-    );
-    return copyIds(at + 16, readWord(at + 12), out);
+  /** The box around its posed triangles, without the pieces that it does not wear. */
+  bounds(id: Id): Bounds {
+    const at = scratch(structs.bounds.$);
+    check(c.horde_web_bounds(this.address, instanceId(id), at, error));
+    return readBounds(at);
   }
 
-  nearest(center: Vector, maxDistance = Infinity, filter?: Filter<User>): Hit | undefined {
-    const at = scratch(16 + structs.hit.$);
-    writeVector(at, 'center', center, 3);
-    const reach = distance('maxDistance', maxDistance);
-    this.#endSearch(
-      c.horde_crowd_nearest(this.#addressOutsideFilter(), at, reach, this.#beginSearch(filter), at + 16, error),
-    );
-    return readHit(at + 16);
+  /** The instances whose position is within `radius`, in no order. No search finds a hidden instance. */
+  within(center: Vector, radius: number, out: Id[] = [], options?: Filter<User> | QueryOptions<User>): Id[] {
+    return this.#findAll(sphereQuery(center, 'radius', radius, this.#roomForAll()), options, out);
+  }
+
+  /** The corners may be in either order, and infinite. */
+  inBox(min: Vector, max: Vector, out: Id[] = [], options?: Filter<User> | VolumeOptions<User>): Id[] {
+    return this.#findAll(boxQuery(min, max, this.#roomForAll()), options, out);
+  }
+
+  inFrustum(frustum: Frustum, out: Id[] = [], options?: Filter<User> | VolumeOptions<User>): Id[] {
+    return this.#findAll(frustumQuery(frustum, this.#roomForAll()), options, out);
+  }
+
+  nearest(center: Vector, maxDistance = Infinity, options?: Filter<User> | QueryOptions<User>): Hit | undefined {
+    return readHit(this.#findFirst(sphereQuery(center, 'maxDistance', maxDistance, structs.hit.$), options));
   }
 
   /** The first posed triangle along a ray. */
-  pick(origin: Vector, direction: Vector, maxDistance = Infinity, filter?: Filter<User>): RayHit | undefined {
-    const at = scratch(24 + structs.hit.$);
-    writeVector(at, 'origin', origin, 3);
-    writeVector(at + 12, 'direction', direction, 3);
-    const reach = distance('maxDistance', maxDistance);
-    this.#endSearch(
-      c.horde_crowd_pick(this.#addressOutsideFilter(), at, at + 12, reach, this.#beginSearch(filter), at + 24, error),
-    );
-    return readRayHit(at + 24);
+  pick(
+    origin: Vector,
+    direction: Vector,
+    maxDistance = Infinity,
+    options?: Filter<User> | QueryOptions<User>,
+  ): RayHit | undefined {
+    return readRayHit(this.#findFirst(rayQuery(origin, direction, maxDistance, structs.hit.$), options));
   }
 
   override dispose(): void {
     if (!this.disposed) {
-      this.#addressOutsideFilter();
+      this.#addressForChange();
+      if (this.family.members.size > 1) {
+        // A Horde may keep the C object for longer, and what is attached to it must not wait for that.
+        this.removeMany(this.list());
+      }
+      this.family.members.delete(this.pointer);
       this.#users.clear();
       super.dispose();
     }
@@ -491,15 +570,28 @@ export class Crowd<User = unknown> extends Resource {
   }
 
   #addressOutsideFilter(): number {
-    if (this.#filter) {
-      throw new HordeError('argument', 'a filter may neither change nor search its crowd');
+    if (this.family.filtering) {
+      throw new HordeError('argument', 'a filter may neither change nor search its crowd, or one attached to it');
     }
     return this.address;
   }
 
   #addressForChange(): number {
-    this.revision = (this.revision + 1) & 0x3fffffff;
+    this.family.change();
     return this.#addressOutsideFilter();
+  }
+
+  /** `at` holds the ids, and then the values. */
+  #set(at: number, count: number, kind: number, stride: number): void {
+    const values = at + count * ID_BYTES;
+    check(c.horde_crowd_set_many(this.#addressForChange(), at, count, kind, values, stride, error));
+    for (let index = 0; kind === constants.LAYERS && index < count; index++) {
+      this.usedLayers |= readWord(values + index * stride);
+    }
+  }
+
+  #speedProperty({ mask }: PlayOptions): Property {
+    return nameOrIndex('mask', this.#asset.masks, mask ?? 0) ? 'maskSpeed' : 'speed';
   }
 
   #storeUser(id: Id, user: User | undefined): void {
@@ -538,19 +630,40 @@ export class Crowd<User = unknown> extends Resource {
     }
   };
 
-  #beginSearch(filter: Filter<User> | undefined): number {
-    if (filter !== undefined && typeof filter !== 'function') {
-      throwInvalid('filter', 'a function', filter);
-    }
-    this.#filter = filter;
+  /** Bytes for a count, and the id of every instance. */
+  #roomForAll(): number {
+    return (this.count + 1) * ID_BYTES;
+  }
+
+  #findAll(query: number, options: Filter<User> | VolumeOptions<User> | undefined, out: Id[]): Id[] {
+    const [counted, ids, capacity] = [query + RESULTS, query + RESULTS + ID_BYTES, this.count];
+    this.#endSearch(c.horde_crowd_find_all(this.#beginSearch(query, options), query, ids, capacity, counted, error));
+    return copyIds(ids, readWord(counted), out);
+  }
+
+  /** Returns a horde_hit. */
+  #findFirst(query: number, options: Filter<User> | QueryOptions<User> | undefined): number {
+    this.#endSearch(c.horde_crowd_find_first(this.#beginSearch(query, options), query, query + RESULTS, error));
+    return query + RESULTS;
+  }
+
+  /** Returns the crowd's address. */
+  #beginSearch(query: number, options: Filter<User> | VolumeOptions<User> | undefined): number {
+    const address = this.#addressOutsideFilter();
+    this.#filter = writeQueryOptions(query, options);
     this.#outerAccept = search.accept;
     search.accept = this.#accept;
-    return filter ? c.horde_web_filter() : 0;
+    if (this.#filter) {
+      this.family.filtering = true;
+      c.horde_web_use_filter(query);
+    }
+    return address;
   }
 
   #endSearch(status: number): void {
     const thrown = this.#thrown;
     search.accept = this.#outerAccept;
+    this.family.filtering = false;
     this.#filter = this.#thrown = this.#outerAccept = undefined;
     if (thrown) {
       throw thrown.reason;

@@ -1,15 +1,28 @@
 // Options for spawning and playing, as the structs that C takes.
-import { checkOptions, choice, finite, flag, type Vector, writeFactors, writeVector } from './arguments.js';
-import type { Asset, ClipName } from './asset.js';
+import {
+  checkOptions,
+  choice,
+  finite,
+  flag,
+  nameOrIndex,
+  type Vector,
+  writeFactors,
+  writeVector,
+} from './arguments.js';
+import type { Asset, ClipName, Name } from './asset.js';
 import { structs } from './layout.js';
+import { hasLook, type Look, LOOK_KEYS, writeLook } from './looks.js';
 import { f32, HordeError, u32, u8 } from './wasm.js';
 
 // In the order of horde_mode.
-export const MODES = ['default', 'loop', 'once', 'then'] as const;
+export const MODES = ['default', 'loop', 'once', 'then', 'release'] as const;
 export type Mode = (typeof MODES)[number];
 
 interface Playback {
-  /** By default as the clip was baked, or `'then'` if there is a `nextClip`. */
+  /**
+   * By default as the clip was baked, or `'then'` if there is a `nextClip`. `'release'` needs a mask: it plays once, and
+   * then stops the mask over `nextFade`.
+   */
   mode?: Mode;
   /** Where to start, as a fraction of the clip. */
   phase?: number;
@@ -25,9 +38,11 @@ export interface PlayOptions extends Playback {
   fade?: number;
   /** Adds the outgoing clip's phase to `phase`. */
   inStep?: boolean;
+  /** Plays above this mask's joint only, at a default speed of 1. The rest keeps its clip. */
+  mask?: Name;
 }
 
-export interface SpawnOptions<User = unknown> extends Playback {
+export interface SpawnOptions<User = unknown> extends Playback, Look {
   clip?: ClipName;
   x?: number;
   y?: number;
@@ -47,11 +62,12 @@ export interface SpawnOptions<User = unknown> extends Playback {
 }
 
 const PLAYBACK_KEYS = ['mode', 'phase', 'speed', 'nextClip', 'nextFade'];
-const PLAY_KEYS = [...PLAYBACK_KEYS, 'fade', 'inStep'];
-const SPAWN_KEYS = [...PLAYBACK_KEYS, 'clip', 'x', 'y', 'z', 'yaw', 'rotation', 'scale', 'velocity', 'tint', 'user'];
+const PLAY_KEYS = [...PLAYBACK_KEYS, 'fade', 'inStep', 'mask'];
+const PLACE_KEYS = ['x', 'y', 'z', 'yaw', 'rotation', 'scale', 'velocity'];
+const SPAWN_KEYS = [...PLAYBACK_KEYS, 'clip', ...PLACE_KEYS, 'tint', ...LOOK_KEYS, 'user'];
 
 // In a C desc, 0 selects the default. A script that passes 0 means zero, so it is sent as the smallest normal float.
-const ALMOST_ZERO = 2 ** -126;
+export const ALMOST_ZERO = 2 ** -126;
 
 const { play_desc: play, spawn_desc: spawn, transform } = structs;
 
@@ -102,10 +118,11 @@ export function writePlay(at: number, asset: Asset, clip: unknown, options: Play
   writePlayback(at, asset, clip, options);
   writeNumber(at + play.fade, 'fade', options.fade);
   u8[at + play.in_step] = flag('inStep', options.inStep ?? false);
+  u32[(at + play.mask) >> 2] = nameOrIndex('mask', asset.masks, options.mask ?? 0);
 }
 
-/** Fills a zeroed `horde_spawn_desc`. */
-export function writeSpawn(at: number, asset: Asset, options: SpawnOptions): void {
+/** Fills a zeroed `horde_spawn_desc` and, if the options have a look, the `horde_look` at `look`. */
+export function writeSpawn(at: number, look: number, asset: Asset, options: SpawnOptions): void {
   checkOptions(options, SPAWN_KEYS);
   writePlayback(at + spawn.play, asset, options.clip ?? 0, options);
   const place = at + spawn.transform;
@@ -120,6 +137,10 @@ export function writeSpawn(at: number, asset: Asset, options: SpawnOptions): voi
   }
   if (options.velocity !== undefined) {
     writeVector(at + spawn.velocity, 'velocity', options.velocity, 3);
+  }
+  if (hasLook(options)) {
+    writeLook(look, asset, options);
+    u32[(at + spawn.look) >> 2] = look;
   }
 }
 

@@ -1,9 +1,9 @@
 // What a crowd answers, read from the structs that C fills.
 import type { Id } from './arguments.js';
 import type { Asset } from './asset.js';
-import type { Mode } from './descs.js';
-import { structs } from './layout.js';
-import { c, check, error, f64, readFloat, readFloats, readLong, readText, readWord, scratch } from './wasm.js';
+import { type Mode, MODES } from './descs.js';
+import { constants, structs } from './layout.js';
+import { c, check, error, f64, readFloat, readFloats, readLong, readText, readWord, scratch, u8 } from './wasm.js';
 
 export interface CrowdInfo {
   count: number;
@@ -26,12 +26,18 @@ export interface Instance<User> {
   /** The clip's weight in the pose: below 1 while it fades in. */
   fade: number;
   user: User | undefined;
+  /** That it plays a second clip with. */
+  mask?: string;
+  /** With a mask: that clip's weight over the one below, which is less than 1 while the mask fades in or out. */
+  maskWeight?: number;
 }
 
 export interface CrowdEvent<User> {
   /** May have been removed since. */
   id: Id;
   kind: 'marker' | 'ended';
+  /** True if the clip is one that plays with a mask. */
+  masked?: boolean;
   clip: string;
   marker: string | undefined;
   user: User | undefined;
@@ -58,6 +64,20 @@ export function readCrowdInfo(at: number): CrowdInfo {
     speed: readFloat(at + field.speed),
     cpuBytes: readLong(at + field.cpu_bytes),
     lostEvents: readLong(at + field.lost_events),
+  };
+}
+
+export function readInstance<User>(at: number, asset: Asset, user: User | undefined): Instance<User> {
+  const field = structs.instance;
+  const mask = readWord(at + field.mask);
+  return {
+    clip: asset.clipNames[readWord(at + field.clip)],
+    mode: MODES[readWord(at + field.mode)],
+    time: f64[(at + field.time) >> 3],
+    ended: u8[at + field.ended] !== 0,
+    fade: readFloat(at + field.fade),
+    user,
+    ...(mask !== 0 && { mask: asset.masks[mask], maskWeight: readFloat(at + field.mask_weight) }),
   };
 }
 
@@ -115,6 +135,10 @@ export class EventReader<User> {
     }
     event.id = readLong(at + structs.event.id);
     event.kind = marker ? 'marker' : 'ended';
+    const masked = readWord(at + structs.event.kind) >= constants.EVENT_MASK_MARKER;
+    if (masked || event.masked) {
+      event.masked = masked;
+    }
     event.clip = asset.clipNames[readWord(at + structs.event.clip)];
     event.marker = this.#names.get(marker);
     event.user = this.#users.size > 0 ? this.#users.get(event.id) : undefined;

@@ -126,9 +126,9 @@ export function readText(address: number): string {
   return decoder.decode(u8.subarray(address, u8.indexOf(0, address)));
 }
 
-export function lastError(prefix = ''): HordeError {
+function lastError(): HordeError {
   const code = codes[readWord(error + structs.error.status) - 1];
-  return new HordeError(code, prefix + readText(error + structs.error.message));
+  return new HordeError(code, readText(error + structs.error.message));
 }
 
 export function check(status: number): void {

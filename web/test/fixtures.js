@@ -35,10 +35,12 @@ export async function openPage(script, files) {
   await page.goto(server.url, { timeout: 0 });
   /**
    * @template Result
-   * @param {() => Result | Promise<Result>} action
+   * @template {string} [Argument=never]
+   * @param {(argument: Argument) => Result | Promise<Result>} action
+   * @param {Argument} [argument]
    */
-  async function inPage(action) {
-    const result = await page.evaluate(action);
+  async function inPage(action, argument) {
+    const result = await page.evaluate(/** @type {() => Result | Promise<Result>} */ (action), argument);
     assert.deepEqual(complaints.splice(0), []);
     return result;
   }

@@ -1,30 +1,8 @@
 // A glTF model of three square signs, with the kinds of material that the zombie lacks.
-import { crc32, deflateSync } from 'node:zlib';
+import { dataUri, png } from './png.js';
 
-/**
- * @param {string} type
- * @param {Buffer} contents
- */
-function chunk(type, contents) {
-  const body = Buffer.concat([Buffer.from(type), contents]);
-  const framed = Buffer.concat([Buffer.alloc(4), body, Buffer.alloc(4)]);
-  framed.writeUInt32BE(contents.length);
-  framed.writeUInt32BE(crc32(body), body.length + 4);
-  return framed;
-}
-
-/** @param {number[][]} texels two rows of two */
-function image(...texels) {
-  const header = Buffer.from([0, 0, 0, 2, 0, 0, 0, 2, 8, 6, 0, 0, 0]);
-  const rows = deflateSync(Buffer.from([0, ...texels[0], ...texels[1], 0, ...texels[2], ...texels[3]]));
-  const png = Buffer.concat([
-    Buffer.from('\x89PNG\r\n\x1a\n', 'latin1'),
-    chunk('IHDR', header),
-    chunk('IDAT', rows),
-    chunk('IEND', Buffer.alloc(0)),
-  ]);
-  return { uri: `data:image/png;base64,${png.toString('base64')}` };
-}
+/** @param {number[][]} texels */
+const image = (...texels) => ({ uri: dataUri(png(...texels), 'image/png') });
 
 export function signs() {
   const corners = [
@@ -81,7 +59,7 @@ export function signs() {
     buffers: [
       {
         byteLength: floats.byteLength,
-        uri: `data:application/octet-stream;base64,${Buffer.from(floats.buffer).toString('base64')}`,
+        uri: dataUri(Buffer.from(floats.buffer)),
       },
     ],
   });

@@ -35,6 +35,7 @@ writeExports();
 compileRuntime();
 const texts = {
   wasmBase64: readFileSync(join(folder, 'runtime.wasm'), 'base64'),
+  lookGlsl: readFileSync(join(folder, 'horde/shaders/horde_look.glsl'), 'utf8'),
   poseGlsl: readFileSync(join(folder, 'horde/shaders/horde_pose.glsl'), 'utf8'),
   spriteGlsl: readFileSync(join(folder, 'horde/shaders/horde_sprite.glsl'), 'utf8'),
 };

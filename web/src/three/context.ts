@@ -36,10 +36,12 @@ export class Context {
   readonly #shared: Shared;
   #crowdTexture: WebGLTexture | null = null;
 
-  constructor(renderer: WebGLRenderer, crowd: DrawnCrowd) {
+  /** `shader` is a horde_renderer_desc's. */
+  constructor(renderer: WebGLRenderer, crowd: DrawnCrowd, shader: number) {
     const desc = zeroedScratch(descField.$);
     u8[desc + descField.textures] = u8[desc + descField.moves] = 1;
     u32[(desc + descField.merge_gap) >> 2] = MERGE_GAP;
+    u32[(desc + descField.shader) >> 2] = shader;
     this.address = checkPointer(c.horde_renderer_create(crowd.pointer, desc, error));
     // Renderers and views must go before their crowd, which a user may dispose of first.
     crowd.retain();

@@ -1,6 +1,7 @@
 import {
   Box3,
   BufferGeometry,
+  type Camera,
   type GeometryGroup,
   type Intersection,
   type Material,
@@ -9,20 +10,26 @@ import {
   Mesh,
   Ray,
   type Raycaster,
+  type Vector2Like,
   Vector3,
 } from 'three';
-import { checkOptions, throwInvalid } from '../arguments.js';
+import { checkOptions, flag, type Id, throwInvalid } from '../arguments.js';
 import type { Asset } from '../asset.js';
 import { Crowd, type CrowdOptions } from '../crowd.js';
+import { constants } from '../layout.js';
+import type { VolumeOptions } from '../queries.js';
 import { crowdBounds } from './bounds.js';
 import { prependToHook } from './hooks.js';
+import { CrowdLayers, seenLayers } from './layers.js';
 import { type CreateMaterial, Model } from './model.js';
-import { CrowdRenderer } from './renderer.js';
-import { sourceOf, type VariantKind } from './variants.js';
+import { CrowdRenderer, DYE_BITS } from './renderer.js';
+import { sourceOf } from './variants.js';
 
 export interface HordeOptions extends CrowdOptions {
   /** Makes each lit material; by default a `MeshStandardMaterial`. The Horde disposes of what it returns. */
   createMaterial?: CreateMaterial;
+  /** Keeps last frame's crowd on the GPU too, so that `horde_previous` is right after any change. */
+  history?: boolean;
 }
 
 export interface HordeStats {
@@ -51,8 +58,11 @@ export class Horde<User = unknown> extends Mesh {
   quality = 1;
   /** No culling, mesh levels or sprites. */
   fullDetail = false;
+  /** The lowest Y, in the Horde's space, that takes shadows. If set, a sun skips the shadows that the camera cannot see. */
+  shadowFloor: number | undefined;
   readonly stats: Readonly<HordeStats> = { drawn: 0, sprites: 0, uploadBytes: 0 };
   readonly #createMaterial: CreateMaterial | undefined;
+  readonly #shader: number;
   #model: Model;
   #renderer: CrowdRenderer<User>;
   /** What `material` returns, and the value of `materials` that it stands for. */
@@ -61,23 +71,25 @@ export class Horde<User = unknown> extends Mesh {
 
   constructor(asset: Asset, options: HordeOptions = {}) {
     super();
-    checkOptions(options, ['capacity', 'sprites', 'createMaterial']);
-    const { createMaterial, ...crowdOptions } = options;
+    checkOptions(options, ['capacity', 'sprites', 'createMaterial', 'history']);
+    const { createMaterial, history = false, ...crowdOptions } = options;
     if (createMaterial !== undefined && typeof createMaterial !== 'function') {
       throwInvalid('createMaterial', 'a function', createMaterial);
     }
+    this.#shader = flag('history', history) ? constants.SHADER_HISTORY : 0;
     this.frustumCulled = false;
     this.crowd = new Crowd(asset, crowdOptions);
+    this.layers = new CrowdLayers(this.crowd);
     this.#createMaterial = createMaterial;
     this.#model = this.#createModel();
-    this.#renderer = new CrowdRenderer(this, this.#model);
+    this.#renderer = new CrowdRenderer(this, this.#model, this.#shader);
     this.crowd.onNewAsset = () => {
       this.#renderer.dispose();
       if (this.crowd.asset !== this.#model.asset) {
         this.#model.dispose();
         this.#model = this.#createModel();
       }
-      this.#renderer = new CrowdRenderer(this, this.#model);
+      this.#renderer = new CrowdRenderer(this, this.#model, this.#shader);
       this.#variantList = undefined;
     };
     // three.js compiles what it finds in `material`, so that holds the variants that really draw.
@@ -88,12 +100,20 @@ export class Horde<User = unknown> extends Mesh {
         this.materials = list.slice(0, this.#model.materials.length).map(sourceOf);
       },
     });
+    // It compiles these too, and their code may need what a variant declares.
+    for (const name of ['customDepthMaterial', 'customDistanceMaterial']) {
+      let source: Material | undefined;
+      Object.defineProperty(this, name, {
+        get: () => source && this.#renderer.variant(source, 0),
+        set: (material: Material | undefined) => (source = material && sourceOf(material)),
+      });
+    }
     // three.js's own draw has no instances. The crowd is drawn after it, when every `onBeforeRender` has run.
     prependToHook(this, 'onAfterRender', (renderer, scene, camera, _geometry, material, group) => {
-      this.#renderer.draw(renderer, scene, camera, material, materialIndex(group));
+      this.#renderer.draw(renderer, scene, camera, camera, material, materialIndex(group));
     });
-    prependToHook(this, 'onAfterShadow', (renderer, _object, _camera, shadowCamera, _geometry, material, group) => {
-      this.#renderer.draw(renderer, null, shadowCamera, material, materialIndex(group));
+    prependToHook(this, 'onAfterShadow', (renderer, _object, camera, shadowCamera, _geometry, material, group) => {
+      this.#renderer.draw(renderer, null, shadowCamera, camera, material, materialIndex(group));
     });
   }
 
@@ -123,13 +143,36 @@ export class Horde<User = unknown> extends Mesh {
     inverse.copy(this.matrixWorld).invert();
     const scale = step.copy(raycaster.ray.direction).applyMatrix3(new Matrix3().setFromMatrix4(inverse)).length();
     ray.copy(raycaster.ray).recast(raycaster.near).applyMatrix4(inverse);
-    const hit = this.crowd.pick(ray.origin, ray.direction, Math.max(raycaster.far - raycaster.near, 0) * scale);
+    const reach = Math.max(raycaster.far - raycaster.near, 0) * scale;
+    const hit = this.crowd.pick(ray.origin, ray.direction, reach, { layers: seenLayers(this, raycaster.layers) });
     if (hit) {
       const point = new Vector3().fromArray(hit.position).applyMatrix4(this.matrixWorld);
       const normal = new Vector3().fromArray(hit.normal);
       const distance = point.distanceTo(raycaster.ray.origin);
       intersections.push({ object: this, instanceId: hit.id, distance, point, normal, faceIndex: hit.triangle });
     }
+  }
+
+  /**
+   * The instances that a camera sees in a rectangle, for drag selection. The corners run from -1 to 1, as for
+   * `Raycaster.setFromCamera`. `layers` defaults to the camera's.
+   */
+  select(camera: Camera, from: Vector2Like, to: Vector2Like, options: VolumeOptions<User> = {}): Id[] {
+    checkOptions(options, ['layers', 'accept', 'touching']);
+    camera.updateWorldMatrix(true, false);
+    this.updateWorldMatrix(true, false);
+    if (this.crowd.disposed || this.matrixWorld.determinantAffine() === 0) {
+      return [];
+    }
+    // Measured from the camera, in 32 bits, so that a selection far from the origin is as exact as the picture.
+    const eye = new Vector3().setFromMatrixPosition(camera.matrixWorld);
+    const origin = Float32Array.from(this.worldToLocal(eye));
+    const view = new Matrix4().makeTranslation(eye.fromArray(origin));
+    view.premultiply(this.matrixWorld).premultiply(camera.matrixWorldInverse);
+    const rectangle = [from.x, from.y, to.x, to.y];
+    const frustum = { view: view.elements, projection: camera.projectionMatrix.elements, origin, rectangle };
+    const layers = options.layers ?? (this.layers.test(camera.layers) ? seenLayers(this, camera.layers) : 0);
+    return this.crowd.inFrustum(frustum, [], { ...options, layers });
   }
 
   /** Frees the crowd and all that the Horde made. The asset and the sprites are the caller's. */
@@ -154,16 +197,16 @@ export class Horde<User = unknown> extends Mesh {
     const sources = this.materials;
     if (this.#variantList?.sources !== sources || this.#variantList.count !== sources.length) {
       const variants: Material[] = [];
-      const append = (index: number, kind: VariantKind, set: (material: Material) => unknown) => {
-        const get = () => this.#renderer.variants.get(sources[index], kind);
+      const append = (index: number, bits: number, set: (material: Material) => unknown) => {
+        const get = () => this.#renderer.variant(sources[index], bits);
         Object.defineProperty(variants, variants.length, { get, set, enumerable: true });
       };
       sources.forEach((_, index) => {
-        append(index, 'mesh', (material) => (sources[index] = sourceOf(material)));
+        append(index, this.#model.shaders[index] & DYE_BITS, (material) => (sources[index] = sourceOf(material)));
       });
       // No group uses this last entry. It is there for `renderer.compile` to find.
       if (this.crowd.sprites && sources.length === this.#model.materials.length) {
-        append(this.#model.spriteMaterial, 'sprite', () => undefined);
+        append(this.#model.spriteMaterial, constants.SHADER_SPRITE, () => undefined);
       }
       this.#variantList = { sources, count: sources.length, variants };
     }

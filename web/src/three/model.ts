@@ -105,6 +105,9 @@ export class Model {
   readonly materials: readonly Material[];
   /** Which material lights the sprites. */
   readonly spriteMaterial: number;
+  /** For each material: the HORDE_SHADER_ bits that it has, and the image that marks its dyes' regions. */
+  readonly shaders: number[] = [];
+  readonly dyeMasks: (Texture | null)[] = [];
   readonly #textures: Texture[] = [];
 
   constructor(
@@ -143,6 +146,8 @@ export class Model {
     const textures = readWord(info + field.material_textures) + index * constants.DRAW_TEXTURES * 4;
     const masked = shader & constants.SHADER_MASKED;
     const bump = readFloat(at + material.normal_scale);
+    this.shaders[index] = shader;
+    this.dyeMasks[index] = this.#texture(info, readWord(textures + 12));
     return {
       color: new Color().fromArray(readFloats(at + material.base_color, 3)),
       opacity: masked ? readFloat(at + material.base_color + 12) : 1,

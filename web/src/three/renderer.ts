@@ -9,15 +9,18 @@ import {
   Matrix4,
   Mesh,
   MeshDistanceMaterial,
+  OrthographicCamera,
   type Scene,
+  type Texture,
   Vector3,
   Vector4,
   type WebGLRenderer,
 } from 'three';
 import { constants, structs } from '../layout.js';
-import { c, checkPointer, error, f32, readWord, u32, u8, zeroedScratch } from '../wasm.js';
+import { c, check, checkPointer, error, f32, readWord, u32, u8, zeroedScratch } from '../wasm.js';
 import { Context } from './context.js';
 import type { Horde, HordeStats } from './horde.js';
+import { seenLayers } from './layers.js';
 import type { Model } from './model.js';
 import { INSTANCE_LOCATION } from './shaders.js';
 import { Variants } from './variants.js';
@@ -26,55 +29,102 @@ type MeshMaterial = Material & { displacementMap?: unknown; wireframe?: boolean 
 
 /** By buffer. */
 const SAMPLERS = ['horde_crowd_data', 'horde_asset_data', 'horde_frame_data', 'horde_sprite_data'];
+export const DYE_BITS = constants.SHADER_DYED | constants.SHADER_DYE_TEXTURE;
+/** With those, the bits of a draw's shader that choose a variant. three.js's own parameters stand for the others. */
+const KIND_BITS = constants.SHADER_SPRITE | constants.SHADER_POSITIONS;
+/** In a horde_draw's `material_rows`. */
+const DYE_WEIGHTS_ROW = 6;
 const EMPTY_GROUP = { start: 0, count: 0 };
 const { camera: cameraField, draw: drawField, pass: passField } = structs;
 const viewport = new Vector4();
 const origin = new Vector3();
 const shift = new Matrix4();
 
+function readsSurface(material: MeshMaterial): boolean {
+  return (
+    material.alphaTest > 0 ||
+    material.alphaToCoverage ||
+    material.wireframe === true ||
+    Boolean(material.displacementMap)
+  );
+}
+
 /** Draws one Horde for as long as its asset and sprites stay the same. */
 export class CrowdRenderer<User> {
-  readonly variants: Variants;
+  readonly #variants: Variants;
   readonly #horde: Horde<User>;
   readonly #model: Model;
+  /** What the Horde asks for, as a horde_renderer_desc's `shader`. */
+  readonly #shader: number;
+  /** A horde_renderer with no GPU, which tells the crowd's features before anything is drawn; 0 once disposed. */
+  #describer: number;
   readonly #contexts = new Map<WebGLRenderer, Context>();
   readonly #textures = SAMPLERS.map(() => new ExternalTexture());
   /** Grows at the first pass. three.js sets the uniform before that, and WebGL refuses an empty array. */
   readonly #constants: IUniform<Uint32Array> = { value: new Uint32Array(4) };
+  readonly #dyeWeights = new Vector4();
+  readonly #dyeMask: IUniform<Texture | null> = { value: null };
   /** The Horde, moved to the camera's origin, from which the shaders measure positions. */
   readonly #rebased: Mesh;
 
-  constructor(horde: Horde<User>, model: Model) {
+  constructor(horde: Horde<User>, model: Model, shader: number) {
+    this.#describer = checkPointer(c.horde_renderer_create(horde.crowd.pointer, 0, error));
+    this.#shader = shader;
     this.#horde = horde;
     this.#model = model;
     this.#rebased = new Mesh(model.geometry, []);
     const uniforms: Record<string, IUniform> = {
       horde_constants: this.#constants,
+      horde_dye_weights: { value: this.#dyeWeights },
+      horde_dye_texture: this.#dyeMask,
       horde_normal_matrix: { value: this.#rebased.normalMatrix },
     };
     SAMPLERS.forEach((name, buffer) => (uniforms[name] = { value: this.#textures[buffer] }));
-    this.variants = new Variants(uniforms, model.asset.store === 'bones');
+    this.#variants = new Variants(uniforms);
   }
 
-  /** Draws what has the asset's material `index`. A shadow pass has no scene. */
-  draw(renderer: WebGLRenderer, scene: Scene | null, camera: Camera, material: MeshMaterial, index: number): void {
+  /** The variant that a draw with these bits of its own would now use. */
+  variant(material: Material, own: number): Material {
+    if (this.#horde.crowd.disposed || !this.#describer) {
+      return material;
+    }
+    check(c.horde_renderer_upload(this.#describer, 0, error));
+    while (c.horde_renderer_next_upload(this.#describer)) {
+      // There is no GPU to send them to.
+    }
+    return this.#variants.get(material, own | this.#crowdBits(this.#describer));
+  }
+
+  /** Draws what has the asset's material `index`. A shadow pass has no scene, and is drawn for the camera `viewer`. */
+  draw(
+    renderer: WebGLRenderer,
+    scene: Scene | null,
+    camera: Camera,
+    viewer: Camera,
+    material: MeshMaterial,
+    index: number,
+  ): void {
     if (this.#horde.matrixWorld.determinantAffine() === 0) {
       return;
     }
     const stats: HordeStats = this.#horde.stats;
     const context = this.#context(renderer);
-    const list = context.views.cull(camera.id, this.#writeCamera(renderer, camera, !scene));
+    const list = context.views.cull(camera.id, this.#writeCamera(renderer, camera, viewer, !scene));
     stats.uploadBytes += context.upload(list);
     const pass = checkPointer(c.horde_renderer_pass(context.address, list, this.#writePass(material, !scene), error));
     this.#setUniforms(context, pass);
+    const ownBits = scene ? KIND_BITS | DYE_BITS : KIND_BITS;
     let bound: Material | undefined;
     for (let each = 0; each < readWord(pass + passField.draw_count); each++) {
       const draw = readWord(pass + passField.draws) + each * drawField.$;
       const bits = readWord(draw + drawField.shader);
-      const kind = bits & constants.SHADER_SPRITE ? 'sprite' : bits & constants.SHADER_POSITIONS ? 'depth' : 'mesh';
-      if (index === (kind === 'sprite' ? this.#model.spriteMaterial : readWord(draw + drawField.material))) {
-        const variant = this.variants.get(material, kind);
+      if (
+        index === (bits & constants.SHADER_SPRITE ? this.#model.spriteMaterial : readWord(draw + drawField.material))
+      ) {
+        const variant = this.#variants.get(material, (bits & ownBits) | this.#crowdBits(context.address));
         if (variant !== bound) {
+          this.#dyeWeights.fromArray(f32, ((draw + drawField.material_rows) >> 2) + DYE_WEIGHTS_ROW * 4);
+          this.#dyeMask.value = this.#model.dyeMasks[index];
           this.#bindMaterial(renderer, scene, camera, material, (bound = variant));
         }
         this.#drawElements(renderer, draw, context.lists[readWord(pass + passField.list_buffer)], variant);
@@ -91,28 +141,36 @@ export class CrowdRenderer<User> {
   }
 
   dispose(): void {
-    this.variants.dispose();
+    this.#variants.dispose();
+    c.horde_renderer_destroy(this.#describer);
+    this.#describer = 0;
     for (const context of this.#contexts.values()) {
       context.dispose();
     }
     this.#contexts.clear();
   }
 
+  /** What all of the crowd's shaders have. Looks cost nothing where they are not read, and so need no recompiling. */
+  #crowdBits(renderer: number): number {
+    const features = readWord(c.horde_renderer_get_info(renderer) + structs.renderer_info.crowd_shader);
+    return features | this.#shader | constants.SHADER_LOOKS | (this.#model.shaders[0] & constants.SHADER_BONES);
+  }
+
   #context(renderer: WebGLRenderer): Context {
     let context = this.#contexts.get(renderer);
     if (!context || context.lost) {
       const lost = context;
-      this.#contexts.set(renderer, (context = new Context(renderer, this.#horde.crowd)));
+      this.#contexts.set(renderer, (context = new Context(renderer, this.#horde.crowd, this.#shader)));
       lost?.dispose();
     }
     return context;
   }
 
   /** Moves `#rebased` to the camera, and returns a horde_camera. */
-  #writeCamera(renderer: WebGLRenderer, camera: Camera, shadow: boolean): number {
-    const { matrixWorld, receiveShadow, quality, fullDetail } = this.#horde;
+  #writeCamera(renderer: WebGLRenderer, camera: Camera, viewer: Camera, shadow: boolean): number {
+    const { matrixWorld, receiveShadow, quality, fullDetail, shadowFloor } = this.#horde;
     const rebased = this.#rebased;
-    const at = zeroedScratch(cameraField.$);
+    const at = zeroedScratch(2 * cameraField.$);
     origin.setFromMatrixPosition(camera.matrixWorld).applyMatrix4(shift.copy(matrixWorld).invert());
     // Read back, so that the matrices have the same rounded origin as the shaders.
     origin.toArray(f32, (at + cameraField.origin) >> 2);
@@ -127,14 +185,29 @@ export class CrowdRenderer<User> {
     f32[(at + cameraField.quality) >> 2] = quality;
     u8[at + cameraField.shadow] = Number(shadow);
     u8[at + cameraField.full_detail] = Number(fullDetail);
+    // As in three.js, a light has the viewer's layers unless it was given any but the first.
+    const { layers } = camera.layers.mask & ~1 ? camera : viewer;
+    u32[(at + cameraField.layers) >> 2] = seenLayers(this.#horde, layers);
+    // An ArrayCamera's own matrices need not hold what its cameras see.
+    if (shadow && shadowFloor !== undefined && camera instanceof OrthographicCamera && !('isArrayCamera' in viewer)) {
+      const second = at + cameraField.$;
+      u8.copyWithin(second, at, second);
+      shift.multiplyMatrices(viewer.matrixWorldInverse, rebased.matrixWorld);
+      f32.set(shift.elements, (second + cameraField.view) >> 2);
+      f32.set(viewer.projectionMatrix.elements, (second + cameraField.projection) >> 2);
+      f32[(at + cameraField.floor) >> 2] = shadowFloor;
+      u32[(at + cameraField.viewer) >> 2] = second;
+    }
     return at;
   }
 
   /** Returns a horde_pass_desc. It is `depth_only` only if the material is known to read nothing but positions. */
   #writePass(material: MeshMaterial, shadow: boolean): number {
-    const { customDepthMaterial, customDistanceMaterial, matrixWorld } = this.#horde;
+    const { customDepthMaterial, customDistanceMaterial, matrixWorld, materials } = this.#horde;
     const custom = material === customDepthMaterial || material === customDistanceMaterial;
-    const needsSurface = custom || material.alphaTest > 0 || material.wireframe === true || material.displacementMap;
+    // Such a pass draws every variant with the first one's material, so all materials have to choose alike.
+    const varied = this.#model.asset.variants.length > 1;
+    const needsSurface = custom || (varied ? materials.some(readsSurface) : readsSurface(material));
     const at = zeroedScratch(structs.pass_desc.$);
     u8[at + structs.pass_desc.depth_only] = Number(shadow && !needsSurface);
     u8[at + structs.pass_desc.flip_winding] = Number(

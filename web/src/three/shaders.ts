@@ -2,7 +2,8 @@
 // any material's vertex shader sees the pose. Every declaration states its precision, because a RawShaderMaterial's
 // default may be mediump, whose 16 bits hold neither an index nor packed bits.
 import { ShaderChunk } from 'three';
-import { poseGlsl, spriteGlsl } from '../generated.js';
+import { lookGlsl, poseGlsl, spriteGlsl } from '../generated.js';
+import { constants } from '../layout.js';
 
 export interface Shader {
   vertexShader: string;
@@ -22,9 +23,12 @@ function afterChunk(source: string, chunk: string, statements: string): string {
   return source.replace(`#include <${chunk}>`, (include) => `${include}\n${statements}\n`);
 }
 
-function vertexPrelude(bones: boolean): string {
-  return `${bones ? '#define HORDE_BONES' : ''}
-    #define HORDE_RENDERER
+function defines(bits: number): string {
+  return `\n#define HORDE_SHADER ${bits}\n#define HORDE_RENDERER`;
+}
+
+function vertexPrelude(bits: number): string {
+  return `${defines(bits)}
     ${poseGlsl}
     layout(location = ${INSTANCE_LOCATION}) in highp uint horde_entry;`;
 }
@@ -34,9 +38,74 @@ function poseVertex(animated: string): string {
     highp vec3 position = horde_posed.position, normal = horde_posed.normal;`;
 }
 
+const CUSTOM = 'highp vec4 horde_custom = horde_instance_custom(horde_index);';
+
+/** GLSL for each stage: what goes before `main`, and at its start. */
+interface Additions {
+  vertexDeclarations: string;
+  vertex: string;
+  fragmentDeclarations: string;
+  fragment: string;
+}
+
+/**
+ * Provides `horde_index`, `horde_custom` and `horde_previous` to the stages that name them. `index` and `previous` are
+ * expressions of the vertex stage, and `needed` says that Horde's own fragment code reads the instance.
+ */
+function instanceValues(shader: Shader, index: string, previous: string, needed: boolean): Additions {
+  const { vertexShader, fragmentShader } = shader;
+  const passed = needed || /\bhorde_(index|custom)\b/.test(fragmentShader);
+  // Nothing here is `flat`, which browsers emulate slowly on Metal and Direct3D. 16-bit halves survive interpolation.
+  return {
+    vertexDeclarations: passed ? 'out highp vec2 horde_index_halves;' : '',
+    vertex: `
+      highp uint horde_index = ${index};
+      ${passed ? 'horde_index_halves = vec2(horde_index & 0xFFFFu, horde_index >> 16) + 0.5;' : ''}
+      ${/\bhorde_custom\b/.test(vertexShader) ? CUSTOM : ''}
+      ${/\bhorde_previous\b/.test(vertexShader) ? `highp vec3 horde_previous = ${previous};` : ''}`,
+    fragmentDeclarations: passed ? `${lookGlsl}\nin highp vec2 horde_index_halves;\nhighp uint horde_index;` : '',
+    fragment: `
+      ${passed ? 'horde_index = uint(horde_index_halves.x) | uint(horde_index_halves.y) << 16;' : ''}
+      ${/\bhorde_custom\b/.test(fragmentShader) ? CUSTOM : ''}`,
+  };
+}
+
 /** For passes that need only positions. Their indices are those of animated vertices, so no attribute is read. */
-export function patchDepth(shader: Shader, bones: boolean): void {
-  shader.vertexShader = injectAtMain(shader.vertexShader, vertexPrelude(bones), poseVertex('uint(gl_VertexID)'));
+export function patchDepth(shader: Shader, bits: number): void {
+  shader.vertexShader = injectAtMain(shader.vertexShader, vertexPrelude(bits), poseVertex('uint(gl_VertexID)'));
+}
+
+// A tint rides in the vertex colour, if there is one and no dye has to come between them.
+function meshColors(bits: number): Additions {
+  const dyed = (bits & constants.SHADER_DYED) !== 0;
+  const masked = (bits & constants.SHADER_DYE_TEXTURE) !== 0;
+  const inVertexColor = dyed ? '#if 0' : '#ifdef USE_COLOR';
+  const varyings = (direction: string) =>
+    `${direction} mediump vec3 horde_tint;\n${masked ? `${direction} highp vec2 horde_uv;` : ''}`;
+  const dye = `
+    highp vec4 horde_weights = ${masked ? 'texture(horde_dye_texture, horde_uv)' : 'vec4(0.0)'};
+    horde_weights += horde_dye_weights * max(1.0 - dot(horde_weights, vec4(1.0)), 0.0);
+    diffuseColor.rgb = horde_dye(diffuseColor.rgb, horde_weights, horde_instance_dyes(horde_index));`;
+  return {
+    vertexDeclarations: varyings('out'),
+    vertex: `
+      ${masked ? 'horde_uv = uv;' : ''}
+      ${inVertexColor}
+        vColor.rgb *= horde_posed.tint;
+      #else
+        horde_tint = horde_posed.tint;
+      #endif`,
+    fragmentDeclarations: `
+      ${varyings('in')}
+      ${dyed ? 'uniform highp vec4 horde_dye_weights;' : ''}
+      ${masked ? 'uniform highp sampler2D horde_dye_texture;' : ''}`,
+    fragment: `
+      ${dyed ? dye : ''}
+      ${inVertexColor}
+      #else
+        diffuseColor.rgb *= horde_tint;
+      #endif`,
+  };
 }
 
 // As in draw_mesh.glsl: mipmaps would dissolve thin strands, so a cut-out's alpha comes from the full image.
@@ -56,39 +125,28 @@ const CUT_OUT_MAP = `
     #include <map_fragment>
   #endif`;
 
-export function patchMesh(shader: Shader, bones: boolean): void {
-  shader.fragmentShader = shader.fragmentShader.replace('#include <map_fragment>', CUT_OUT_MAP);
-  let declarations = `${vertexPrelude(bones)}\nin highp uint horde_animated;`;
+export function patchMesh(shader: Shader, bits: number): void {
   let vertex = shader.vertexShader;
-  if (shader.fragmentShader.includes('#include <color_fragment>') && vertex.includes('#include <color_vertex>')) {
-    // Nothing here is `flat`, which browsers emulate slowly on Metal and Direct3D.
-    declarations += '\nout mediump vec3 horde_tint;';
-    vertex = afterChunk(
-      vertex,
-      'color_vertex',
-      `
-      #ifdef USE_COLOR
-        vColor.rgb *= horde_posed.tint;
-      #else
-        horde_tint = horde_posed.tint;
-      #endif`,
-    );
-    shader.fragmentShader = afterChunk(
-      injectAtMain(shader.fragmentShader, 'in mediump vec3 horde_tint;', ''),
-      'color_fragment',
-      `
-      #ifndef USE_COLOR
-        diffuseColor.rgb *= horde_tint;
-      #endif`,
-    );
+  let fragment = shader.fragmentShader.replace('#include <map_fragment>', CUT_OUT_MAP);
+  const colored = fragment.includes('#include <color_fragment>') && vertex.includes('#include <color_vertex>');
+  const dyed = colored && (bits & constants.SHADER_DYED) !== 0;
+  const values = instanceValues(shader, 'horde_entry', 'horde_previous_position(horde_entry, horde_animated)', dyed);
+  if (colored) {
+    const colors = meshColors(bits);
+    vertex = afterChunk(injectAtMain(vertex, colors.vertexDeclarations, ''), 'color_vertex', colors.vertex);
+    fragment = afterChunk(injectAtMain(fragment, colors.fragmentDeclarations, ''), 'color_fragment', colors.fragment);
   }
-  shader.vertexShader = injectAtMain(vertex, declarations, poseVertex('horde_animated'));
+  shader.vertexShader = injectAtMain(
+    vertex,
+    `${vertexPrelude(bits)}\nin highp uint horde_animated;\n${values.vertexDeclarations}`,
+    poseVertex('horde_animated') + values.vertex,
+  );
+  shader.fragmentShader = injectAtMain(fragment, `${defines(bits)}\n${values.fragmentDeclarations}`, values.fragment);
 }
 
-// To avoid `flat`, the packed style is passed as 16-bit halves in floats, which survive interpolation.
+// The packed style is passed in halves too.
 function spritePrelude(direction: 'in' | 'out'): string {
   return `#define ${direction === 'out' ? 'HORDE_VERTEX' : 'HORDE_FRAGMENT'}
-    #define HORDE_RENDERER
     ${spriteGlsl}
     centroid ${direction} highp vec3 horde_texel;
     ${direction} highp vec4 horde_style_low, horde_style_high;`;
@@ -141,37 +199,42 @@ const SPRITE_SHADOWS = `
     #endif
   #endif`;
 
-const SPRITE_DISCARD = 'if (!horde_sprite_covers(horde_texel)) discard;';
-const SPRITE_FRAGMENT = `
-  horde_sprite_surface horde_sampled = horde_sprite_fragment(horde_texel, uvec4(horde_style_low) | uvec4(horde_style_high) << 16);`;
+const SPRITE_STYLE = 'uvec4(horde_style_low) | uvec4(horde_style_high) << 16';
+
+// A lit material takes the emissive part apart. An unlit one has nowhere else for it.
+const SPRITE_LIT_COLOR = 'diffuseColor.rgb = horde_sampled.color;\ntotalEmissiveRadiance = horde_sampled.emissive;';
+const SPRITE_UNLIT_COLOR = 'diffuseColor.rgb = horde_sampled.color + horde_sampled.emissive;';
 
 /** `custom`: the fragment shader has an application's code. */
-export function patchSprite(shader: Shader, bones: boolean, custom: boolean): void {
-  const lit = shader.vertexShader.includes('#include <shadowmap_vertex>');
-  const declarations = [vertexPrelude(bones), spritePrelude('out'), lit ? SPRITE_SHADOW_DECLARATIONS : ''];
-  const vertex = afterChunk(shader.vertexShader, 'shadowmap_vertex', SPRITE_SHADOWS);
-  shader.vertexShader = injectAtMain(vertex, declarations.join('\n'), SPRITE_VERTEX);
+export function patchSprite(shader: Shader, bits: number, custom: boolean): void {
+  const varied = (bits & constants.SHADER_VARIED_SPRITES) !== 0;
+  const previous = 'horde_previous_point(horde_index, position)';
+  const values = instanceValues(shader, 'horde_corner.instance', previous, varied);
+  const shadows = shader.vertexShader.includes('#include <shadowmap_vertex>') ? SPRITE_SHADOW_DECLARATIONS : '';
+  shader.vertexShader = injectAtMain(
+    afterChunk(shader.vertexShader, 'shadowmap_vertex', SPRITE_SHADOWS),
+    [vertexPrelude(bits), spritePrelude('out'), shadows, values.vertexDeclarations].join('\n'),
+    SPRITE_VERTEX + values.vertex,
+  );
+  const owner = varied ? ', horde_index' : '';
+  const discard = `if (!horde_sprite_covers(horde_texel${owner})) discard;`;
   let fragment = injectAtMain(
     shader.fragmentShader,
-    `uniform highp mat3 horde_normal_matrix;\n${spritePrelude('in')}`,
-    custom ? SPRITE_FRAGMENT : SPRITE_DISCARD + SPRITE_FRAGMENT,
+    [defines(bits), 'uniform highp mat3 horde_normal_matrix;', spritePrelude('in'), values.fragmentDeclarations].join(
+      '\n',
+    ),
+    `${values.fragment}
+    ${custom ? '' : discard}
+    horde_sprite_surface horde_sampled = horde_sprite_fragment(horde_texel, ${SPRITE_STYLE}${owner});`,
   );
   if (custom) {
     // That code may take derivatives, which are undefined after a discard, and it may return early.
-    fragment = `${fragment.replace(MAIN, 'void horde_main() {')}\nvoid main() { horde_main(); ${SPRITE_DISCARD} }`;
+    fragment = `${fragment.replace(MAIN, 'void horde_main() {')}\nvoid main() { horde_main(); ${discard} }`;
   }
-  // An unlit material stops here, so its colour includes the emissive part. A lit one separates the two below.
-  fragment = afterChunk(fragment, 'color_fragment', 'diffuseColor.rgb = horde_sampled.color + horde_sampled.emissive;');
-  fragment = afterChunk(
-    fragment,
+  const lit = fragment.includes('totalEmissiveRadiance = emissive');
+  shader.fragmentShader = afterChunk(
+    afterChunk(fragment, 'color_fragment', lit ? SPRITE_LIT_COLOR : SPRITE_UNLIT_COLOR),
     'normal_fragment_begin',
     'nonPerturbedNormal = normal = normalize(horde_normal_matrix * horde_sampled.normal);',
-  );
-  shader.fragmentShader = afterChunk(
-    fragment,
-    'emissivemap_fragment',
-    `
-    totalEmissiveRadiance = horde_sampled.emissive;
-    diffuseColor.rgb = horde_sampled.color;`,
   );
 }

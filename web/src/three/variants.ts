@@ -1,9 +1,10 @@
 // Variants of a material, whose shaders draw a crowd. A variant reads through to its source material, so it follows
 // every change, while the source stays usable by ordinary meshes and by other Hordes.
 import { Color, DoubleSide, type IUniform, Material, ShaderMaterial } from 'three';
+import { constants } from '../layout.js';
 import { patchDepth, patchMesh, patchSprite } from './shaders.js';
 
-export type VariantKind = 'mesh' | 'depth' | 'sprite';
+type VariantKind = 'mesh' | 'depth' | 'sprite';
 type Uniforms = Record<string, IUniform>;
 
 const PATCHES = { mesh: patchMesh, depth: patchDepth, sprite: patchSprite };
@@ -56,23 +57,25 @@ function followUniforms(source: Material, uniforms: Uniforms, builtIn: string[])
 /** One Horde's variants. Each lasts until the Horde or its source material is disposed. */
 export class Variants {
   readonly #uniforms: Uniforms;
-  readonly #bones: boolean;
-  readonly #cache = new Map<Material, Partial<Record<VariantKind, Material>>>();
+  readonly #cache = new Map<Material, Map<number, Material>>();
 
-  constructor(uniforms: Uniforms, bones: boolean) {
+  constructor(uniforms: Uniforms) {
     this.#uniforms = uniforms;
-    this.#bones = bones;
   }
 
-  /** `material` may itself be a variant. */
-  get(material: Material, kind: VariantKind): Material {
+  /** `material` may itself be a variant. `bits` are those of HORDE_SHADER. */
+  get(material: Material, bits: number): Material {
     const source = sourceOf(material);
     let variants = this.#cache.get(source);
     if (!variants) {
-      this.#cache.set(source, (variants = {}));
+      this.#cache.set(source, (variants = new Map<number, Material>()));
       source.addEventListener('dispose', this.#evict);
     }
-    return (variants[kind] ??= this.#create(source, kind));
+    let variant = variants.get(bits);
+    if (!variant) {
+      variants.set(bits, (variant = this.#create(source, bits)));
+    }
+    return variant;
   }
 
   dispose(): void {
@@ -82,14 +85,15 @@ export class Variants {
   }
 
   readonly #evict = ({ target }: { target: Material }): void => {
-    for (const variant of Object.values(this.#cache.get(target) ?? {})) {
+    for (const variant of this.#cache.get(target)?.values() ?? []) {
       variant.dispatchEvent({ type: 'dispose' });
     }
     this.#cache.delete(target);
     target.removeEventListener('dispose', this.#evict);
   };
 
-  #create(source: Material, kind: VariantKind): Material {
+  #create(source: Material, bits: number): Material {
+    const kind = bits & constants.SHADER_SPRITE ? 'sprite' : bits & constants.SHADER_POSITIONS ? 'depth' : 'mesh';
     const target = Object.create(source) as Material;
     for (const [key, value] of Object.entries(overrides(source, kind))) {
       Object.defineProperty(target, key, { value, writable: true });
@@ -99,10 +103,10 @@ export class Variants {
     const variant = new Proxy(target, { set: (_, key, value) => kind !== 'mesh' || Reflect.set(source, key, value) });
     // A caller may read a hook and assign a wrapper that calls it. So each calls the source's hook as it was when read,
     // and the shader is patched only when three.js itself makes the call, on the variant.
-    const [uniforms, bones] = [this.#uniforms, this.#bones];
+    const uniforms = this.#uniforms;
     const wrapHook = <Name extends keyof Material>(name: Name, wrap: (hook: Material[Name]) => Material[Name]) =>
       Object.defineProperty(target, name, { get: () => wrap(source[name]), configurable: true });
-    wrapHook('customProgramCacheKey', (hook) => () => `horde ${kind} ${String(bones)} ${hook.call(source)}`);
+    wrapHook('customProgramCacheKey', (hook) => () => `horde ${bits} ${hook.call(source)}`);
     wrapHook(
       'onBeforeCompile',
       (hook) =>
@@ -114,7 +118,7 @@ export class Variants {
             shader.uniforms = Object.assign(followUniforms(source, shader.uniforms, builtIn), uniforms);
             // With 16 bits, three.js's own projection visibly moves distant vertices.
             shader.precision = 'highp';
-            PATCHES[kind](shader, bones, source instanceof ShaderMaterial || shader.fragmentShader !== fragmentShader);
+            PATCHES[kind](shader, bits, source instanceof ShaderMaterial || shader.fragmentShader !== fragmentShader);
           }
         },
     );

@@ -1,19 +1,24 @@
 // What each camera sees of a crowd.
 import type { Crowd } from '../crowd.js';
 import { constants, structs } from '../layout.js';
-import { c, checkPointer, error, u8 } from '../wasm.js';
+import { c, checkPointer, error, readWord } from '../wasm.js';
 
 export type DrawnCrowd = Pick<Crowd, 'pointer' | 'retain' | 'release' | 'revision' | 'asset' | 'sprites'>;
 
 /** As many as a horde_renderer keeps lists for. */
 const MAX_VIEWS = constants.BUFFER_COUNT - constants.BUFFER_LISTS;
 
-function hasCamera(list: number, camera: number): boolean {
-  let at = 0;
-  while (at < structs.camera.$ && u8[camera + at] === u8[list + structs.draw_list.camera + at]) {
-    at++;
+/** Compares two horde_cameras, and their viewers. */
+function sameCamera(first: number, second: number): boolean {
+  const field = structs.camera;
+  for (let at = 0; first && second && at < field.$; at += 4) {
+    const one = readWord(first + at);
+    const other = readWord(second + at);
+    if (at === field.viewer ? !sameCamera(one, other) : one !== other) {
+      return false;
+    }
   }
-  return at === structs.camera.$;
+  return !first === !second;
 }
 
 export class Views {
@@ -33,7 +38,7 @@ export class Views {
       this.#views.set(id, view);
       this.trim(MAX_VIEWS);
     }
-    if (view.revision !== this.#crowd.revision || !hasCamera(view.list, camera)) {
+    if (view.revision !== this.#crowd.revision || !sameCamera(view.list + structs.draw_list.camera, camera)) {
       view.revision = -1; // in case the cull throws
       view.list = checkPointer(c.horde_view_cull(view.address, camera, error));
       view.revision = this.#crowd.revision;
