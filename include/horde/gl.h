@@ -81,7 +81,7 @@ HORDE_API void horde_gl_destroy(horde_gl *gl);
 HORDE_API void horde_gl_abandon(horde_gl *gl);
 
 /* horde_view_cull, for a list that this renderer will draw, once a frame for each view. With HORDE_PATH_AUTO, it
- * times the paths on the view's own draws for a dozen frames, and again after a large change or 1000 frames; those
+ * times the paths on the view's own draws for up to thirty frames, and again after a large change or 1000 frames; those
  * frames wait for the GPU. The list's camera has the path that it chose. */
 HORDE_API const horde_draw_list *horde_gl_cull(horde_gl *gl, horde_view *view, const horde_camera *camera,
                                                horde_error *error);

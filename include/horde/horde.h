@@ -592,7 +592,7 @@ typedef struct horde_query_desc {
     float point[3], direction[3], distance;
     horde_bounds box;
     const struct horde_camera *camera;
-    /* Two opposite corners, as x, y, x, y, from -1 to 1 across the view and upwards; all zero: the whole view. */
+    /* Two opposite corners, as x, y, x, y, from -1 to 1 across the view and upwards. */
     float rectangle[4];
     /* A box or a frustum finds those whose position is inside. With this, it finds those with any posed triangle
      * inside, and has to pose all that stand near its sides. */

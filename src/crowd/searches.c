@@ -62,7 +62,7 @@ static horde_status make_frustum(horde_volume *volume, const horde_query_desc *d
     horde_rows clip = horde_clip_rows(&camera);
     const float *rows[3] = {clip.x, clip.y, clip.z};
     for (size_t axis = 0; axis < 3; axis++) {
-        bool whole = axis == 2 || horde_all_within(desc->rectangle, 4, 0, 0);
+        bool whole = axis == 2; /* in depth */
         float low = whole ? -1 : horde_min(desc->rectangle[axis], desc->rectangle[axis + 2]);
         float high = whole ? 1 : horde_max(desc->rectangle[axis], desc->rectangle[axis + 2]);
         horde_make_plane(volume->planes[2 * axis], rows[axis], 1, clip.w, -low);

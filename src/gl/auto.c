@@ -9,7 +9,7 @@
 static const float choices[HORDE_GL_CHOICES] = {0, HORDE_GL_PIXELS_PER_TRIANGLE, 16};
 
 enum {
-    /* For each choice. The first is not counted: it may compile shaders or build the spatial index. */
+    /* For each choice. The first is not counted: it may allocate, or build the spatial index. */
     TRIAL_FRAMES = 4,
     LARGE_CROWD = 200000,
     MAX_STALL_FRAMES = 20,
@@ -20,6 +20,9 @@ enum {
 
 /* About what the raster path's first frame takes for each instance, to index it. */
 #define INDEX_SECONDS 3e-7
+/* For this long after a program was linked, frames are not counted: the driver may still be optimising it, and a GPU
+ * that had to wait has slowed its clocks. */
+#define REST_SECONDS 0.3
 /* Times that differ by more than this factor do not differ by chance. */
 #define CLEAR_RATIO 1.4
 
@@ -50,11 +53,16 @@ static bool is_worth_trying(const horde_gl_trial *trial) {
 }
 
 /* Takes the last frame's time, and moves on to the next choice when this one has had its frames. */
-static void continue_trial(horde_gl_trial *trial) {
+static void continue_trial(horde_gl_trial *trial, uint32_t programs_linked) {
     double *seconds = &trial->seconds[trial->choice];
-    if (trial->frame++ > 0) {
-        *seconds = fmin(*seconds, fmax(trial->cpu_seconds, trial->gpu_seconds)); /* the two work at the same time */
+    double took = fmax(trial->cpu_seconds, trial->gpu_seconds); /* the two work at the same time */
+    trial->rest_seconds =
+        trial->programs_linked != programs_linked ? REST_SECONDS : trial->rest_seconds - fmax(took, 0.02);
+    trial->programs_linked = programs_linked;
+    if (trial->rest_seconds > 0) {
+        return;
     }
+    *seconds = trial->frame++ > 0 ? fmin(*seconds, took) : INFINITY;
     if (trial->frame < TRIAL_FRAMES && (trial->frame == 1 || *seconds < CLEAR_RATIO * trial->seconds[trial->best])) {
         return;
     }
@@ -83,7 +91,7 @@ static horde_gl_trial *trial_of(horde_gl *gl, const horde_view *view) {
     if (own->view && own->view != view && gl->trial_uses - own->last_use < CULLS_UNTIL_UNUSED) {
         return NULL;
     }
-    *own = own->view == view ? *own : (horde_gl_trial){.view = view};
+    *own = own->view == view ? *own : (horde_gl_trial){.view = view, .programs_linked = gl->programs_linked};
     own->last_use = gl->trial_uses;
     return own;
 }
@@ -108,7 +116,7 @@ const horde_draw_list *horde_gl_cull(horde_gl *gl, horde_view *view, const horde
     bool changed = count > 2 * trial->count + 64 || trial->count > 2 * count + 64 ||
                    camera->height > 1.5F * trial->height || trial->height > 1.5F * camera->height;
     if (trial->timing) {
-        continue_trial(trial);
+        continue_trial(trial, gl->programs_linked);
     } else if (changed || trial->frames_left-- == 1) {
         begin_trial(trial, count, camera->height, changed);
     }

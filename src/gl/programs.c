@@ -99,7 +99,7 @@ void horde_gl_set_data_units(const horde_gl *gl, GLuint program) {
 }
 
 /* Does nothing if the program is made already, of the same shader. `more` is further lines of macros. */
-static horde_status make_program(const horde_gl *gl, horde_gl_program *program, uint32_t shader, const char *more,
+static horde_status make_program(horde_gl *gl, horde_gl_program *program, uint32_t shader, const char *more,
                                  horde_error *error) {
     static const char *const samplers[] = {"horde_base_texture", "horde_normal_texture", "horde_emissive_texture",
                                            "horde_dye_texture",  "horde_shadow_map",     "horde_list",
@@ -113,6 +113,7 @@ static horde_status make_program(const horde_gl *gl, horde_gl_program *program, 
     GLuint name = 0;
     HORDE_TRY(horde_gl_link(gl, &name, defines, shades ? gl->desc.shade_source : gl->desc.discard_source,
                             horde_shader_source(kernel ? "horde_compute.glsl" : "horde_draw.glsl"), error));
+    gl->programs_linked++;
     glDeleteProgram(program->name);
     *program = (horde_gl_program){name,
                                   shader,

@@ -95,6 +95,8 @@ typedef struct horde_gl_trial {
     float height;
     uint32_t first, choice, best, frame;
     bool timing;
+    uint32_t programs_linked; /* the renderer's, as of the last frame */
+    double rest_seconds;
     uint32_t frames_left;             /* until the next trial */
     double cpu_seconds, gpu_seconds;  /* of this frame */
     double seconds[HORDE_GL_CHOICES]; /* each choice's best frame */
@@ -142,6 +144,7 @@ struct horde_gl {
     horde_gl_trial trials[HORDE_GL_VIEWS];
     uint64_t trial_uses, raster_passes; /* the second since the last on the compute path */
     bool compute_failed;
+    uint32_t programs_linked;
     GLuint vertex_array, staging, no_shadow;
 
     GLuint scatter_program, scatter_array, framebuffer;

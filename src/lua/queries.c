@@ -2,7 +2,6 @@
 #include "lua/drawing.h"
 #include "lua/results.h"
 
-#include <float.h>
 #include <math.h>
 
 enum {
@@ -201,11 +200,9 @@ static int in_frustum(lua_State *L) {
     horde_lua_read_camera(HORDE_LUA_ARGUMENT(2, "camera"), &camera);
     search query = {.desc = {.shape = HORDE_QUERY_FRUSTUM, .camera = &camera.camera}, .no_layers = camera.no_layers};
     bool whole = lua_isnil(L, 3) && lua_isnil(L, 4) && lua_isnil(L, 5) && lua_isnil(L, 6);
-    for (int i = 0; i < 4 && !whole; i++) {
-        float fraction = horde_lua_float(HORDE_LUA_ARGUMENT(3 + i, names[i]));
-        float side = i % 2 ? 1 - 2 * fraction : 2 * fraction - 1;
-        /* In the library all zeros are the whole view, and not a click at its centre. */
-        query.desc.rectangle[i] = side == 0 ? FLT_MIN : side;
+    for (int i = 0; i < 4; i++) {
+        float fraction = whole ? (float)(i >= 2) : horde_lua_float(HORDE_LUA_ARGUMENT(3 + i, names[i]));
+        query.desc.rectangle[i] = i % 2 ? 1 - 2 * fraction : 2 * fraction - 1;
     }
     return find_all(&query, L, call);
 }

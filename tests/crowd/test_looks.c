@@ -219,7 +219,7 @@ static void a_drag_with_no_far_plane_poses_nobody_who_is_well_inside(void **stat
     spawn_one(self->crowd, (horde_spawn_desc){.transform.position = {0, 0, -50}});
     horde_camera camera = {.view = {[0] = 1, [5] = 1, [10] = 1, [15] = 1},
                            .projection = {[0] = 1, [5] = 1, [10] = -1, [11] = -1, [14] = -0.2F}};
-    horde_query_desc drag = {HORDE_QUERY_FRUSTUM, .camera = &camera, .touching = true};
+    horde_query_desc drag = {HORDE_QUERY_FRUSTUM, .camera = &camera, .rectangle = {-1, -1, 1, 1}, .touching = true};
     size_t count;
     assert_ok(horde_crowd_find_all(self->crowd, &drag, NULL, 0, &count, &error));
     assert_int_equal(count, 1);

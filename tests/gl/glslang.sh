@@ -9,7 +9,7 @@ compile() {
         "$validator" -l --stdin -S "$2" "${@:4}" --quiet
 }
 
-for store in -DHORDE_VERTICES -DHORDE_BONES; do
+for store in -DHORDE_SHADER=0 -DHORDE_BONES; do
     for kernel in {0..7}; do
         compile '310 es' comp horde_compute.glsl -DHORDE_KERNEL="$kernel" "$store"
         compile '430 core' comp horde_compute.glsl -DHORDE_KERNEL="$kernel" "$store"

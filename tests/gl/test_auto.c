@@ -20,13 +20,13 @@ static void every_frame_of_a_trial_is_right_and_the_trial_ends(void **state) {
     sun.full_detail = true;
     for (int trial = 0; trial < 2; trial++) {
         uint64_t before = stats->trial_passes, timed = 0;
-        for (int turn = 0; turn < 16; turn++) {
+        for (int turn = 0; turn < 32; turn++) {
             advance_by(scene.crowd, 0.02);
             horde_picture truth = frame_draw(&scene, &fixed, HORDE_PATH_RASTER);
             assert_in_range(changed_pixels(&truth, frame_draw(&scene, &host, HORDE_PATH_AUTO)), 0,
                             (unsigned)covered_pixels(&truth) / 50);
             horde_picture_destroy(&truth);
-            assert_true(turn < 14 || stats->trial_passes == timed);
+            assert_true(turn < 30 || stats->trial_passes == timed);
             timed = stats->trial_passes;
         }
         assert_int_equal(timed > before, has_compute());
@@ -49,13 +49,13 @@ static void trials_end_however_many_views_there_are(void **state) {
     canvas_clear();
     glViewport(0, 0, 8, 8);
     uint64_t timed = 0;
-    for (int turn = 0; turn < 16 * VIEWS; turn++) {
+    for (int turn = 0; turn < 32 * VIEWS; turn++) {
         horde_view **view = &views[turn % VIEWS];
         const horde_draw_list *list;
         assert_made(*view = *view ? *view : horde_view_create(scene.crowd, &error));
         assert_made(list = horde_gl_cull(scene.gl, *view, &camera, &error));
         assert_ok(horde_gl_draw(scene.gl, list, NULL, &error));
-        assert_true(turn < 15 * VIEWS || horde_gl_get_stats(scene.gl)->trial_passes == timed);
+        assert_true(turn < 31 * VIEWS || horde_gl_get_stats(scene.gl)->trial_passes == timed);
         timed = horde_gl_get_stats(scene.gl)->trial_passes;
     }
     for (int index = 0; index < VIEWS; index++) {

@@ -67,7 +67,7 @@ const PLACE_KEYS = ['x', 'y', 'z', 'yaw', 'rotation', 'scale', 'velocity'];
 const SPAWN_KEYS = [...PLAYBACK_KEYS, 'clip', ...PLACE_KEYS, 'tint', ...LOOK_KEYS, 'user'];
 
 // In a C desc, 0 selects the default. A script that passes 0 means zero, so it is sent as the smallest normal float.
-export const ALMOST_ZERO = 2 ** -126;
+const ALMOST_ZERO = 2 ** -126;
 
 const { play_desc: play, spawn_desc: spawn, transform } = structs;
 

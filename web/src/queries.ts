@@ -9,7 +9,6 @@ import {
   type Vector,
   writeVector,
 } from './arguments.js';
-import { ALMOST_ZERO } from './descs.js';
 import { constants, structs } from './layout.js';
 import { f32, scratch, u32, u8 } from './wasm.js';
 
@@ -87,11 +86,7 @@ export function frustumQuery(frustum: Frustum, resultBytes: number): number {
   if (frustum.origin !== undefined) {
     writeVector(camera + cameraField.origin, 'origin', frustum.origin, 3);
   }
-  if (frustum.rectangle !== undefined) {
-    writeVector(at + field.rectangle, 'rectangle', frustum.rectangle, 4);
-    // C reads four zeros as the whole view, and a click in the very middle is not that.
-    f32[(at + field.rectangle) >> 2] ||= ALMOST_ZERO;
-  }
+  writeVector(at + field.rectangle, 'rectangle', frustum.rectangle ?? [-1, -1, 1, 1], 4);
   return at;
 }
 

@@ -202,9 +202,11 @@ void main() {
         return;
     }
     for (int triangle = 0; triangle < 2; triangle++) {
-        for (int corner = 0; (horde_shader & 262144) != 0 && horde_second_pass && corner < 3; corner++) {
+#if (HORDE_POSSIBLE & 262144) != 0
+        for (int corner = 0; horde_second_pass && corner < 3; corner++) {
             past_places[corner] = horde_previous_point(instance, places[corner]);
         }
+#endif
         rasterise(corner_a.xyz, corner_b.xyz, corner_c.xyz, false, false);
         places[0] = opposite.position;
         corner_a = last;
@@ -256,7 +258,9 @@ void main() {
         uint at = horde_clusters[triangle + corner] * 5u, vertex = horde_vertices[at];
         horde_pose pose = horde_pose_source(instance, clips, horde_read_source(vertex));
         positions[corner] = pose.position;
-        past[corner] = (horde_shader & 262144) != 0 ? horde_previous_position(slot, vertex) : vec3(0.0);
+#if (HORDE_POSSIBLE & 262144) != 0
+        past[corner] = horde_previous_position(slot, vertex);
+#endif
         normals[corner] = pose.normal;
         uvs[corner] = uintBitsToFloat(uvec2(horde_vertices[at + 1u], horde_vertices[at + 2u]));
         colors[corner] = vec3(unpackUnorm2x16(horde_vertices[at + 3u]), unpackUnorm2x16(horde_vertices[at + 4u]).x);

@@ -148,6 +148,7 @@ void horde_set_axes(inout horde_instance instance, mat3 columns) {
 
 // Takes a record from its root's position to its own place: with `previous`, the one before its ancestors last advanced.
 void horde_follow_parents(inout horde_instance instance, bool previous) {
+#if (HORDE_POSSIBLE & 16384) != 0
     if (!HORDE_IS_ATTACHED(instance)) {
         return;
     }
@@ -165,6 +166,7 @@ void horde_follow_parents(inout horde_instance instance, bool previous) {
         instance.position -= instance.velocity * uintBitsToFloat(HORDE_LOAD_PARENT(anchor.z).z);
         instance.velocity = vec3(0.0);
     }
+#endif
 }
 
 horde_instance horde_read_instance(uint index) {

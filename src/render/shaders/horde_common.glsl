@@ -26,6 +26,15 @@ layout(constant_id = 0)
 #endif
 const int horde_shader = HORDE_SHADER;
 #endif
+// The bits that `horde_shader` may have. Drivers inline before they fold constants, so the largest features are also
+// kept from them by the preprocessor.
+#if defined(HORDE_SHADER) && !defined(VULKAN)
+#define HORDE_POSSIBLE (HORDE_SHADER)
+#elif defined(HORDE_CUSTOM_BINDINGS)
+#define HORDE_POSSIBLE 0
+#else
+#define HORDE_POSSIBLE 0x7FFFFFFF
+#endif
 
 #if defined(HORDE_RENDERER) && defined(VULKAN)
 #ifndef HORDE_SET

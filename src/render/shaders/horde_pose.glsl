@@ -279,6 +279,7 @@ horde_sample horde_blend_clips(horde_blend clips, horde_source vertex) {
 #include "horde_mask.glsl"
 #include "horde_attach.glsl"
 
+#if (HORDE_POSSIBLE & 8192) != 0
 struct horde_clips {
     horde_blend body;
     horde_masking masking;
@@ -311,6 +312,11 @@ void horde_animate(horde_clips clips, horde_source source, out vec3 position, ou
     }
     horde_mask_vertex(clips.masking, weights, source, position, normal);
 }
+#else
+#define horde_clips horde_blend
+#define horde_find_clips horde_find_blend
+#define horde_animate(clips, source, position, normal) horde_resolve(horde_blend_clips(clips, source), source, position, normal)
+#endif
 
 horde_pose horde_place_vertex(horde_instance placed, vec3 position, vec3 normal) {
     if (HORDE_IS_ATTACHED(placed)) {
@@ -331,11 +337,36 @@ horde_pose horde_pose_source(horde_instance placed, horde_clips clips, horde_sou
     return horde_place_vertex(placed, position, normal);
 }
 
+// horde_find_blend and horde_blend_clips in one, for a single vertex. It holds no outgoing frames while it reads the
+// first clip's, and with fewer registers a GPU keeps more vertices in flight.
+horde_sample horde_sample_instance(horde_instance instance, horde_source source) {
+    uvec4 fade = instance.fading ? HORDE_LOAD_FADE(instance.source * 3u) : uvec4(instance.source);
+    uvec4 clock = horde_read_clock(fade.x);
+    uvec2 frames;
+    float blend = horde_find_frames(clock, horde_phase(instance.phase_offset, instance.speed, clock), frames);
+    horde_sample sum = horde_read_between(frames, blend, source);
+    if (instance.fading) {
+        float weight = horde_fade_weight(fade, 0.0), share = uintBitsToFloat(fade.w);
+        sum *= weight;
+        for (uint clip = 1u; clip <= 2u && share > 0.0; clip++, share = 1.0 - share) {
+            blend = horde_find_outgoing(instance.source * 3u + clip, false, frames);
+            sum += horde_read_between(frames, blend, source) * ((1.0 - weight) * share);
+        }
+    }
+    return sum;
+}
+
 // `instance` comes from the draw list. `vertex` is a drawn vertex's `animated`, or an index from a depth list.
 horde_pose horde_pose_vertex(uint instance, uint vertex) {
     horde_source source = horde_read_source(vertex);
     horde_instance placed = horde_read_instance(instance);
+#if (HORDE_POSSIBLE & 8192) != 0
     return horde_pose_source(placed, horde_find_clips(placed, false), source);
+#else
+    vec3 position, normal;
+    horde_resolve(horde_sample_instance(placed, source), source, position, normal);
+    return horde_place_vertex(placed, position, normal);
+#endif
 }
 
 #include "pose_motion.glsl"
