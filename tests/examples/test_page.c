@@ -4,7 +4,7 @@
 static char page[] = {
 #include "integration.md.inc"
 };
-static const char *shade_source, *vertex_source;
+static const char *shade_source, *discard_source, *vertex_source;
 
 static const char *take_block(char **rest) {
     char *start = strstr(*rest, "```glsl\n");
@@ -18,7 +18,8 @@ static const char *take_block(char **rest) {
 
 static void the_shading_function_draws(void **state) {
     (void)state;
-    fixture scene = fixture_create(NULL, &(horde_gl_desc){.shade_source = shade_source});
+    fixture scene =
+        fixture_create(NULL, &(horde_gl_desc){.shade_source = shade_source, .discard_source = discard_source});
     spawn_one(scene.crowd, (horde_spawn_desc){0});
     horde_camera camera = front_camera(4);
     horde_picture picture = fixture_picture(&scene, &camera, NULL);
@@ -43,6 +44,7 @@ static void the_vertex_shader_compiles(void **state) {
 int main(void) {
     char *rest = page;
     shade_source = take_block(&rest);
+    discard_source = take_block(&rest);
     vertex_source = take_block(&rest);
     const struct CMUnitTest tests[] = {cmocka_unit_test(the_shading_function_draws),
                                        cmocka_unit_test(the_vertex_shader_compiles)};
