@@ -101,7 +101,7 @@ typedef struct horde_clip {
     float error;              /* the largest measured, in percent of horde_asset_info.size */
     horde_bounds bounds;      /* holds every pose */
     float radius;             /* of the sphere about the origin that holds every pose */
-    float ground_velocity[3]; /* the root motion that was taken out, in units a second */
+    float ground_velocity[3]; /* units a second: the root motion that was taken out, or else what the feet imply */
 } horde_clip;
 
 typedef struct horde_marker {

@@ -22,7 +22,7 @@ static horde_file_clip describe_clip(const horde_baked_clip *clip, float size, f
     for (int axis = 0; axis < 3; axis++) {
         stored.bounds.min[axis] = clip->bounds.min[axis] - rounding;
         stored.bounds.max[axis] = clip->bounds.max[axis] + rounding;
-        stored.ground_velocity[axis] = clip->velocity[axis];
+        stored.ground_velocity[axis] = clip->ground_velocity[axis];
     }
     return stored;
 }

@@ -15,8 +15,12 @@ typedef struct horde_baked_clip {
 
     /* From horde_analyze_motion. Distances are in the asset's units. */
     float velocity[3]; /* root motion, subtracted from every pose */
+    float travel;      /* how far the root ends from its start, over the ground, before any is subtracted */
     bool loop;
     float gap; /* the distance between the last pose and the first */
+
+    /* From horde_find_ground_velocities: `velocity`, or an estimate, which no pose is moved by. */
+    float ground_velocity[3];
 
     /* From horde_make_frames. */
     bool closed; /* the last key shows the first frame */

@@ -81,6 +81,7 @@ static bool analyze(const horde_job *job, horde_evaluator *evaluator, horde_bake
         return false;
     }
     if (glm_vec3_norm2(velocity) > 0) {
+        clip->travel = glm_vec3_norm(velocity) * (float)(clip->end - clip->start);
         glm_vec3_copy(velocity, clip->velocity);
         float gap_in_place = measure_gap(evaluator, clip);
         if (clip->settings.in_place) {

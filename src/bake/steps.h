@@ -24,8 +24,10 @@ typedef struct horde_baker {
     horde_asset *asset;
 } horde_baker;
 
-/* Finds a clip's root motion and whether it ends as it starts: sets its `velocity`, `gap` and `loop`. */
+/* Finds a clip's root motion and whether it ends as it starts: sets its `velocity`, `travel`, `gap` and `loop`. */
 horde_status horde_analyze_motion(const horde_baker *baker, horde_baked_clip *clip);
+/* Sets every clip's `ground_velocity`, after horde_analyze_motion. */
+horde_status horde_find_ground_velocities(horde_baker *baker);
 /* Makes the frames, chooses between storing vertices and bones within the budget, and assembles the asset. */
 horde_status horde_bake_in_best_store(horde_baker *baker);
 /* Warns of clips that baked, but probably not as intended: still, mirrored, or over the tolerance. */

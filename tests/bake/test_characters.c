@@ -1,9 +1,19 @@
-/* The sizes that real characters must fit. */
+/* The sizes that real characters must fit, and which of their clips have a ground speed. */
 #include "bake/oven.h"
 
 #include <glob.h>
 
 #define MODELS SOURCE_DIR "/../shared/models"
+
+/* The clips with "walk" or "run" in their names have a ground speed, and no others. */
+static void assert_only_gaits_move(const horde_asset *asset) {
+    for (uint32_t i = 0; i < horde_asset_get_info(asset)->clip_count; i++) {
+        const horde_clip *clip = horde_asset_get_clip(asset, i);
+        bool is_gait = strcasestr(clip->name, "walk") || strcasestr(clip->name, "run");
+        int sign = (clip->ground_velocity[2] > 0) - (clip->ground_velocity[2] < 0);
+        assert_int_equal(sign, strstr(clip->name, "Backwards") ? -1 : is_gait);
+    }
+}
 
 static const horde_asset *bake_matches(const char *pattern, uint64_t budget) {
     glob_t found = {0};
@@ -17,6 +27,7 @@ static const horde_asset *bake_matches(const char *pattern, uint64_t budget) {
     for (uint32_t i = 0; i < horde_asset_get_info(asset)->clip_count; i++) {
         assert_true(horde_asset_get_clip(asset, i)->error <= 1);
     }
+    assert_only_gaits_move(asset);
     return asset;
 }
 

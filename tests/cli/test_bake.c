@@ -25,6 +25,7 @@ static void flags_reach_the_file_and_its_report(void **state) {
                    "amble", "--loop", "die", "--in-place", "*", "--marker", "die=thud@0.5", "--socket", "head",
                    "--no-levels", "--keep-order", "--threads", "1");
     assert_contains(program_output, "marker thud at 0.5 s");
+    assert_contains(program_output, "once, ground speed 1.66");
     assert_contains(program_output, "sockets: head\n2 clips");
     char *report = strdup(program_output);
     program_expect(0, "info", "z.horde");
@@ -41,6 +42,7 @@ static void flags_reach_the_file_and_its_report(void **state) {
     assert_string_equal(json_string_value(json_object_get(clip_of(info, 0), "name")), "amble");
     assert_true(json_is_false(json_object_get(clip_of(info, 0), "loop")));
     assert_true(json_is_true(json_object_get(clip_of(info, 1), "loop")));
+    assert_near(number(clip_of(info, 0), "ground_speed"), 3 / 1.8, 0.01);
     assert_near(number(clip_of(info, 1), "start"), 0.25, 0);
     assert_near(number(clip_of(info, 1), "duration"), 0.5, 0);
     assert_near(number(clip_of(info, 1), "frames"), 6, 0);

@@ -40,7 +40,7 @@ export interface Clip {
   readonly error: number;
   readonly bounds: Bounds;
   readonly radius: number;
-  /** The root motion that was taken out, in units a second. */
+  /** The root motion that was taken out, or else what the feet imply, in units a second. */
   readonly groundVelocity: readonly number[];
 }
 

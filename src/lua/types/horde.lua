@@ -35,7 +35,7 @@
 ---@field error number In percent of the asset's size.
 ---@field bounds horde.Bounds
 ---@field radius number
----@field ground_velocity horde.Vector The root motion that was taken out.
+---@field ground_velocity horde.Vector The root motion that was taken out, or else what the feet imply.
 
 ---@class (exact) horde.SpritesOptions
 ---@field budget? integer Bytes.
