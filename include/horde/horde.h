@@ -333,8 +333,14 @@ typedef struct horde_play_desc {
 typedef struct horde_transform {
     float position[3];
     float rotation[4]; /* all zero: none */
-    float scale[3];    /* all zero: 1. A negative one mirrors. */
+    float scale[3];    /* all zero: 1, but all -0.0 is a true 0, and that is how 0 reads. A negative one mirrors. */
 } horde_transform;
+
+/* All that a steered character changes at once. It stands upright, and follows an arc until it is told otherwise. */
+typedef struct horde_motion {
+    float position[3], yaw;
+    float velocity[3], turn_rate;
+} horde_motion;
 
 /* What sets an instance apart from the others. Each of these takes no memory until an instance has one. */
 typedef struct horde_look {
@@ -357,7 +363,8 @@ typedef struct horde_spawn_desc {
     uint64_t user;
     const horde_look *look; /* may be NULL */
     HORDE_POINTER_PADDING()
-    uint64_t reserved[1];
+    float turn_rate; /* as HORDE_TURN_RATE */
+    uint32_t reserved[1];
 } horde_spawn_desc;
 
 /* What can be set on an instance and read back, with the number of floats that it takes. */
@@ -382,7 +389,11 @@ typedef enum horde_property {
     HORDE_AIM = 14,
     /* 1 each: of the clip that plays with a mask. Without one, they read as 0 and setting them does nothing. */
     HORDE_MASK_SPEED = 15,
-    HORDE_MASK_PHASE = 16
+    HORDE_MASK_PHASE = 16,
+    HORDE_PLACE = 17, /* 4: a position and a yaw. For many at once, this and HORDE_MOTION are the fastest. */
+    /* 1: radians a second about the world's Y, within +-HORDE_MAX_SPEED. It turns the velocity too. */
+    HORDE_TURN_RATE = 18,
+    HORDE_MOTION = 19 /* 8: a horde_motion */
 } horde_property;
 
 typedef struct horde_instance {
@@ -423,7 +434,8 @@ HORDE_API horde_status horde_crowd_set_asset(horde_crowd *crowd, const horde_ass
 /* Moves the clocks on by `seconds` (0 or more). The cost does not depend on the number of instances. */
 HORDE_API horde_status horde_crowd_advance(horde_crowd *crowd, double seconds, horde_error *error);
 
-/* The `_many` calls do all of their work or none. Strides are in bytes, and a stride of 0 repeats one value. */
+/* The `_many` calls do all of their work or none. Strides are in bytes, and a stride of 0 repeats one value.
+ * Results must not overlap. */
 
 /* Returns 0 on failure. */
 HORDE_API horde_id horde_crowd_spawn(horde_crowd *crowd, const horde_spawn_desc *desc, horde_error *error);
@@ -481,8 +493,8 @@ HORDE_API horde_status horde_crowd_get_clip_clock(const horde_crowd *crowd, uint
 /* ---- Attachments ---- */
 
 /* An attached instance follows a socket of its parent, plays its own clips, and is hidden while its parent is.
- * Setting its transform, position, rotation, yaw or scale sets its offset from the socket; reading them gives the
- * world's. It takes no velocity. If its parent or the socket goes, it is detached.
+ * Setting its transform, position, rotation, yaw, place or scale sets its offset from the socket; reading them gives
+ * the world's. It takes no velocity or turn rate. If its parent or the socket goes, it is detached.
  *
  * Crowds that attachments have joined belong to one thread at a time from then on, and a change to a parent's crowd
  * counts as one to the child's. They may be advanced and destroyed in any order. */

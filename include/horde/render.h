@@ -55,7 +55,8 @@ enum {
     HORDE_SHADER_VARIED_SPRITES = 1 << 20, /* sprites of an asset with pieces, dyes or variants */
     HORDE_SHADER_MASKS = 1 << 13,
     HORDE_SHADER_ATTACHMENTS = 1 << 14,
-    HORDE_SHADER_LOOKS = 1 << 15, /* pieces, variants or layers */
+    HORDE_SHADER_LOOKS = 1 << 15,  /* pieces, variants or layers */
+    HORDE_SHADER_PLACES = 1 << 21, /* places, turn rates, or most of the crowd moved at once */
     /* These are the back end's to ask for, and cannot be specialization constants. */
     HORDE_SHADER_IDENTITY = 1 << 16, /* fills in a horde_surface's `uv`, `material`, `instance` and `custom` */
     HORDE_SHADER_DISCARD = 1 << 17,  /* every pass calls the host's `bool horde_discard(horde_surface)` */

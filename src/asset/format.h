@@ -2,6 +2,7 @@
 #ifndef HORDE_ASSET_FORMAT_H
 #define HORDE_ASSET_FORMAT_H
 
+#include "base/bytes.h"
 #include "base/magic.h"
 
 #include <horde/horde.h>
@@ -12,14 +13,6 @@ enum {
     HORDE_FILE_ALIGNMENT = 16,
     HORDE_SECTION_REQUIRED = 1 /* a reader that does not know the section must refuse the file */
 };
-
-typedef struct horde_file_header {
-    char magic[8];
-    uint16_t major, minor;
-    uint32_t section_count;
-    uint64_t size;
-    uint64_t checksum;
-} horde_file_header;
 
 typedef struct horde_file_section {
     char tag[4];

@@ -83,16 +83,14 @@ static void mask_vector(const horde_masking *masking, horde_mask_weight weights,
     }
 }
 
-void horde_mask_vertices(const horde_masking *masking, const horde_asset *asset, float *positions) {
-    for (uint32_t vertex = 0; vertex < asset->info.animated_vertex_count; vertex++) {
-        horde_mask_weight weights = masking->weights[vertex];
-        float upper[3][3] = {{0}};
-        for (uint32_t clip = 0; weights.clip && clip < masking->clip_count; clip++) {
-            horde_blend_vertex(&masking->clips[clip].blend, asset, vertex, upper[clip], NULL);
-        }
-        if (weights.clip || weights.aim) {
-            mask_vector(masking, weights, upper, 1, &positions[(size_t)vertex * 3]);
-        }
+void horde_mask_vertex(const horde_masking *masking, const horde_asset *asset, uint32_t vertex, float position[3]) {
+    horde_mask_weight weights = masking->weights[vertex];
+    float upper[3][3] = {{0}};
+    for (uint32_t clip = 0; weights.clip && clip < masking->clip_count; clip++) {
+        horde_blend_vertex(&masking->clips[clip].blend, asset, vertex, upper[clip], NULL);
+    }
+    if (weights.clip || weights.aim) {
+        mask_vector(masking, weights, upper, 1, position);
     }
 }
 

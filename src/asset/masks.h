@@ -22,7 +22,7 @@ typedef struct horde_masking {
 horde_masking horde_make_masking(const horde_asset *asset, uint32_t mask, const horde_blend *lower,
                                  const horde_blend *upper, float weight, const float aim[2]);
 /* These two change, in place, what the lower clips gave. */
-void horde_mask_vertices(const horde_masking *masking, const horde_asset *asset, float *positions);
+void horde_mask_vertex(const horde_masking *masking, const horde_asset *asset, uint32_t vertex, float position[3]);
 void horde_mask_socket(const horde_masking *masking, const horde_asset *asset, uint32_t socket, horde_affine *matrix);
 
 /* The inverse of a matrix that flattens space is taken to be zero. */

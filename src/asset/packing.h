@@ -76,18 +76,4 @@ static inline void horde_unpack_position(const horde_file_info *info, const hord
     }
 }
 
-/* The checksum of a whole file, taking its own field as 0. Each step is invertible, so any change to one word shows. */
-static inline uint64_t horde_checksum(const void *bytes, size_t size) {
-    uint64_t sum = 0;
-    for (size_t at = 0; size - at >= sizeof sum; at += sizeof sum) {
-        uint64_t word = 0;
-        if (at != offsetof(horde_file_header, checksum)) {
-            memcpy(&word, (const char *)bytes + at, sizeof word);
-        }
-        sum = (sum ^ word) * UINT64_C(0x9E3779B97F4A7C15);
-        sum = sum << 29 | sum >> 35;
-    }
-    return sum;
-}
-
 #endif

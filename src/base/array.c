@@ -42,9 +42,7 @@ bool horde_array_resize(horde_memory *memory, void *items_field, uint32_t *capac
 }
 
 bool horde_array_grow(horde_memory *memory, void *items_field, uint32_t *capacity, size_t size, uint64_t wanted) {
-    /* A sixteenth at a time keeps the bytes for each instance low, and is still amortised. */
-    uint64_t roomy = (uint64_t)*capacity + *capacity / 16 + 16;
-    return horde_array_resize(memory, items_field, capacity, size, wanted > roomy ? wanted : roomy);
+    return horde_array_resize(memory, items_field, capacity, size, horde_grown_capacity(*capacity, wanted));
 }
 
 void horde_array_release(horde_memory *memory, void *items_field, uint32_t *capacity, size_t size) {

@@ -30,6 +30,12 @@ bool horde_array_resize(horde_memory *memory, void *items_field, uint32_t *capac
 bool horde_array_grow(horde_memory *memory, void *items_field, uint32_t *capacity, size_t size, uint64_t wanted);
 void horde_array_release(horde_memory *memory, void *items_field, uint32_t *capacity, size_t size);
 
+/* A sixteenth at a time keeps the bytes for each instance low, and is still amortised. */
+static inline uint64_t horde_grown_capacity(uint32_t capacity, uint64_t wanted) {
+    uint64_t roomy = (uint64_t)capacity + capacity / 16 + 16;
+    return wanted > roomy ? wanted : roomy;
+}
+
 /* Item `index` of a caller's array whose items are `stride` bytes apart. */
 static inline const void *horde_element(const void *base, size_t index, size_t stride) {
     return (const char *)base + index * stride;

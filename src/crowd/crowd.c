@@ -10,8 +10,8 @@ void horde_crowd_destroy(horde_crowd *crowd) {
     for (int table = 0; table < HORDE_FIRST_STREAM; table++) {
         horde_cursor_release(&crowd->cursors[table], &crowd->memory);
     }
-    HORDE_RELEASE(&crowd->memory, crowd->posed);
-    horde_grid_release(&crowd->grid);
+    HORDE_RELEASE(&crowd->memory, crowd->listed);
+    horde_tree_release(&crowd->tree);
     horde_playback_release(&crowd->playback);
     horde_tables_release(&crowd->tables);
     HORDE_ASSERT(crowd->views_made || crowd->memory.bytes == sizeof *crowd);
@@ -33,7 +33,7 @@ horde_crowd *horde_crowd_create(const horde_asset *asset, const horde_crowd_desc
     crowd->memory = (horde_memory){desc->host, sizeof *crowd};
     crowd->tables.memory = &crowd->memory;
     crowd->playback = (horde_playback){.memory = &crowd->memory, .tables = &crowd->tables, .speed = 1, .sign = 1};
-    crowd->grid = (horde_grid){.memory = &crowd->memory, .tables = &crowd->tables};
+    crowd->tree = (horde_tree){.memory = &crowd->memory, .tables = &crowd->tables};
     if (horde_crowd_set_asset(crowd, asset, desc->sprites, error) != HORDE_OK ||
         horde_reserve_instances(crowd, desc->capacity, error) != HORDE_OK) {
         horde_crowd_destroy(crowd);
@@ -62,7 +62,7 @@ horde_status horde_crowd_set_asset(horde_crowd *crowd, const horde_asset *asset,
     }
     if (asset != crowd->info.asset) {
         HORDE_TRY(horde_swap_asset(&crowd->playback, asset, error));
-        crowd->grid.built = false; /* its cells were sized for the old character */
+        crowd->tree.built = false; /* its bounds are those of the old clips */
     }
     crowd->info.asset = asset;
     crowd->info.sprites = sprites;
@@ -73,7 +73,7 @@ horde_status horde_crowd_set_asset(horde_crowd *crowd, const horde_asset *asset,
 
 horde_status horde_update_index(horde_crowd *crowd, horde_error *error) {
     HORDE_TRY(horde_follow_parents(&crowd->playback, error));
-    return horde_grid_update(&crowd->grid) ? HORDE_OK : HORDE_OUT_OF_MEMORY(error);
+    return horde_tree_update(&crowd->tree) ? HORDE_OK : HORDE_OUT_OF_MEMORY(error);
 }
 
 const char *horde_crowd_validate(const horde_crowd *crowd) {

@@ -69,10 +69,16 @@ horde_status horde_crowd_spawn_many(horde_crowd *crowd, const horde_spawn_desc *
     }
     uint64_t fresh = count > crowd->playback.free_slot_count ? count - crowd->playback.free_slot_count : 0;
     HORDE_TRY(horde_reserve_instances(crowd, fresh > UINT32_MAX ? fresh : crowd->tables.records.count + fresh, error));
+    bool moves = false, turns = false;
     for (size_t i = 0; i < count; i++) {
         const horde_spawn_desc *desc = horde_element(descs, i, stride);
+        moves |= !horde_all_within(desc->velocity, 3, 0, 0);
+        turns |= desc->turn_rate != 0;
         HORDE_TRY(horde_check_spawn(desc, error));
         HORDE_TRY(desc->look ? horde_prepare_spawn_look(crowd, desc->look, error) : HORDE_OK);
+    }
+    if (!horde_reserve_layout(&crowd->tables, horde_layout_for(&crowd->tables, false, moves, turns))) {
+        return HORDE_OUT_OF_MEMORY(error);
     }
     HORDE_TRY(horde_playback_update(&crowd->playback, error));
     HORDE_TRY(horde_prepare_plays(crowd, &descs->play, count, stride, error));

@@ -1,12 +1,17 @@
 /* Poses and sockets. */
 #include "crowd/crowd.h"
+#include "playback/pose.h"
 
 horde_status horde_crowd_pose(horde_crowd *crowd, horde_id id, float *positions, horde_error *error) {
     HORDE_REQUIRE(positions, "the array of positions", error);
     HORDE_TRY(horde_check_ids(crowd, &id, 1, error));
     HORDE_TRY(horde_update_with_parents(&crowd->playback, error));
     horde_affine matrix = horde_instance_matrix(&crowd->playback, horde_id_slot(id));
-    horde_instance_vertices(&crowd->playback, horde_id_slot(id), &matrix, positions);
+    horde_poser poser;
+    horde_start_poser(&poser, &crowd->playback, horde_id_slot(id), &matrix);
+    for (uint32_t vertex = 0; vertex < crowd->info.asset->info.animated_vertex_count; vertex++) {
+        horde_pose_vertex(&poser, vertex, &positions[3 * (size_t)vertex]);
+    }
     return HORDE_OK;
 }
 
@@ -24,6 +29,7 @@ horde_status horde_crowd_socket_many(horde_crowd *crowd, const horde_id *ids, si
     HORDE_REQUIRE(matrices || !count, "the matrix", error);
     HORDE_TRY(horde_check_ids(crowd, ids, count, error));
     HORDE_TRY(horde_check_socket(crowd, socket, error));
+    HORDE_TRY(horde_check_stride(count, stride, 16 * sizeof *matrices, error));
     HORDE_TRY(horde_update_with_parents(&crowd->playback, error));
     for (size_t i = 0; i < count; i++) {
         horde_affine local = horde_instance_socket(&crowd->playback, horde_id_slot(ids[i]), socket);

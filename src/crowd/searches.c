@@ -4,17 +4,11 @@
 #include "index/queries.h"
 #include "visibility/frustum.h"
 
-static horde_status reserve_pose(horde_crowd *crowd, horde_error *error) {
-    uint64_t floats = 3 * (uint64_t)crowd->info.asset->info.animated_vertex_count;
-    return HORDE_RESERVE(&crowd->memory, crowd->posed, floats) ? HORDE_OK : HORDE_OUT_OF_MEMORY(error);
-}
-
 horde_status horde_crowd_bounds(horde_crowd *crowd, horde_id id, horde_bounds *bounds, horde_error *error) {
     HORDE_REQUIRE(bounds, "the horde_bounds", error);
     HORDE_TRY(horde_check_ids(crowd, &id, 1, error));
     HORDE_TRY(horde_update_with_parents(&crowd->playback, error));
-    HORDE_TRY(reserve_pose(crowd, error));
-    *bounds = horde_posed_bounds(&crowd->playback, horde_id_slot(id), crowd->posed.items);
+    *bounds = horde_posed_bounds(&crowd->playback, horde_id_slot(id));
     return HORDE_OK;
 }
 
@@ -30,8 +24,8 @@ static horde_status begin_query(horde_crowd *crowd, const horde_query_desc *desc
         return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "a query's distance takes 0 or more, not %g", desc->distance);
     }
     uint32_t layers = desc->layers || !desc->camera ? desc->layers : desc->camera->layers;
-    *query = (horde_query){&crowd->grid, &crowd->playback, &desc->filter, desc->point, desc->distance, layers};
-    HORDE_TRY(desc->touching || desc->shape == HORDE_QUERY_RAY ? reserve_pose(crowd, error) : HORDE_OK);
+    *query = (horde_query){&crowd->tree, &crowd->playback, &desc->filter,
+                           desc->point,  desc->distance,   horde_seen_layers(layers)};
     return horde_update_index(crowd, error);
 }
 
@@ -41,12 +35,10 @@ static horde_status make_box(horde_volume *volume, const horde_bounds *box, hord
         if (isnan(box->min[axis]) || isnan(box->max[axis])) {
             return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "a query's box has a corner that is not a number");
         }
-        volume->bounds.min[axis] = horde_min(box->min[axis], box->max[axis]);
-        volume->bounds.max[axis] = horde_max(box->min[axis], box->max[axis]);
         volume->planes[2 * axis][axis] = 1;
-        volume->planes[2 * axis][3] = -volume->bounds.min[axis];
+        volume->planes[2 * axis][3] = -horde_min(box->min[axis], box->max[axis]);
         volume->planes[2 * axis + 1][axis] = -1;
-        volume->planes[2 * axis + 1][3] = volume->bounds.max[axis];
+        volume->planes[2 * axis + 1][3] = horde_max(box->min[axis], box->max[axis]);
     }
     return HORDE_OK;
 }
@@ -68,8 +60,6 @@ static horde_status make_frustum(horde_volume *volume, const horde_query_desc *d
         horde_make_plane(volume->planes[2 * axis], rows[axis], 1, clip.w, -low);
         horde_make_plane(volume->planes[2 * axis + 1], rows[axis], -1, clip.w, high);
         volume->origin[axis] = camera.origin[axis];
-        volume->bounds.min[axis] = -INFINITY;
-        volume->bounds.max[axis] = INFINITY;
     }
     /* An infinite projection has no far plane, and all are well inside that. */
     for (size_t index = 0; index < HORDE_VOLUME_PLANES; index++) {
@@ -86,17 +76,20 @@ horde_status horde_crowd_find_all(horde_crowd *crowd, const horde_query_desc *de
     HORDE_REQUIRE(ids || !capacity, "the array of ids", error);
     horde_query query;
     HORDE_TRY(begin_query(crowd, desc, &query, error));
+    horde_found found = {.capacity = capacity};
+    found.ids = ids;
     if (desc->shape == HORDE_QUERY_SPHERE) {
-        *count = horde_find_within(&query, ids, capacity);
-        return HORDE_OK;
-    }
-    if (desc->shape != HORDE_QUERY_BOX && desc->shape != HORDE_QUERY_FRUSTUM) {
+        horde_find_within(&query, &found);
+    } else if (desc->shape == HORDE_QUERY_BOX || desc->shape == HORDE_QUERY_FRUSTUM) {
+        horde_volume volume = {.touching = desc->touching};
+        HORDE_TRY(desc->shape == HORDE_QUERY_BOX ? make_box(&volume, &desc->box, error)
+                                                 : make_frustum(&volume, desc, error));
+        horde_find_in_volume(&query, &volume, &found);
+    } else {
         return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "finding all takes a sphere, a box or a frustum");
     }
-    horde_volume volume = {.touching = desc->touching};
-    HORDE_TRY(desc->shape == HORDE_QUERY_BOX ? make_box(&volume, &desc->box, error)
-                                             : make_frustum(&volume, desc, error));
-    *count = horde_find_in_volume(&query, &volume, crowd->posed.items, ids, capacity);
+    horde_sort_found(&found);
+    *count = found.count;
     return HORDE_OK;
 }
 
@@ -115,7 +108,7 @@ horde_status horde_crowd_find_first(horde_crowd *crowd, const horde_query_desc *
     if (!horde_all_finite(desc->direction, 3) || horde_length(desc->direction) == 0) {
         return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "a ray's direction takes finite numbers, not all 0");
     }
-    *hit = horde_cast_ray(&query, desc->direction, crowd->posed.items);
+    *hit = horde_cast_ray(&query, desc->direction);
     return HORDE_OK;
 }
 

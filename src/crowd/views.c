@@ -16,7 +16,7 @@ horde_view *horde_view_create(horde_crowd *crowd, horde_error *error) {
         return NULL;
     }
     crowd->memory.bytes += sizeof *view;
-    view->grid = &crowd->grid;
+    view->tree = &crowd->tree;
     view->list = (horde_draw_list){.crowd = crowd, .batches = view->batches, .view = ++crowd->views_made};
     return view;
 }
@@ -41,6 +41,9 @@ static void write_constants(horde_view *view) {
         .last_step = crowd->tables.last_step,
         .size = crowd->info.asset->info.size,
         .influence_groups = file->influence_groups,
+        .places = horde_table_start(crowd, HORDE_TABLE_PLACES),
+        .velocities = horde_table_start(crowd, HORDE_TABLE_VELOCITIES),
+        .timestamps = horde_table_start(crowd, HORDE_TABLE_TIMESTAMPS),
     };
     memcpy(constants.origin, view->frustum.origin, sizeof constants.origin);
     memcpy(constants.position_min, file->position_min, sizeof constants.position_min);

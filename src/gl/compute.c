@@ -102,13 +102,21 @@ static horde_status reserve_pixels(horde_gl *gl, const horde_gl_job *job, const 
     return HORDE_OK;
 }
 
+static uint64_t bin_bytes(const horde_compute_pass *pass) {
+    return (uint64_t)BYTES_PER_CULL_GROUP * pass->cull_groups[0] * pass->cull_groups[1];
+}
+
 static horde_status run_kernels(horde_gl *gl, horde_gl_job *job, const horde_draw_list *list, horde_compute_desc desc,
                                 horde_error *error) {
     horde_gl_compute *compute = &gl->compute;
     horde_gl_view *view = horde_gl_view_of(gl, job);
-    uint64_t bin_bytes = horde_crowd_get_table(gl->crowd, HORDE_TABLE_INSTANCES).count / 4;
-    desc.keeps_levels = view->view == list->view && bin_bytes <= view->known_bytes;
-    const horde_compute_pass *pass = job->compute = horde_renderer_compute_pass(gl->renderer, list, &desc, error);
+    desc.keeps_levels = view->view == list->view;
+    const horde_compute_pass *pass = horde_renderer_compute_pass(gl->renderer, list, &desc, error);
+    if (pass && desc.keeps_levels && bin_bytes(pass) > view->known_bytes) {
+        desc.keeps_levels = false;
+        pass = horde_renderer_compute_pass(gl->renderer, list, &desc, error);
+    }
+    job->compute = pass;
     if (!pass) {
         return HORDE_ERROR_MEMORY;
     }
@@ -124,7 +132,7 @@ static horde_status run_kernels(horde_gl *gl, horde_gl_job *job, const horde_dra
         each->view = each->view == list->view ? 0 : each->view;
     }
     view->view = list->view;
-    view->known_bytes = (uint64_t)BYTES_PER_CULL_GROUP * pass->cull_groups[0] * pass->cull_groups[1];
+    view->known_bytes = bin_bytes(pass);
     uint64_t spare = view->known_bytes > view->bins.bytes ? view->known_bytes / 8 : 0;
     HORDE_TRY(horde_gl_reserve_buffer(&view->bins, 2, view->known_bytes + spare + 4, error));
     HORDE_TRY(horde_gl_reserve_buffer(&compute->pyramid, 3, pass->pyramid_bytes + 4, error));

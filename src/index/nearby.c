@@ -6,23 +6,28 @@ enum {
 };
 
 typedef struct search {
-    horde_query query; /* its distance is the radius being searched */
-    void (*found)(struct search *self, uint32_t slot, float distance);
-    horde_id *ids;
-    size_t capacity, count;
-    uint32_t nearest;
+    const horde_query *query;
+    horde_found *found; /* NULL when looking for the nearest */
+    horde_hit nearest;  /* its distance is the radius that is still being searched */
     uint32_t candidates[MAX_CANDIDATES], candidate_count;
 } search;
 
 static void examine_candidates(search *self) {
+    const horde_query *query = self->query;
     for (uint32_t i = 0; i < self->candidate_count; i++) {
         uint32_t slot = self->candidates[i];
-        float offset[3];
-        horde_instance_position(self->query.playback, slot, offset);
-        horde_subtract(offset, self->query.point, offset);
+        float position[3], offset[3];
+        horde_instance_position(query->playback, slot, position);
+        horde_subtract(position, query->point, offset);
         float distance = horde_length(offset);
-        if (distance <= self->query.distance && horde_query_accepts(&self->query, slot)) {
-            self->found(self, slot, distance);
+        horde_id id = horde_slot_id(query->playback, slot);
+        if (!horde_is_better(distance, id, &self->nearest) || !horde_query_accepts(query, slot)) {
+            continue;
+        }
+        if (self->found) {
+            horde_add_found(self->found, id);
+        } else {
+            self->nearest = (horde_hit){id, distance, .position = {position[0], position[1], position[2]}};
         }
     }
     self->candidate_count = 0;
@@ -30,89 +35,68 @@ static void examine_candidates(search *self) {
 
 /* The block's positions are out of date by up to `drift`, so they only choose the records that are worth reading. */
 static void search_block(search *self, horde_chain chain, float drift) {
-    const horde_grid *grid = self->query.grid;
-    const horde_block_positions *at = &grid->positions.items[chain.block];
-    float x = self->query.point[0], z = self->query.point[2], squared[HORDE_BLOCK];
-    float reach = (self->query.distance + drift) * 1.0001F + (fabsf(x) + fabsf(z)) * 1e-6F;
+    const horde_tree *tree = self->query->tree;
+    const horde_block_positions *at = &tree->positions.items[chain.block];
+    float x = self->query->point[0], z = self->query->point[2], squared[HORDE_BLOCK];
+    float reach = (self->nearest.distance + drift) * 1.0001F + (fabsf(x) + fabsf(z)) * 1e-6F;
     for (int lane = 0; lane < HORDE_BLOCK; lane++) {
         squared[lane] = (at->x[lane] - x) * (at->x[lane] - x) + (at->z[lane] - z) * (at->z[lane] - z);
     }
     uint32_t count = self->candidate_count;
     for (uint32_t lane = 0; lane < chain.count; lane++) {
-        self->candidates[count] = grid->blocks.items[chain.block].slots[lane];
+        self->candidates[count] = tree->blocks.items[chain.block].slots[lane];
         count += squared[lane] <= reach * reach;
     }
     for (; self->candidate_count < count; self->candidate_count++) {
-        HORDE_PREFETCH(&grid->tables->records.items[self->candidates[self->candidate_count]]);
-        HORDE_PREFETCH(&self->query.playback->identities.items[self->candidates[self->candidate_count]]);
+        horde_prefetch_trajectory(tree->tables, self->candidates[self->candidate_count]);
+        HORDE_PREFETCH(&self->query->playback->identities.items[self->candidates[self->candidate_count]]);
     }
-    if (count > MAX_CANDIDATES - HORDE_BLOCK) {
+    if (count > MAX_CANDIDATES - HORDE_BLOCK || !self->found) {
         examine_candidates(self);
     }
 }
 
-static void search_cell(void *context, const horde_cell *cell) {
-    search *self = context;
-    const horde_grid *grid = self->query.grid;
-    float slack = horde_query_slack(&self->query, cell->radius);
-    horde_bounds bounds = horde_cell_bounds(grid, cell, slack);
+/* The index has an attached instance at its root's position. This is how far from there it may be. */
+static float slack_of(const search *self, float radius) {
+    return self->query->playback->attachments.count ? radius : 0;
+}
+
+static float gap_to(void *context, const horde_bounds *positions, float radius) {
+    const search *self = context;
+    horde_bounds box = horde_padded(positions, slack_of(self, radius));
     float gap[3];
     for (int axis = 0; axis < 3; axis++) {
-        float center = self->query.point[axis];
-        gap[axis] = horde_max(horde_max(bounds.min[axis] - center, center - bounds.max[axis]), 0);
+        float center = self->query->point[axis];
+        gap[axis] = horde_max(horde_max(box.min[axis] - center, center - box.max[axis]), 0);
     }
-    if (horde_length(gap) > self->query.distance) {
-        return;
+    return horde_length(gap);
+}
+
+static void search_cell(void *context, const horde_cell *cell) {
+    search *self = context;
+    const horde_tree *tree = self->query->tree;
+    horde_chain chain = horde_chain_first(cell);
+    for (; chain.count && cell->count <= HORDE_MAX_CELL; horde_chain_next(tree, &chain)) {
+        horde_prefetch_span(&tree->positions.items[chain.block], sizeof(horde_block_positions));
+        horde_prefetch_span(&tree->blocks.items[chain.block], sizeof(horde_block));
     }
-    for (horde_chain chain = horde_chain_first(cell); chain.count; horde_chain_next(grid, &chain)) {
-        horde_prefetch_span(&grid->positions.items[chain.block], sizeof(horde_block_positions));
-        horde_prefetch_span(&grid->blocks.items[chain.block], sizeof(horde_block));
-    }
-    float drift = horde_cell_drift(grid, cell) + slack;
-    for (horde_chain chain = horde_chain_first(cell); chain.count; horde_chain_next(grid, &chain)) {
+    float drift = horde_cell_drift(tree, cell) + 1.002F * slack_of(self, cell->radius);
+    for (chain = horde_chain_first(cell); chain.count; horde_chain_next(tree, &chain)) {
         search_block(self, chain, drift);
     }
 }
 
-static void run(search *self) {
-    const float *at = self->query.point;
-    horde_bounds point = {{at[0], at[1], at[2]}, {at[0], at[1], at[2]}};
-    float margin = self->query.distance + horde_query_slack(&self->query, self->query.grid->radius);
-    horde_grid_visit(self->query.grid, &point, margin, search_cell, self);
-    examine_candidates(self);
+static horde_hit run(const horde_query *query, horde_found *found) {
+    search self = {query, found, .nearest.distance = query->distance};
+    horde_tree_visit(query->tree, &(horde_visitor){gap_to, search_cell, &self.nearest.distance, query->layers, &self});
+    examine_candidates(&self);
+    return self.nearest.id ? self.nearest : (horde_hit){0};
 }
 
-static void collect(search *self, uint32_t slot, float distance) {
-    (void)distance;
-    if (self->count < self->capacity) {
-        self->ids[self->count] = horde_slot_id(self->query.playback, slot);
-    }
-    self->count++;
-}
-
-size_t horde_find_within(const horde_query *query, horde_id *ids, size_t capacity) {
-    search self = {*query, collect, .ids = ids, .capacity = capacity};
-    run(&self);
-    return self.count;
-}
-
-static void keep_nearest(search *self, uint32_t slot, float distance) {
-    self->nearest = slot;
-    self->query.distance = distance;
+void horde_find_within(const horde_query *query, horde_found *found) {
+    run(query, found);
 }
 
 horde_hit horde_find_nearest(const horde_query *query) {
-    search self = {*query, keep_nearest, .nearest = HORDE_NONE};
-    float reach = query->grid->cell_size / 4;
-    do {
-        self.query.distance = horde_min(reach, query->distance);
-        run(&self);
-        reach = horde_next_reach(query->grid, reach);
-    } while (self.nearest == HORDE_NONE && self.query.distance < query->distance);
-    horde_hit hit = {0};
-    if (self.nearest != HORDE_NONE) {
-        hit = (horde_hit){.id = horde_slot_id(query->playback, self.nearest), .distance = self.query.distance};
-        horde_instance_position(query->playback, self.nearest, hit.position);
-    }
-    return hit;
+    return run(query, NULL);
 }

@@ -2,7 +2,10 @@
 #include "index/queries.h"
 
 enum {
-    MAX_CANDIDATES = 128
+    MAX_CANDIDATES = 64,
+    STACK_SIZE = 32, /* this many in one place are taken for a stack */
+    STACK_SPANS = 128,
+    SPAN_TRIANGLES = 13
 };
 
 typedef struct candidate {
@@ -10,15 +13,30 @@ typedef struct candidate {
     float entry;
 } candidate;
 
+/* The triangles that the ray can hit, nearer than the best so far, in any pose between two frames. */
+typedef struct span {
+    uint32_t frames[2];
+    uint32_t count; /* HORDE_NONE until it is filled in; above SPAN_TRIANGLES if there are too many */
+    uint32_t triangles[SPAN_TRIANGLES];
+} span;
+
+/* Instances with one transform, such as those that wait at a spawn point. No box tells them apart, so each would need
+ * all of its triangles posed. */
+typedef struct stack {
+    horde_affine matrix;
+    uint64_t pieces;
+    uint32_t votes; /* for this transform, less those for any other */
+    span spans[STACK_SPANS];
+} stack;
+
 typedef struct ray {
     const horde_query *query;
     const float *origin;
-    float *posed;
     float axes[3][3]; /* of the ray's space: two across it, and then its direction */
-    float from, to;   /* the segment being searched; a cell belongs to the one in which the ray enters it */
     horde_hit hit;    /* the nearest so far; nothing beyond its distance matters */
     candidate candidates[MAX_CANDIDATES];
     uint32_t candidate_count;
+    stack *stack;
 } ray;
 
 /* How far along the ray it enters the box; negative if it does not within `limit`. */
@@ -43,15 +61,18 @@ static float edge_area(const float *a, const float *b) {
 }
 
 /* The corners are in the ray's space. */
-static void hit_triangle(ray *pick, const float *a, const float *b, const float *c, horde_hit *hit) {
+static void hit_triangle(ray *pick, float corners[3][3], horde_id id, uint32_t triangle) {
+    const float *a = corners[0], *b = corners[1], *c = corners[2];
     float u = edge_area(b, c), v = edge_area(c, a), w = edge_area(a, b);
     if (horde_min(u, horde_min(v, w)) * horde_max(u, horde_max(v, w)) < 0 || u + v + w == 0) {
         return;
     }
-    hit->distance = (u * a[2] + v * b[2] + w * c[2]) / (u + v + w);
-    if (!(hit->distance >= 0 && hit->distance <= pick->hit.distance)) {
+    float distance = (u * a[2] + v * b[2] + w * c[2]) / (u + v + w);
+    if (!(distance >= 0 && horde_is_better(distance, id, &pick->hit))) {
         return;
     }
+    horde_hit *hit = &pick->hit;
+    *hit = (horde_hit){id, distance, .triangle = triangle};
     float first[3], second[3], normal[3];
     horde_subtract(b, a, first);
     horde_subtract(c, a, second);
@@ -62,12 +83,71 @@ static void hit_triangle(ray *pick, const float *a, const float *b, const float 
         hit->normal[axis] = horde_dot(column, normal) * scale;
         hit->position[axis] = pick->origin[axis] + pick->axes[2][axis] * hit->distance;
     }
-    pick->hit = *hit;
+}
+
+/* Each corner moves in a straight line between the frames, so the box of both ends holds the triangle throughout. */
+static bool may_hit(const ray *pick, float from[3][3], float to[3][3], float slack) {
+    bool may = true;
+    for (int axis = 0; axis < 3; axis++) {
+        float low = INFINITY, high = -INFINITY;
+        for (int corner = 0; corner < 3; corner++) {
+            low = horde_min(low, horde_min(from[corner][axis], to[corner][axis]));
+            high = horde_max(high, horde_max(from[corner][axis], to[corner][axis]));
+        }
+        may &= low - slack <= (axis == 2 ? pick->hit.distance : 0) && high + slack >= 0;
+    }
+    return may;
+}
+
+static void fill_span(const ray *pick, const horde_poser *poser, float radius, span *between) {
+    const horde_affine *matrix = &poser->matrix;
+    float slack = 1e-4F * (radius + fabsf(matrix->rows[2][3]));
+    horde_poser ends[2] = {*poser, *poser};
+    ends[0].blend.weights[0] = ends[1].blend.weights[1] = 1;
+    ends[0].blend.weights[1] = ends[1].blend.weights[0] = 0;
+    *between = (span){.frames = {poser->blend.frames[0], poser->blend.frames[1]}};
+    horde_triangles walk;
+    for (horde_start_triangles(&walk, &ends[0]); between->count <= SPAN_TRIANGLES && horde_next_triangle(&walk);) {
+        float corners[3][3];
+        horde_pose_triangle(&ends[1], walk.number, corners);
+        if (may_hit(pick, walk.corners, corners, slack) && between->count++ < SPAN_TRIANGLES) {
+            between->triangles[between->count - 1] = walk.number;
+        }
+    }
+}
+
+/* NULL unless the instance is in a stack, and few of its triangles need posing. */
+static const span *find_span(ray *pick, const horde_poser *poser, uint32_t slot) {
+    stack *same = pick->stack;
+    if (poser->masked || poser->blend.count != 2) {
+        return NULL;
+    }
+    if (!same->votes) {
+        same->matrix = poser->matrix;
+        same->pieces = poser->pieces;
+    }
+    bool matches = same->pieces == poser->pieces;
+    for (int i = 0; i < 12; i++) {
+        matches &= same->matrix.rows[i / 4][i % 4] == poser->matrix.rows[i / 4][i % 4];
+    }
+    same->votes = matches ? same->votes + 1 : same->votes - (same->votes > 0);
+    for (int i = 0; same->votes == STACK_SIZE && i < STACK_SPANS; i++) {
+        same->spans[i].count = HORDE_NONE;
+    }
+    span *between = &same->spans[poser->blend.frames[0] % STACK_SPANS];
+    if (!matches || same->votes < STACK_SIZE) {
+        return NULL;
+    }
+    if (between->count == HORDE_NONE) {
+        const horde_tables *tables = pick->query->tree->tables;
+        fill_span(pick, poser, horde_record_radius(tables, &tables->records.items[slot]), between);
+    }
+    bool own = between->frames[0] == poser->blend.frames[0] && between->frames[1] == poser->blend.frames[1];
+    return own && between->count <= SPAN_TRIANGLES ? between : NULL;
 }
 
 static void hit_pose(ray *pick, uint32_t slot) {
     const horde_playback *playback = pick->query->playback;
-    const horde_asset_info *info = &playback->tables->asset->info;
     horde_affine world = horde_instance_matrix(playback, slot), to_ray;
     for (int column = 0; column < 4; column++) {
         float axis[3] = {world.rows[0][column], world.rows[1][column], world.rows[2][column]};
@@ -78,20 +158,20 @@ static void hit_pose(ray *pick, uint32_t slot) {
             to_ray.rows[row][column] = horde_dot(pick->axes[row], axis);
         }
     }
-    horde_instance_vertices(playback, slot, &to_ray, pick->posed);
-    float(*posed)[3] = (float(*)[3])pick->posed;
-    horde_hit hit = {.id = horde_slot_id(playback, slot)};
-    uint64_t pieces = horde_look_pieces(horde_slot_look(playback->tables, slot));
-    for (uint32_t index = 0; index < info->levels[0].part_count; index++) {
-        const horde_part *part = &info->parts[info->levels[0].first_part + index];
-        if (!horde_wears(pieces, horde_part_piece(info, index))) {
-            hit.triangle += part->index_count / 3;
-            continue;
+    horde_poser poser;
+    horde_start_poser(&poser, playback, slot, &to_ray);
+    horde_id id = horde_slot_id(playback, slot);
+    const span *between = find_span(pick, &poser, slot);
+    horde_triangles walk;
+    if (between) {
+        for (uint32_t i = 0; i < between->count; i++) {
+            horde_pose_triangle(&poser, between->triangles[i], walk.corners);
+            hit_triangle(pick, walk.corners, id, between->triangles[i]);
         }
-        const uint32_t *corners = &info->indices[part->first_depth_index];
-        for (const uint32_t *end = corners + part->index_count; corners < end; corners += 3, hit.triangle++) {
-            hit_triangle(pick, posed[corners[0]], posed[corners[1]], posed[corners[2]], &hit);
-        }
+        return;
+    }
+    for (horde_start_triangles(&walk, &poser); horde_next_triangle(&walk);) {
+        hit_triangle(pick, walk.corners, id, walk.number);
     }
 }
 
@@ -144,10 +224,10 @@ static float clip_entry(const ray *pick, uint32_t slot) {
 }
 
 static void pick_instance(ray *pick, uint32_t slot) {
-    const horde_tables *tables = pick->query->grid->tables;
+    const horde_tables *tables = pick->query->tree->tables;
     const horde_record *record = &tables->records.items[slot];
     float origin[3], across[3];
-    horde_record_position(tables, record, origin);
+    horde_slot_position(tables, slot, origin);
     horde_subtract(pick->origin, origin, origin);
     horde_cross(origin, pick->axes[2], across);
     if (horde_length(across) > 1.001F * horde_record_radius(tables, record)) {
@@ -162,32 +242,22 @@ static void pick_instance(ray *pick, uint32_t slot) {
     }
 }
 
-static void pick_cell(void *context, const horde_cell *cell) {
-    ray *pick = context;
-    const horde_grid *grid = pick->query->grid;
-    horde_bounds bounds = horde_cell_bounds(grid, cell, cell->radius);
-    float entry = box_entry(&bounds, pick->origin, pick->axes[2], pick->hit.distance);
-    if (entry < pick->from || entry >= pick->to) {
-        return;
-    }
-    horde_cell_prefetch(grid, cell);
-    for (horde_chain chain = horde_chain_first(cell); chain.count; horde_chain_next(grid, &chain)) {
-        for (uint32_t lane = 0; lane < chain.count; lane++) {
-            pick_instance(pick, grid->blocks.items[chain.block].slots[lane]);
-        }
-    }
+static float gap_to(void *context, const horde_bounds *positions, float radius) {
+    const ray *pick = context;
+    horde_bounds box = horde_padded(positions, radius + 1e-5F * horde_length(pick->origin));
+    float entry = box_entry(&box, pick->origin, pick->axes[2], INFINITY);
+    return entry >= 0 ? entry * 0.9999F : NAN;
 }
 
-static void pick_segment(ray *pick) {
-    horde_bounds box;
-    for (int axis = 0; axis < 3; axis++) {
-        float step = pick->axes[2][axis];
-        float near_end = pick->origin[axis] + step * pick->from;
-        float far_end = pick->origin[axis] + (step != 0 ? step * horde_min(pick->to, pick->hit.distance) : 0);
-        box.min[axis] = horde_min(near_end, far_end);
-        box.max[axis] = horde_max(near_end, far_end);
+static void pick_cell(void *context, const horde_cell *cell) {
+    ray *pick = context;
+    const horde_tree *tree = pick->query->tree;
+    horde_cell_prefetch(tree, cell, true);
+    for (horde_chain chain = horde_chain_first(cell); chain.count; horde_chain_next(tree, &chain)) {
+        for (uint32_t lane = 0; lane < chain.count; lane++) {
+            pick_instance(pick, tree->blocks.items[chain.block].slots[lane]);
+        }
     }
-    horde_grid_visit(pick->query->grid, &box, pick->query->grid->radius, pick_cell, pick);
     hit_candidates(pick);
 }
 
@@ -207,17 +277,11 @@ static void set_axes(ray *pick, const float direction[3]) {
     horde_cross(along, pick->axes[0], pick->axes[1]);
 }
 
-horde_hit horde_cast_ray(const horde_query *query, const float direction[3], float *posed) {
-    ray pick = {.query = query,
-                .origin = query->point,
-                .posed = posed,
-                .to = query->grid->cell_size,
-                .hit.distance = query->distance};
+horde_hit horde_cast_ray(const horde_query *query, const float direction[3]) {
+    stack same;
+    same.votes = 0;
+    ray pick = {.query = query, .origin = query->point, .hit.distance = query->distance, .stack = &same};
     set_axes(&pick, direction);
-    while (pick.from <= pick.hit.distance && pick.from < INFINITY) {
-        pick_segment(&pick);
-        pick.from = pick.to;
-        pick.to = horde_next_reach(query->grid, pick.to);
-    }
+    horde_tree_visit(query->tree, &(horde_visitor){gap_to, pick_cell, &pick.hit.distance, query->layers, &pick});
     return pick.hit.id ? pick.hit : (horde_hit){0};
 }

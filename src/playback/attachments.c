@@ -101,10 +101,13 @@ void horde_detach(horde_node child) {
         return;
     }
     horde_tables *tables = child.playback->tables;
-    horde_record placed = horde_attached_record(child.playback, child.slot);
-    memset(placed.velocity, 0, sizeof placed.velocity);
+    horde_transform placed = horde_instance_transform(child.playback, child.slot);
     leave_parent(child);
-    tables->records.items[child.slot] = placed;
+    horde_trajectory path = {0};
+    memcpy(path.start.position, placed.position, sizeof placed.position);
+    horde_write_trajectory(tables, child.slot, &path);
+    horde_set_rotation(&tables->records.items[child.slot], placed.rotation, 0);
+    horde_set_scale(&tables->records.items[child.slot], placed.scale);
     horde_record_changed(tables, child.slot);
     horde_changes_mark(&tables->bounds_changes, child.slot);
     tables->membership_version++;

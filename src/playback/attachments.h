@@ -24,6 +24,7 @@ typedef struct horde_link {
     uint32_t proposed; /* scratch, while a call is checked: the slot of the parent it is to get, plus one */
     uint32_t layers;   /* its own, while `hidden` */
     bool hidden;       /* because an ancestor is */
+    bool root_upright; /* when its chain was copied, which then left the root's record's rotation out */
 } horde_link;
 
 typedef struct horde_source {
@@ -34,15 +35,15 @@ typedef struct horde_source {
 } horde_source;
 
 enum {
-    HORDE_WATCHED_TABLES = 3
+    HORDE_WATCHED_TABLES = 4
 };
 
 typedef struct horde_attachments {
     struct horde_playback *relative; /* the next in a ring of the crowds that attachments have joined, or NULL */
 
     /* As a parent. */
-    HORDE_ARRAY(horde_node) first_children; /* by slot */
-    horde_cursor watched[HORDE_WATCHED_TABLES];
+    HORDE_ARRAY(horde_node) first_children;     /* by slot */
+    horde_cursor watched[HORDE_WATCHED_TABLES]; /* the first follows the places */
 
     /* As a child. */
     HORDE_ARRAY(horde_link) links; /* by slot */

@@ -184,13 +184,21 @@ static void copy_mask(horde_tables *tables, uint32_t place, const horde_source *
     tables->shader |= HORDE_SHADER_MASKS;
 }
 
+/* All of a root's transform that its trajectory does not give. */
+static horde_affine root_matrix(const horde_tables *tables, uint32_t slot) {
+    horde_transform transform = horde_record_transform(&tables->records.items[slot], (float[3]){0});
+    if (horde_read_trajectory(tables, slot).upright) {
+        memcpy(transform.rotation, (const float[4]){0, 0, 0, 1}, sizeof transform.rotation);
+    }
+    return horde_transform_matrix(&transform);
+}
+
 /* In parts, so that a turn uploads no clip, and a clip no turn. */
 static void copy_ancestor(horde_playback *playback, uint32_t place, const horde_link *link) {
     const horde_playback *from = link->parent.playback;
     const horde_source *source = find_source(&playback->attachments, from);
     const horde_link *above = horde_slot_link(from, link->parent.slot);
-    horde_affine matrix = above ? horde_record_matrix(&above->offset, above->offset.position)
-                                : horde_record_matrix(horde_slot_record(from, link->parent.slot), (float[3]){0});
+    horde_affine matrix = above ? horde_link_matrix(above) : root_matrix(from->tables, link->parent.slot);
     horde_texel places = {{source->first, timeline_of(source),
                            sockets_of(source) + link->socket * TEXELS(sizeof matrix),
                            from->tables->asset->info.socket_count * TEXELS(sizeof matrix)}};
@@ -261,14 +269,23 @@ void horde_drop_copies(horde_node child) {
     set_hidden(child, false);
 }
 
+/* The child's record has no rotation, so the root's path gives it the same yaw whether it is upright or not. */
+static bool copy_trajectory(horde_node child, horde_node root) {
+    horde_trajectory path = horde_read_trajectory(root.playback->tables, root.slot);
+    if (!horde_reserve_trajectory(child.playback->tables, &path)) {
+        return false;
+    }
+    horde_write_trajectory(child.playback->tables, child.slot, &path);
+    return true;
+}
+
 static void write_anchor(horde_playback *playback, uint32_t slot, const lineage *line, uint32_t chain) {
     horde_tables *tables = playback->tables;
     horde_node root = line->links[line->depth - 1]->parent;
-    const horde_record *from = horde_slot_record(root.playback, root.slot);
+    playback->attachments.links.items[slot].root_upright =
+        horde_read_trajectory(root.playback->tables, root.slot).upright;
     horde_record *record = &tables->records.items[slot], old = *record;
-    memcpy(record->position, from->position, sizeof record->position);
-    memcpy(record->velocity, from->velocity, sizeof record->velocity);
-    record->timestamp = from->timestamp;
+    memcpy(record->rotation, (const int16_t[4]){0, 0, 0, HORDE_ROTATION_ONE}, sizeof record->rotation);
     record->scale_y = record->scale_z = line->scale;
     record->scale_x = line->mirrored ? -line->scale : line->scale;
     horde_anchor old_anchor = horde_slot_anchor(tables, slot);
@@ -290,7 +307,8 @@ static bool refresh(horde_playback *playback, uint32_t slot, const horde_link *l
             return false;
         }
     }
-    if (line.hidden && !horde_stream_enable(playback->tables, HORDE_STREAM_LOOK)) {
+    if ((line.hidden && !horde_stream_enable(playback->tables, HORDE_STREAM_LOOK)) ||
+        !copy_trajectory((horde_node){playback, slot}, line.links[line.depth - 1]->parent)) {
         return false;
     }
     horde_anchor old = horde_slot_anchor(playback->tables, slot);
@@ -301,7 +319,7 @@ static bool refresh(horde_playback *playback, uint32_t slot, const horde_link *l
     if (old.length != line.length) {
         free_chain(playback, old);
     }
-    horde_affine offset = horde_record_matrix(&link->offset, link->offset.position);
+    horde_affine offset = horde_link_matrix(link);
     write_texels(playback->tables, chain, &offset, sizeof offset);
     for (uint32_t index = 0, place = chain + TEXELS(sizeof offset); index < line.depth; index++) {
         copy_ancestor(playback, place, line.links[index]);
@@ -314,7 +332,7 @@ static bool refresh(horde_playback *playback, uint32_t slot, const horde_link *l
 
 bool horde_watch_parent(horde_playback *parent) {
     horde_tables *tables = parent->tables;
-    horde_changes *changes[HORDE_WATCHED_TABLES] = {&tables->record_changes,
+    horde_changes *changes[HORDE_WATCHED_TABLES] = {&tables->place_changes, &tables->record_changes,
                                                     &tables->streams[HORDE_STREAM_LOOK].changes,
                                                     &tables->streams[HORDE_STREAM_MASK].changes};
     for (int table = 0; table < HORDE_WATCHED_TABLES; table++) {
@@ -326,14 +344,27 @@ bool horde_watch_parent(horde_playback *parent) {
     return true;
 }
 
-static void mark_descendants(horde_playback *parent, horde_cursor *cursor) {
+/* A root that only moved needs no more than its path copied. */
+static bool follow_move(horde_node child, horde_node root) {
+    bool upright = horde_read_trajectory(root.playback->tables, root.slot).upright;
+    return horde_slot_link(child.playback, child.slot)->root_upright == upright && copy_trajectory(child, root);
+}
+
+static void mark_descendants(horde_playback *parent, int table) {
+    horde_cursor *cursor = &parent->attachments.watched[table];
+    bool moved = table == 0;
     /* Without memory, more is copied than need be. */
     (void)horde_cursor_reserve(cursor, parent->memory, parent->tables->records.capacity);
     for (horde_range rows; horde_cursor_next(cursor, parent->tables->records.count, &rows);) {
         for (uint32_t slot = rows.first; slot < rows.first + rows.count; slot++) {
             horde_node top = {parent, parent->overlay_count ? horde_slot_owner(parent, slot) : slot};
+            if (moved && horde_slot_link(parent, top.slot)) {
+                continue; /* its place is only a copy */
+            }
             for (horde_node at = horde_next_descendant(top, top); at.playback; at = horde_next_descendant(top, at)) {
-                horde_changes_mark(&at.playback->attachments.stale, at.slot);
+                if (!moved || !follow_move(at, top)) {
+                    horde_changes_mark(&at.playback->attachments.stale, at.slot);
+                }
             }
         }
     }
@@ -392,7 +423,7 @@ horde_status horde_follow_parents(horde_playback *playback, horde_error *error) 
     horde_playback *each = playback;
     do {
         for (int table = 0; each->attachments.first_children.count && table < HORDE_WATCHED_TABLES; table++) {
-            mark_descendants(each, &each->attachments.watched[table]);
+            mark_descendants(each, table);
         }
         each = each->attachments.relative;
     } while (each != playback);

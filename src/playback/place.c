@@ -1,22 +1,14 @@
 /* Where an instance is in the world, through all that it hangs on. */
 #include "playback/playback.h"
 
-horde_affine horde_record_matrix(const horde_record *record, const float position[3]) {
-    const float unit = 1.0F / HORDE_ROTATION_ONE;
-    float x = unit * record->rotation[0], y = unit * record->rotation[1];
-    float z = unit * record->rotation[2], w = unit * record->rotation[3];
-    float sx = record->scale_x, sy = record->scale_y, sz = record->scale_z;
-    return (horde_affine){{
-        {(1 - 2 * (y * y + z * z)) * sx, 2 * (x * y - z * w) * sy, 2 * (x * z + y * w) * sz, position[0]},
-        {2 * (x * y + z * w) * sx, (1 - 2 * (x * x + z * z)) * sy, 2 * (y * z - x * w) * sz, position[1]},
-        {2 * (x * z - y * w) * sx, 2 * (y * z + x * w) * sy, (1 - 2 * (x * x + y * y)) * sz, position[2]},
-    }};
+horde_affine horde_link_matrix(const horde_link *link) {
+    horde_transform offset = horde_record_transform(&link->offset, link->offset.position);
+    return horde_transform_matrix(&offset);
 }
 
 static horde_affine free_matrix(const horde_playback *playback, uint32_t slot) {
-    float position[3];
-    horde_record_position(playback->tables, horde_slot_record(playback, slot), position);
-    return horde_record_matrix(horde_slot_record(playback, slot), position);
+    horde_transform transform = horde_slot_transform(playback->tables, slot);
+    return horde_transform_matrix(&transform);
 }
 
 horde_affine horde_instance_matrix(const horde_playback *playback, uint32_t slot) {
@@ -24,13 +16,12 @@ horde_affine horde_instance_matrix(const horde_playback *playback, uint32_t slot
     if (!link) {
         return free_matrix(playback, slot);
     }
-    horde_affine matrix = horde_record_matrix(&link->offset, link->offset.position);
+    horde_affine matrix = horde_link_matrix(link);
     while (link) {
         horde_node parent = link->parent;
         horde_affine socket = horde_instance_socket(parent.playback, parent.slot, link->socket);
         link = horde_slot_link(parent.playback, parent.slot);
-        horde_affine own = link ? horde_record_matrix(&link->offset, link->offset.position)
-                                : free_matrix(parent.playback, parent.slot);
+        horde_affine own = link ? horde_link_matrix(link) : free_matrix(parent.playback, parent.slot);
         matrix = horde_affine_product(&socket, &matrix);
         matrix = horde_affine_product(&own, &matrix);
     }
@@ -82,7 +73,7 @@ static void square_axes(float columns[3][3], float axes[3][3]) {
 }
 
 /* Of the four multiples of the quaternion that the axes give, the longest is the most exact. */
-static void store_rotation(float axes[3][3], int16_t rotation[4]) {
+static void take_rotation(float axes[3][3], float rotation[4]) {
     const float *x = axes[0], *y = axes[1], *z = axes[2];
     const float multiples[4][4] = {
         {1 + x[0] - y[1] - z[2], x[1] + y[0], z[0] + x[2], y[2] - z[1]},
@@ -97,28 +88,33 @@ static void store_rotation(float axes[3][3], int16_t rotation[4]) {
     const float *chosen = multiples[best];
     float length = copysignf(hypotf(horde_length(chosen), chosen[3]), chosen[3]);
     for (int i = 0; i < 4; i++) {
-        rotation[i] = (int16_t)lrintf(chosen[i] / length * HORDE_ROTATION_ONE);
+        rotation[i] = chosen[i] / length;
     }
 }
 
-horde_record horde_attached_record(const horde_playback *playback, uint32_t slot) {
+horde_transform horde_instance_transform(const horde_playback *playback, uint32_t slot) {
+    if (!horde_slot_link(playback, slot)) {
+        return horde_slot_transform(playback->tables, slot);
+    }
     horde_affine matrix = horde_instance_matrix(playback, slot);
     float columns[4][3], axes[3][3] = {{1}};
     for (int i = 0; i < 12; i++) {
         columns[i / 3][i % 3] = horde_clamp(matrix.rows[i % 3][i / 3], -HORDE_MAX_MAGNITUDE, HORDE_MAX_MAGNITUDE);
     }
     square_axes(columns, axes);
-    horde_record record = *horde_slot_record(playback, slot);
-    memcpy(record.position, columns[3], sizeof record.position);
-    store_rotation(axes, record.rotation);
-    record.scale_x = horde_dot(columns[0], axes[0]);
-    record.scale_y = horde_dot(columns[1], axes[1]);
-    record.scale_z = horde_dot(columns[2], axes[2]);
-    record.timestamp = horde_ticks(playback->tables->now);
-    for (const horde_link *link = horde_slot_link(playback, slot); link;) {
-        horde_node parent = link->parent;
-        memcpy(record.velocity, horde_slot_record(parent.playback, parent.slot)->velocity, sizeof record.velocity);
-        link = horde_slot_link(parent.playback, parent.slot);
+    horde_transform transform;
+    take_rotation(axes, transform.rotation);
+    for (int axis = 0; axis < 3; axis++) {
+        transform.position[axis] = columns[3][axis];
+        transform.scale[axis] = horde_dot(columns[axis], axes[axis]);
     }
-    return record;
+    return transform;
+}
+
+horde_node horde_link_root(const horde_link *link) {
+    horde_node root = link->parent;
+    while ((link = horde_slot_link(root.playback, root.slot))) {
+        root = link->parent;
+    }
+    return root;
 }

@@ -8,6 +8,7 @@
 #include "playback/attachments.h"
 #include "playback/timers.h"
 #include "tables/looks.h"
+#include "tables/motion.h"
 
 /* An id is a generation above a slot. */
 enum {
@@ -321,24 +322,24 @@ void horde_release_clips(horde_memory *memory, horde_clip_states *clips);
 horde_blend horde_instance_blend(const horde_playback *playback, uint32_t slot);
 /* From a socket's space to the asset's. */
 horde_affine horde_instance_socket(const horde_playback *playback, uint32_t slot, uint32_t socket);
-/* Writes the position of each animated vertex, transformed by `matrix`. */
-void horde_instance_vertices(const horde_playback *playback, uint32_t slot, const horde_affine *matrix, float *points);
 
 /* ---- place.c ---- */
 
-/* The record's scale and rotation, and then a move to `position`. */
-horde_affine horde_record_matrix(const horde_record *record, const float position[3]);
+/* From an attached instance's space to its socket's. */
+horde_affine horde_link_matrix(const horde_link *link);
 /* From the asset's space to the world. */
 horde_affine horde_instance_matrix(const horde_playback *playback, uint32_t slot);
-/* The record that would draw an attached instance where it is, but for shear, with its root's velocity. */
-horde_record horde_attached_record(const horde_playback *playback, uint32_t slot);
+/* The same, but for shear. */
+horde_transform horde_instance_transform(const horde_playback *playback, uint32_t slot);
+/* The ancestor that is attached to nothing. */
+horde_node horde_link_root(const horde_link *link);
 void horde_attached_position(const horde_playback *playback, uint32_t slot, float position[3]);
 
 static inline void horde_instance_position(const horde_playback *playback, uint32_t slot, float position[3]) {
     if (horde_slot_link(playback, slot)) {
         horde_attached_position(playback, slot, position);
     } else {
-        horde_record_position(playback->tables, horde_slot_record(playback, slot), position);
+        horde_slot_position(playback->tables, slot, position);
     }
 }
 

@@ -7,20 +7,18 @@
 #define OLD_SECONDS 512.0
 
 static void rebase_if_old(horde_playback *playback, uint32_t slot) {
-    horde_record *record = horde_slot_record(playback, slot);
-    if (!(record->source_and_flags & HORDE_RECORD_MOVING) || horde_slot_link(playback, slot)) {
+    horde_trajectory path = horde_read_trajectory(playback->tables, slot);
+    if (!horde_slot_alive(playback, slot) || horde_slot_link(playback, slot) ||
+        (!horde_has_velocity(&path.start) && path.start.turn_rate == 0)) {
         return;
     }
     /* In two parts, up to the last update and since, because one step may be longer than the wrap. */
     const uint64_t tick = ~UINT64_C(0xFFFF), now = playback->tables->now, then = playback->updated_now;
-    double seconds = horde_ticks_since(horde_ticks(then), record->timestamp) * (double)HORDE_TICK_SECONDS +
+    double seconds = horde_ticks_since(horde_ticks(then), path.timestamp) * (double)HORDE_TICK_SECONDS +
                      (double)(int64_t)((now & tick) - (then & tick)) / HORDE_CLOCK_UNIT;
     if (fabs(seconds) > OLD_SECONDS) {
-        for (int axis = 0; axis < 3; axis++) {
-            record->position[axis] = (float)(record->position[axis] + record->velocity[axis] * seconds);
-        }
-        record->timestamp = horde_ticks(now);
-        horde_record_changed(playback->tables, slot);
+        path = horde_rebase(playback->tables, &path, seconds);
+        horde_write_trajectory(playback->tables, slot, &path);
     }
 }
 

@@ -117,8 +117,13 @@ static void write_constants(horde_renderer *renderer, const horde_draw_list *lis
         .past_count = renderer->history.past.rows[HORDE_TABLE_INSTANCES],
         .past_anchors = past_stream(renderer, HORDE_STREAM_ANCHORS),
         .past_masks = past_stream(renderer, HORDE_STREAM_MASK),
+        .past_layout = (renderer->history.past.rows[HORDE_TABLE_PLACES] > 0 ? 1U : 0) +
+                       (renderer->history.past.rows[HORDE_TABLE_VELOCITIES] > 0),
     };
     memcpy(&constants->list, list->constants, sizeof constants->list);
+    constants->list.places = constants->list.places ? regions[HORDE_TABLE_PLACES].first : 0;
+    constants->list.velocities = constants->list.velocities ? regions[HORDE_TABLE_VELOCITIES].first : 0;
+    constants->list.timestamps = constants->list.timestamps ? regions[HORDE_TABLE_TIMESTAMPS].first : 0;
     for (uint32_t stream = 0; stream < HORDE_STREAM_COUNT; stream++) {
         bool sent = renderer->cursors[HORDE_FIRST_STREAM + stream].seen > 0;
         constants->streams[stream] = sent ? regions[HORDE_FIRST_STREAM + stream].first : 0;

@@ -1,23 +1,28 @@
 #include "tables/changes.h"
 
+#include "base/bits.h"
 #include "base/debug.h"
 
 static uint64_t bit_of(uint32_t index) {
     return UINT64_C(1) << index % 64;
 }
 
-void horde_changes_mark(horde_changes *changes, uint32_t row) {
-    uint32_t word = row / 64, group = word / 64;
+void horde_changes_mark_word(horde_changes *changes, uint32_t word, uint64_t bits) {
+    uint32_t group = word / 64;
     for (horde_cursor *cursor = changes->cursors; cursor; cursor = cursor->next) {
-        if (row < cursor->seen && word >= cursor->bits.count) {
-            cursor->seen = row;
-        } else if (row < cursor->seen) {
-            cursor->bits.items[word] |= bit_of(row);
+        if (word * 64 < cursor->seen && word >= cursor->bits.count) {
+            cursor->seen = word * 64;
+        } else if (word * 64 < cursor->seen) {
+            cursor->bits.items[word] |= bits;
             cursor->summary.items[group] |= bit_of(word);
             cursor->first = cursor->first == cursor->end || group < cursor->first ? group : cursor->first;
             cursor->end = group >= cursor->end ? group + 1 : cursor->end;
         }
     }
+}
+
+void horde_changes_mark(horde_changes *changes, uint32_t row) {
+    horde_changes_mark_word(changes, row / 64, bit_of(row));
 }
 
 void horde_changes_reset(horde_changes *changes) {
@@ -50,24 +55,18 @@ bool horde_cursor_reserve(horde_cursor *cursor, horde_memory *memory, uint32_t r
     return true;
 }
 
-/* The index of the lowest set bit. A power of two is exact as a double, so its exponent is the answer. */
-static uint32_t lowest_bit(uint64_t bits) {
-    double lowest = (double)(bits & (0 - bits));
-    memcpy(&bits, &lowest, sizeof bits);
-    return (uint32_t)(bits >> 52) - 1023;
-}
-
-/* Clears a row's bit, and returns whether it was set. */
-static bool take_row(horde_cursor *cursor, uint32_t row) {
-    uint32_t word = row / 64;
-    if (word >= cursor->bits.count || !(cursor->bits.items[word] & bit_of(row))) {
-        return false;
+/* Clears the run of set bits that starts at `row`, and returns where it ends. */
+static uint32_t take_run(horde_cursor *cursor, uint32_t row) {
+    for (uint32_t word = row / 64; word < cursor->bits.count; word++, row = word * 64) {
+        uint64_t *bits = &cursor->bits.items[word], carried = *bits + bit_of(row);
+        *bits &= carried;
+        cursor->summary.items[word / 64] &= *bits ? UINT64_MAX : ~bit_of(word);
+        uint64_t after = carried & ~*bits; /* the first bit that was not set */
+        if (after) {
+            return word * 64 + horde_lowest_bit(after);
+        }
     }
-    cursor->bits.items[word] &= ~bit_of(row);
-    if (!cursor->bits.items[word]) {
-        cursor->summary.items[word / 64] &= ~bit_of(word);
-    }
-    return true;
+    return row;
 }
 
 bool horde_cursor_next(horde_cursor *cursor, uint32_t count, horde_range *rows) {
@@ -78,11 +77,8 @@ bool horde_cursor_next(horde_cursor *cursor, uint32_t count, horde_range *rows) 
             cursor->first++;
             continue;
         }
-        uint32_t word = cursor->first * 64 + lowest_bit(words);
-        uint32_t first = word * 64 + lowest_bit(cursor->bits.items[word]), end = first;
-        while (take_row(cursor, end)) {
-            end++;
-        }
+        uint32_t word = cursor->first * 64 + horde_lowest_bit(words);
+        uint32_t first = word * 64 + horde_lowest_bit(cursor->bits.items[word]), end = take_run(cursor, first);
         if (first < cursor->seen) {
             *rows = (horde_range){first, (end < cursor->seen ? end : cursor->seen) - first};
             return true;
@@ -92,6 +88,26 @@ bool horde_cursor_next(horde_cursor *cursor, uint32_t count, horde_range *rows) 
     *rows = (horde_range){cursor->seen, count - cursor->seen};
     cursor->seen = count;
     return rows->count > 0;
+}
+
+uint32_t horde_cursor_pending(const horde_cursor *cursor, uint32_t count) {
+    uint32_t pending = count - cursor->seen;
+    for (uint32_t group = cursor->first; group < cursor->end; group++) {
+        for (uint64_t words = cursor->summary.items[group]; words; words &= words - 1) {
+            pending += horde_count_bits(cursor->bits.items[group * 64 + horde_lowest_bit(words)]);
+        }
+    }
+    return pending;
+}
+
+void horde_cursor_skip(horde_cursor *cursor, uint32_t count) {
+    for (uint32_t group = cursor->first; group < cursor->end; group++) {
+        for (uint64_t *words = &cursor->summary.items[group]; *words; *words &= *words - 1) {
+            cursor->bits.items[group * 64 + horde_lowest_bit(*words)] = 0;
+        }
+    }
+    cursor->first = cursor->end = 0;
+    cursor->seen = count;
 }
 
 void horde_cursor_release(horde_cursor *cursor, horde_memory *memory) {

@@ -20,6 +20,8 @@ typedef struct horde_cursor {
 } horde_cursor;
 
 void horde_changes_mark(horde_changes *changes, uint32_t row);
+/* Marks row `64 * word + i` for each bit i. */
+void horde_changes_mark_word(horde_changes *changes, uint32_t word, uint64_t bits);
 /* After the table was rewritten or shrank: all of its rows are new to every cursor. */
 void horde_changes_reset(horde_changes *changes);
 /* Detaches the cursors of a table that is going, so that they can still be released after it. */
@@ -31,6 +33,10 @@ void horde_cursor_attach(horde_cursor *cursor, horde_changes *changes);
 bool horde_cursor_reserve(horde_cursor *cursor, horde_memory *memory, uint32_t rows);
 /* Takes the next run of changed rows of a table that has `count`, in rising order. False when there are no more. */
 bool horde_cursor_next(horde_cursor *cursor, uint32_t count, horde_range *rows);
+/* How many rows are left to take, or a few more. */
+uint32_t horde_cursor_pending(const horde_cursor *cursor, uint32_t count);
+/* Takes them all, unread. */
+void horde_cursor_skip(horde_cursor *cursor, uint32_t count);
 void horde_cursor_release(horde_cursor *cursor, horde_memory *memory);
 const char *horde_changes_validate(const horde_changes *changes);
 

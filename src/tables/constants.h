@@ -14,7 +14,9 @@ typedef struct horde_list_constants {
     uint32_t age; /* in ticks */
     float eye[4];
     float last_step, size;
-    uint32_t influence_groups, unused[5];
+    uint32_t influence_groups, unused;
+    uint32_t places, velocities, timestamps; /* texels from the first record; 0 for those that the layout lacks */
+    uint32_t spare;
     uint32_t sprites[2][4];
 } horde_list_constants;
 
@@ -40,7 +42,7 @@ typedef struct horde_constants {
     float past_view_projection[16];
     uint32_t masks;
     uint32_t past_anchors, past_masks; /* the two streams that a pose reads; 0 if the last frame had none */
-    uint32_t unused;
+    uint32_t past_layout;
 } horde_constants;
 
 _Static_assert(sizeof(horde_list_constants) == HORDE_CONSTANT_ROWS * 16 && sizeof(horde_constants) == 38 * 16,

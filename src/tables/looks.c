@@ -1,22 +1,15 @@
 #include "tables/looks.h"
 
+#include "base/bits.h"
 #include "base/debug.h"
-
-static uint32_t count_bits(uint64_t bits) {
-    uint32_t count = 0;
-    for (; bits; bits &= bits - 1) {
-        count++;
-    }
-    return count;
-}
 
 void horde_write_look(horde_tables *tables, uint32_t slot, horde_look_row look) {
     horde_look_row old = horde_slot_look(tables, slot);
     if (memcmp(&old, &look, sizeof look) == 0) {
         return;
     }
-    tables->worn_count += count_bits(horde_look_pieces(look));
-    tables->worn_count -= count_bits(horde_look_pieces(old));
+    tables->worn_count += horde_count_bits(horde_look_pieces(look));
+    tables->worn_count -= horde_count_bits(horde_look_pieces(old));
     tables->membership_version++;
     if (look.layers != old.layers) {
         horde_changes_mark(&tables->bounds_changes, slot);
@@ -60,7 +53,7 @@ const char *horde_looks_validate(const horde_tables *tables) {
         HORDE_INVARIANT(info->piece_count == HORDE_MAX_PIECES || !(pieces >> info->piece_count));
         HORDE_INVARIANT(look.variant < info->variant_count);
         HORDE_INVARIANT(horde_record_alive(&tables->records.items[slot]) || !(pieces | look.variant | look.layers));
-        worn += count_bits(pieces);
+        worn += horde_count_bits(pieces);
     }
     HORDE_INVARIANT(worn == tables->worn_count); /* which sizes the lists */
     return NULL;

@@ -6,7 +6,7 @@
 #include "tables/mask_row.h"
 #include "tables/records.h"
 
-/* A row of HORDE_STREAM_ANCHORS. An attached instance's record has the position and velocity of its root, the ancestor
+/* A row of HORDE_STREAM_ANCHORS. An attached instance's trajectory is that of its root, the ancestor
  * that is attached to nothing, so culling and the spatial index treat it as a walker with a wider sphere. */
 typedef struct horde_anchor {
     uint32_t chain;       /* its own offset as a horde_affine, and then a horde_ancestor for each, nearest first */
@@ -32,7 +32,7 @@ typedef struct horde_copied_play {
 } horde_copied_play;
 
 typedef struct horde_ancestor {
-    horde_affine matrix; /* to the socket that it hangs on; for the root, its rotation and scale */
+    horde_affine matrix; /* to the socket that it hangs on; for the root, its scale, and its rotation before its yaw */
     uint32_t source, timeline;
     uint32_t socket, frame_stride; /* the socket's matrix in frame 0, and the texels from one frame to the next */
     horde_copied_play play;

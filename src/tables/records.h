@@ -54,6 +54,14 @@ typedef struct horde_record {
     float scale_y, scale_z;
 } horde_record;
 
+typedef struct horde_place_row {
+    float position[3], yaw;
+} horde_place_row;
+
+typedef struct horde_velocity_row {
+    float velocity[3], turn_rate;
+} horde_velocity_row;
+
 /* A clip that is fading out. A loop runs on as a record does. A one-shot was at `phase` at `start` ticks. */
 typedef struct horde_outgoing {
     horde_phase phase;

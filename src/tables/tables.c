@@ -2,9 +2,72 @@
 
 #include "base/debug.h"
 #include "tables/looks.h"
+#include "tables/motion.h"
+
+/* The bytes for each slot of the records, places, velocities and timestamps. */
+static const size_t row_bytes[] = {sizeof(horde_record), sizeof(horde_place_row), sizeof(horde_velocity_row), 4};
+
+static size_t bytes_before(int table) {
+    size_t bytes = 0;
+    while (table-- > 0) {
+        bytes += row_bytes[table];
+    }
+    return bytes;
+}
+
+static int table_count(horde_layout layout) {
+    return layout == HORDE_LAYOUT_VELOCITIES ? 4 : 1 + (int)layout;
+}
+
+/* In texels, the whole allocation. */
+static uint32_t texel_capacity(uint32_t slots, horde_layout layout) {
+    return (uint32_t)(slots / 4 * (bytes_before(table_count(layout)) / 4));
+}
+
+/* Moves each table from its place at one capacity to its place at another, and zeroes the room after it. */
+static void move_tables(horde_tables *tables, uint32_t from, uint32_t to) {
+    char *base = (char *)tables->records.items;
+    int count = table_count(tables->layout);
+    for (int step = 0; step < count; step++) {
+        int table = to > from ? count - 1 - step : step;
+        char *old = base + bytes_before(table) * from, *place = base + bytes_before(table) * to;
+        size_t kept = row_bytes[table] * (to < from ? to : from);
+        if (table > 0) {
+            memmove(place, old, kept);
+        }
+        if (count > 1) {
+            memset(place + kept, 0, row_bytes[table] * to - kept);
+        }
+    }
+}
+
+bool horde_resize_records(horde_tables *tables, uint32_t slots, horde_layout layout) {
+    uint32_t old = tables->records.capacity, texels = texel_capacity(old, tables->layout);
+    slots = slots ? (slots + 3) / 4 * 4 : 4; /* whole texels of timestamps */
+    HORDE_ASSERT(slots >= tables->records.count && layout >= tables->layout);
+    if (slots < old) {
+        move_tables(tables, old, slots);
+    }
+    bool resized = horde_array_resize(tables->memory, &tables->records.items, &texels, sizeof(horde_texel),
+                                      texel_capacity(slots, layout));
+    if (resized ? slots > old : slots < old) {
+        move_tables(tables, resized ? old : slots, resized ? slots : old);
+    }
+    if (resized) {
+        void *after = tables->records.items + slots;
+        tables->records.capacity = slots;
+        tables->layout = layout;
+        tables->places = layout >= HORDE_LAYOUT_PLACES ? after : NULL;
+        tables->velocities = layout == HORDE_LAYOUT_VELOCITIES ? (void *)(tables->places + slots) : NULL;
+        tables->timestamps = tables->velocities ? (void *)(tables->velocities + slots) : NULL;
+    }
+    return resized;
+}
 
 bool horde_tables_reserve(horde_tables *tables, uint64_t slots) {
-    bool reserved = HORDE_RESERVE(tables->memory, tables->records, slots);
+    uint32_t capacity = tables->records.capacity;
+    bool reserved = slots <= capacity ||
+                    horde_resize_records(tables, (uint32_t)horde_grown_capacity(capacity, slots), tables->layout);
     for (int kind = 0; kind < HORDE_STREAM_COUNT && reserved; kind++) {
         reserved = !tables->streams[kind].rows.capacity || horde_stream_enable(tables, (horde_stream_kind)kind);
     }
@@ -18,7 +81,11 @@ void horde_tables_release(horde_tables *tables) {
     horde_changes_close(&tables->clock_changes);
     horde_changes_close(&tables->parent_changes);
     HORDE_RELEASE(tables->memory, tables->parents);
-    HORDE_RELEASE(tables->memory, tables->records);
+    horde_changes_close(&tables->place_changes);
+    horde_changes_close(&tables->velocity_changes);
+    horde_changes_close(&tables->timestamp_changes);
+    uint32_t texels = texel_capacity(tables->records.capacity, tables->layout);
+    horde_array_release(tables->memory, &tables->records.items, &texels, sizeof(horde_texel));
     HORDE_RELEASE(tables->memory, tables->fades);
     HORDE_RELEASE(tables->memory, tables->clocks);
     for (horde_stream *stream = tables->streams; stream < tables->streams + HORDE_STREAM_COUNT; stream++) {
@@ -31,6 +98,7 @@ void horde_tables_add(horde_tables *tables, uint32_t slot) {
     HORDE_ASSERT(slot <= tables->records.count && slot < tables->records.capacity);
     tables->records.count += slot == tables->records.count;
     tables->records.items[slot] = (horde_record){.source_and_flags = HORDE_RECORD_ALIVE};
+    horde_write_trajectory(tables, slot, &(horde_trajectory){0});
     for (int kind = 0; kind < HORDE_STREAM_COUNT; kind++) {
         if (tables->streams[kind].rows.capacity) {
             tables->streams[kind].rows.count = tables->records.count;
@@ -107,6 +175,9 @@ const char *horde_tables_validate(const horde_tables *tables) {
         HORDE_VALIDATE(horde_changes_validate(&stream->changes));
     }
     HORDE_VALIDATE(horde_looks_validate(tables));
+    HORDE_VALIDATE(horde_changes_validate(&tables->place_changes));
+    HORDE_VALIDATE(horde_changes_validate(&tables->velocity_changes));
+    HORDE_VALIDATE(horde_changes_validate(&tables->timestamp_changes));
     HORDE_VALIDATE(horde_changes_validate(&tables->fade_changes));
     HORDE_VALIDATE(horde_changes_validate(&tables->bounds_changes));
     HORDE_VALIDATE(horde_changes_validate(&tables->clock_changes));

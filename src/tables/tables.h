@@ -4,6 +4,7 @@
 #define HORDE_TABLES_TABLES_H
 
 #include "asset/asset.h"
+#include "base/prefetch.h"
 #include "tables/changes.h"
 #include "tables/mask_row.h"
 #include "tables/parents.h"
@@ -27,6 +28,14 @@ typedef struct horde_stream {
     horde_changes changes;
 } horde_stream;
 
+/* Where positions and velocities are. A record is slow to write and to upload for a move alone, so a crowd that is
+ * placed in bulk, or that turns, keeps them in tables of their own from then on, and those of its records go unused. */
+typedef enum horde_layout {
+    HORDE_LAYOUT_RECORDS,
+    HORDE_LAYOUT_PLACES,    /* and nobody has a velocity */
+    HORDE_LAYOUT_VELOCITIES /* places, velocities and timestamps */
+} horde_layout;
+
 typedef struct horde_tables {
     horde_memory *memory;
     const horde_asset *asset;
@@ -39,7 +48,15 @@ typedef struct horde_tables {
     HORDE_ARRAY(horde_fade) fades;
     HORDE_ARRAY(horde_clock) clocks; /* by track */
     horde_changes record_changes, fade_changes, clock_changes;
-    horde_changes bounds_changes; /* the records that came, went, moved or grew: all that the spatial index needs */
+    horde_changes bounds_changes; /* the records that came, went, moved or grew, for the spatial index */
+    /* By slot, or NULL. They follow the records in one allocation, so that the nine tables' first can hold them all. */
+    horde_place_row *places;
+    horde_velocity_row *velocities;
+    uint32_t *timestamps;
+    horde_changes place_changes;                       /* of any of the three */
+    horde_changes velocity_changes, timestamp_changes; /* the second in texels, of four slots each */
+    horde_layout layout;
+    bool any_turning; /* now or at any time before */
     horde_stream streams[HORDE_STREAM_COUNT];
     uint32_t clock_version; /* goes up whenever the clocks are written */
 
@@ -56,6 +73,8 @@ typedef struct horde_tables {
 
 /* Makes room for `slots` records in all, and as many rows in each enabled stream. */
 bool horde_tables_reserve(horde_tables *tables, uint64_t slots);
+/* Gives the records, and the tables of a layout no earlier than the present one, room for `slots`. */
+bool horde_resize_records(horde_tables *tables, uint32_t slots, horde_layout layout);
 void horde_tables_release(horde_tables *tables);
 const char *horde_tables_validate(const horde_tables *tables);
 
@@ -95,20 +114,6 @@ static inline uint64_t horde_walking_age(const horde_tables *tables) {
     return tables->age + tables->parents_lead;
 }
 
-static inline float horde_record_seconds(const horde_tables *tables, const horde_record *record) {
-    horde_anchor anchor = horde_record_anchor(tables, record);
-    uint32_t now = anchor.length ? tables->parents.items[anchor.root_source].words[0] : horde_ticks(tables->now);
-    return (float)horde_ticks_since(now, record->timestamp) * HORDE_TICK_SECONDS;
-}
-
-/* Where the instance is now or, if it is attached, its root. */
-static inline void horde_record_position(const horde_tables *tables, const horde_record *record, float position[3]) {
-    float seconds = horde_record_seconds(tables, record);
-    for (int axis = 0; axis < 3; axis++) {
-        position[axis] = record->position[axis] + record->velocity[axis] * seconds;
-    }
-}
-
 static inline horde_mask_row horde_read_mask_row(const horde_tables *tables, uint32_t slot) {
     horde_mask_row row = {0};
     if (slot < tables->streams[HORDE_STREAM_MASK].rows.count) {
@@ -123,7 +128,7 @@ static inline float horde_mask_radius(const horde_tables *tables, uint32_t slot)
     return horde_is_masked(&row) ? tables->asset->contents.masks[horde_row_mask(&row) - 1].radius : 0;
 }
 
-/* Of the sphere about that position that holds every clip the instance is showing. */
+/* Of the sphere about its position, or its root's, that holds every clip the instance is showing. */
 static inline float horde_record_radius(const horde_tables *tables, const horde_record *record) {
     const horde_clip *clips = tables->asset->clips;
     const horde_fade *fade = horde_record_fade(tables, record);

@@ -166,12 +166,12 @@ static float extent_along(const float plane[4], const float extent[3]) {
     return fabsf(plane[0]) * extent[0] + fabsf(plane[1]) * extent[1] + fabsf(plane[2]) * extent[2];
 }
 
-uint32_t horde_frustum_classify_cell(const horde_frustum *frustum, const horde_grid *grid, const horde_cell *cell,
+uint32_t horde_frustum_classify_cell(const horde_frustum *frustum, const horde_tree *tree, const horde_cell *cell,
                                      float *distance) {
     if (!(cell->any_layers & frustum->layers)) {
         return HORDE_BIN_CULLED;
     }
-    horde_bounds bounds = horde_cell_bounds(grid, cell, 0);
+    horde_bounds bounds = horde_cell_bounds(tree, cell);
     float center[3], extent[3];
     for (int axis = 0; axis < 3; axis++) {
         extent[axis] = (bounds.max[axis] - bounds.min[axis]) / 2;
@@ -187,7 +187,7 @@ uint32_t horde_frustum_classify_cell(const horde_frustum *frustum, const horde_g
         inside &= height - reach >= 0;
     }
     *distance = horde_dot(frustum->forward, center) + frustum->forward[3];
-    if (!(cell->common_layers & frustum->layers) && (cell->any_hidden || (cell->any_layers & ~frustum->layers))) {
+    if (!(cell->common_layers & frustum->layers) && (cell->any_layers & ~frustum->layers)) {
         return HORDE_BIN_MIXED;
     }
     float w = horde_dot(frustum->depth, center) + frustum->depth[3], reach = extent_along(frustum->depth, extent);
@@ -250,11 +250,12 @@ void horde_frustum_classify_block(const horde_frustum *frustum, const horde_tabl
     }
     for (uint32_t lane = 0; lane < count; lane++) {
         const horde_record *record = &tables->records.items[slots[lane]];
-        float seconds = horde_record_seconds(tables, record);
-        float scale = horde_record_scale(record);
-        block.x[lane] = record->position[0] - frustum->origin[0] + record->velocity[0] * seconds;
-        block.y[lane] = record->position[1] - frustum->origin[1] + record->velocity[1] * seconds;
-        block.z[lane] = record->position[2] - frustum->origin[2] + record->velocity[2] * seconds;
+        horde_trajectory path = horde_read_trajectory(tables, slots[lane]);
+        float scale = horde_record_scale(record), moved[3];
+        horde_displacement(&path.start, horde_trajectory_seconds(tables, slots[lane], &path), moved);
+        block.x[lane] = path.start.position[0] - frustum->origin[0] + moved[0];
+        block.y[lane] = path.start.position[1] - frustum->origin[1] + moved[1];
+        block.z[lane] = path.start.position[2] - frustum->origin[2] + moved[2];
         block.radius[lane] = horde_record_radius(tables, record);
         block.scale[lane] = scale * (1 + frustum->jitter / 256 * (float)(slots[lane] * 0x9E3779B1U >> 24));
         block.mirrored[lane] = horde_record_mirrored(record);

@@ -2,7 +2,7 @@
 #ifndef HORDE_VISIBILITY_FRUSTUM_H
 #define HORDE_VISIBILITY_FRUSTUM_H
 
-#include "index/grid.h"
+#include "index/tree.h"
 
 enum {
     HORDE_MAX_PLANES = 10,      /* its own six, and four for a light's viewer */
@@ -35,7 +35,7 @@ horde_status horde_check_camera(const horde_camera *camera, const char *name, ho
 horde_status horde_frustum_make(horde_frustum *frustum, const horde_camera *camera, const horde_asset *asset,
                                 const horde_sprites *sprites, horde_error *error);
 /* Returns the bin of all of the cell's instances, or HORDE_BIN_MIXED, and gives its distance in front of the eye. */
-uint32_t horde_frustum_classify_cell(const horde_frustum *frustum, const horde_grid *grid, const horde_cell *cell,
+uint32_t horde_frustum_classify_cell(const horde_frustum *frustum, const horde_tree *tree, const horde_cell *cell,
                                      float *distance);
 /* Writes the bin of each of up to HORDE_BLOCK instances. `levels` holds each slot's last level, for hysteresis. */
 void horde_frustum_classify_block(const horde_frustum *frustum, const horde_tables *tables, const uint32_t *slots,

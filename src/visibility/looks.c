@@ -17,7 +17,7 @@ static void add_instance(const horde_tables *tables, uint32_t slot, uint32_t *pl
 }
 
 static void split_batch(horde_view *view, horde_batch *batch, uint32_t *starts) {
-    const horde_tables *tables = view->grid->tables;
+    const horde_tables *tables = view->tree->tables;
     uint32_t keys = horde_look_keys(&tables->asset->info), *entries = view->entries.items;
     memset(starts, 0, (keys + 1) * sizeof *starts);
     for (uint32_t entry = batch->first; entry < batch->first + batch->count; entry++) {
@@ -37,7 +37,7 @@ static void split_batch(horde_view *view, horde_batch *batch, uint32_t *starts) 
 }
 
 void horde_view_list_looks(horde_view *view) {
-    uint32_t keys = horde_look_keys(&view->grid->tables->asset->info);
+    uint32_t keys = horde_look_keys(&view->tree->tables->asset->info);
     for (uint32_t index = 0; keys && index < view->list.batch_count; index++) {
         if (view->batches[index].level < HORDE_LEVEL_SPRITE_GROUPS) {
             split_batch(view, &view->batches[index], &view->look_starts.items[(size_t)index * (keys + 1)]);

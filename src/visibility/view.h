@@ -24,7 +24,7 @@ typedef struct horde_cull_task {
 
 struct horde_view {
     horde_draw_list list;
-    const horde_grid *grid;
+    const horde_tree *tree;
     horde_frustum frustum;
     horde_camera viewer; /* the list's camera points to this copy */
     horde_batch batches[HORDE_MAX_BATCHES];
@@ -32,7 +32,7 @@ struct horde_view {
     uint32_t grouped; /* instances that are listed in groups */
     HORDE_ARRAY(horde_visible_cell) unsorted, visible;
     HORDE_ARRAY(uint8_t) levels; /* by slot */
-    HORDE_ARRAY(uint8_t) bins;   /* by entry of the grid */
+    HORDE_ARRAY(uint8_t) bins;   /* by entry of the tree */
     horde_cull_task tasks[HORDE_MAX_CULL_TASKS];
     uint32_t task_count;
     uint32_t lists_all; /* the layers of which it lists everyone, as of the tables' `membership_version`; or 0 */
@@ -40,7 +40,7 @@ struct horde_view {
 };
 
 /* These two fill in the list's entries and batches, and return false without memory. */
-/* Lists what `view->frustum` sees. The grid must be up to date. */
+/* Lists what `view->frustum` sees. The tree must be up to date. */
 bool horde_view_list_visible(horde_view *view);
 /* Lists every instance at level 0. The list stays until one comes or goes, so a renderer need not upload it again. */
 bool horde_view_list_all(horde_view *view);

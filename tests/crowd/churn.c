@@ -30,6 +30,10 @@ void churn_step(churn *self) {
             play_one(self->crowd, self->ids[index], other.play);
         }
     }
+    for (int change = 0; self->steps >= 3 && change < 200; change++) {
+        steer_at_random(self->crowd, self->ids[random_below(&self->random, CHURN_COUNT)], &self->random, self->reach);
+    }
+    self->steps++;
     assert_ok(horde_crowd_set_speed(self->crowd, random_below(&self->random, 4) ? 1.0F : -1.0F, &error));
     advance_by(self->crowd, random_between(&self->random, 0, 1.5F));
     assert_valid(horde_crowd_validate(self->crowd));

@@ -13,6 +13,7 @@ typedef struct churn {
     horde_crowd *crowd;
     test_random random;
     float reach;
+    uint32_t steps;            /* after the first few, some are steered too */
     horde_id ids[CHURN_COUNT]; /* each instance's user value is its place here, which is also its place in the table */
 } churn;
 

@@ -63,7 +63,7 @@ static void check_searches(family *self, int member, float posed[][3], const hor
     assert_ok(horde_crowd_nearest(crowd, (float[3]){0}, INFINITY, &only, &hit, &error));
     assert_int_equal(hit.id, expected);
     assert_near(hit.distance, expected ? horde_length(position) : 0, 1e-4);
-    assert_valid(horde_grid_validate(&crowd->grid));
+    assert_valid(horde_tree_validate(&crowd->tree));
 
     const horde_asset_info *info = &crowd->info.asset->info;
     const uint32_t *corners = &info->indices[info->parts[0].first_depth_index];
@@ -205,7 +205,7 @@ static void the_largest_scales_stay_finite(void **state) {
     assert_ok(horde_crowd_attach_many(crowd, ids, last, 0, crowd, ids + 1, &error));
     assert_ok(horde_crowd_set_many(crowd, ids, last + 1, HORDE_TRANSFORM, &huge, 0, &error));
     assert_ok(horde_crowd_pick(crowd, (float[3]){0}, (float[3]){1}, INFINITY, NULL, &hit, &error));
-    assert_valid(horde_grid_validate(&crowd->grid));
+    assert_valid(horde_tree_validate(&crowd->tree));
     assert_ok(horde_crowd_detach(crowd, ids[last], &error));
     for (int i = 0; i < 10; i++) {
         assert_true(fabsf(get_one(crowd, ids[last], HORDE_TRANSFORM, i)) <= 2 * most);
@@ -261,7 +261,7 @@ static void walking_parents_cost_their_children_no_upload_and_no_allocation(void
         float z = get_one(scene->crowd, parents[100], HORDE_POSITION, 2);
         assert_ok(horde_crowd_nearest(props, (float[]){100, 2, z}, 0.6F, NULL, &hit, &error));
         assert_int_equal(hit.id, children[100]);
-        assert_valid(horde_grid_validate(&props->grid));
+        assert_valid(horde_tree_validate(&props->tree));
     }
     for (uint32_t index = 0; index < HORDE_CHANGING_TABLES; index++) {
         horde_cursor_release(&cursors[index], &props->memory);

@@ -39,8 +39,8 @@ static void assert_lean(const fixture *self) {
 /* What a query has to look through. */
 static void assert_small_cells(horde_crowd *crowd) {
     look(crowd);
-    for (uint32_t cell = 0; cell < crowd->grid.cells.count; cell++) {
-        assert_in_range(crowd->grid.cells.items[cell].count, 0, 1000);
+    for (uint32_t cell = 0; cell < crowd->tree.cells.count; cell++) {
+        assert_in_range(crowd->tree.cells.items[cell].count, 0, HORDE_MAX_CELL);
     }
 }
 
@@ -75,18 +75,6 @@ static void stragglers_do_not_leave_the_rest_in_one_cell(void **state) {
     scatter(crowd, COUNT / 200, 10000);
     assert_small_cells(crowd);
     assert_lean(*state);
-}
-
-static void a_crowd_that_fits_no_grid_is_not_indexed_over_and_over(void **state) {
-    horde_crowd *crowd = crowd_of(state);
-    spawn_rows(crowd, SIDE, 1, 1);
-    scatter(crowd, COUNT / 120, 1e6F);
-    look(crowd);
-    assert_ok(horde_crowd_remove_many(crowd, ids + COUNT * 3 / 4, COUNT / 8, &error));
-    look(crowd);
-    assert_ok(horde_crowd_spawn_many(crowd, NULL, COUNT / 8 + 1, 0, NULL, &error));
-    look(crowd);
-    assert_true(crowd->grid.changes > COUNT / 4);
 }
 
 static void clips_that_the_crowd_has_left_give_their_memory_back(void **state) {
@@ -125,7 +113,6 @@ int main(void) {
         crowd_test(a_crowd_that_is_scattered_at_once_takes_little),
         crowd_test(small_characters_get_small_cells),
         crowd_test(stragglers_do_not_leave_the_rest_in_one_cell),
-        crowd_test(a_crowd_that_fits_no_grid_is_not_indexed_over_and_over),
         crowd_test(clips_that_the_crowd_has_left_give_their_memory_back),
         crowd_test(a_clock_that_is_set_forwards_touches_only_those_that_skip_a_marker),
     };

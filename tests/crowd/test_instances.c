@@ -99,7 +99,7 @@ static void bad_arguments_are_named(void **state) {
     assert_bad(horde_crowd_play(crowd, id, &(horde_play_desc){.mode = (horde_mode)9}, &error), "mode");
     assert_bad(horde_crowd_play(crowd, id, &(horde_play_desc){.mode = HORDE_MODE_THEN, .next_clip = 6}, &error),
                "clip 6");
-    assert_bad(horde_crowd_set(crowd, id, (horde_property)(HORDE_MASK_PHASE + 1), zeros, &error), "property");
+    assert_bad(horde_crowd_set(crowd, id, (horde_property)99, zeros, &error), "property");
     assert_bad(horde_crowd_advance(crowd, -1, &error), "backwards");
     assert_bad(horde_crowd_advance(crowd, NAN, &error), "step");
     assert_bad(horde_crowd_set_speed(crowd, 1e9F, &error), "speed");

@@ -320,7 +320,7 @@ static void random_play_keeps_the_invariants_and_its_memory(void **state) {
         }
         assert_ok(horde_crowd_nearest(crowd, (float[3]){0}, 1, NULL, &hit, &error));
         assert_valid(horde_crowd_validate(crowd));
-        assert_valid(horde_grid_validate(&crowd->grid));
+        assert_valid(horde_tree_validate(&crowd->tree));
     }
     assert_in_range(crowd->tables.records.count, COUNT + 1, 2 * COUNT);
     horde_asset_destroy(assets[0]);

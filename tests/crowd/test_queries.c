@@ -44,13 +44,13 @@ static void nearby_queries_miss_nobody(void **state) {
     churn_spawn(&everyone);
     horde_filter even = {accept_even, &everyone};
     for (int round = 0; round < 150; round++) {
-        /* The crowd packs together and then scatters, so the grid is sized afresh on the way. */
+        /* The crowd packs together and then scatters, so cells split and merge on the way. */
         everyone.reach = round < 30 ? 40.0F : round < 110 ? 2.0F : 3000.0F;
         churn_step(&everyone);
         horde_spawn_desc where = random_spawn(&everyone.random, round % 10 ? everyone.reach : 1e5F);
         check_nearby(where.transform.position, random_between(&everyone.random, 0, round % 7 ? 15 : 500),
                      round % 3 ? NULL : &even);
-        assert_valid(horde_grid_validate(&everyone.crowd->grid));
+        assert_valid(horde_tree_validate(&everyone.crowd->tree));
     }
 }
 

@@ -37,19 +37,21 @@ static void a_broken_crowd_is_caught(void **state) {
     require(timers->count > 1);
     assert_catches(horde_crowd_validate(crowd), timers->items[0],
                    ((horde_timer){timers->items[1].due + 1, timers->items[0].item}));
-    assert_catches(horde_crowd_validate(crowd), crowd->grid.cursor.bits.items[3], 1);
+    assert_catches(horde_crowd_validate(crowd), crowd->tree.changed.bits.items[3], 1);
 }
 
-static void a_broken_grid_is_caught(void **state) {
+static void a_broken_tree_is_caught(void **state) {
     horde_crowd *crowd = crowd_of(state);
     horde_view_destroy(view_of_a_busy_crowd(crowd));
-    horde_grid *grid = &crowd->grid;
-    horde_cell *cell = &grid->cells.items[0];
-    assert_catches(horde_grid_validate(grid), grid->entries.items[0], 0);
-    assert_catches(horde_grid_validate(grid), cell->radius, 0.01F);
-    assert_catches(horde_grid_validate(grid), cell->count, cell->count + HORDE_BLOCK);
-    assert_catches(horde_grid_validate(grid), grid->links.items[cell->first_block].cell, 1);
-    assert_catches(horde_grid_validate(grid), crowd->tables.records.items[0].position[0], 1000);
+    horde_tree *tree = &crowd->tree;
+    horde_cell *cell = &tree->cells.items[0];
+    assert_catches(horde_tree_validate(tree), tree->entries.items[0], 0);
+    assert_catches(horde_tree_validate(tree), cell->radius, 0.01F);
+    assert_catches(horde_tree_validate(tree), cell->count, cell->count + HORDE_BLOCK);
+    assert_catches(horde_tree_validate(tree), tree->links.items[cell->first_block].cell, 1);
+    assert_catches(horde_tree_validate(tree), tree->nodes.items[cell->parent].positions.min[0], 1000);
+    assert_catches(horde_tree_validate(tree), tree->nodes.items[cell->parent].rank, cell->rank);
+    assert_catches(horde_tree_validate(tree), crowd->tables.records.items[0].position[0], 1000);
 }
 
 static void a_broken_view_is_caught(void **state) {
@@ -64,7 +66,7 @@ static void a_broken_view_is_caught(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         crowd_test(a_broken_crowd_is_caught),
-        crowd_test(a_broken_grid_is_caught),
+        crowd_test(a_broken_tree_is_caught),
         crowd_test(a_broken_view_is_caught),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -9,7 +9,7 @@ static const horde_draw_list *cull(horde_view *view, horde_camera camera) {
     const horde_draw_list *list;
     assert_made(list = horde_view_cull(view, &camera, &error));
     assert_valid(horde_view_validate(view));
-    assert_valid(camera.full_detail ? NULL : horde_grid_validate(view->grid));
+    assert_valid(camera.full_detail ? NULL : horde_tree_validate(view->tree));
     return list;
 }
 

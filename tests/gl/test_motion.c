@@ -51,6 +51,9 @@ static void a_hosts_shader_gets_last_frames_position(void **state) {
             /* Changes come on both sides of the advance, and the GPU's tables are outgrown on the way. */
             for (uint32_t slot = 0; slot < 2 * COUNT; slot++) {
                 change_something(scene.crowd, horde_crowd_get_id(scene.crowd, slot % COUNT), &random);
+                if (step >= 25 && slot % 7 == 0) {
+                    steer_at_random(scene.crowd, horde_crowd_get_id(scene.crowd, slot % COUNT), &random, 5);
+                }
                 advance_by(scene.crowd, slot == COUNT ? 0.07 : 0);
             }
             assert_ok(horde_crowd_spawn_many(scene.crowd, NULL, step % 20 == 10 ? 900 : 0, 0, NULL, &error));

@@ -78,6 +78,11 @@ static void play_at_random(horde_store store, bool masks) {
     for (int round = 0; round < 40; round++) {
         for (int change = 0; change < COUNT / 2; change++) {
             play_one(crowd, ids[random_below(&random, COUNT)], random_play(&random));
+            if (round >= 32) {
+                steer_at_random(crowd, ids[random_below(&random, COUNT)], &random, 10);
+            } else if (round >= 10 && change == 0) {
+                set_one(crowd, ids[round], HORDE_PLACE, (float[]){1, 2, 3, (float)round});
+            }
             if (masks) {
                 change_mask_at_random(crowd, ids[random_below(&random, COUNT)], &random);
             }
@@ -162,6 +167,9 @@ static void previous_positions_are_last_frames(void **state) {
     horde_crowd *crowd = self.scene.crowd;
     horde_id id = spawn_one(crowd, (horde_spawn_desc){.velocity = {1, 0, 2}, .play.speed = 1.5F});
     for (int frame = 0; frame < 40; frame++) {
+        if (frame == 10) {
+            set_one(crowd, id, HORDE_TURN_RATE, (float[]){3});
+        }
         if (frame == 20) {
             play_one(crowd, id, (horde_play_desc){.clip = PUPPET_DIE, .fade = 2});
         }

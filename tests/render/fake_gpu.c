@@ -106,6 +106,7 @@ static void assert_up_to_date(const fake_gpu *gpu, const horde_draw_list *list) 
     for (int kind = 0; kind < HORDE_TABLE_COUNT; kind++) {
         horde_table table = horde_crowd_get_table(list->crowd, (horde_table_kind)kind);
         size_t texel = (size_t)4 * table.texel_words;
+        table.count = kind == HORDE_TABLE_INSTANCES ? 4 * list->crowd->tables.records.count : table.count;
         if (kind != HORDE_TABLE_GROUPS || (info->sprites && !list->camera.full_detail)) {
             assert_holds(&gpu->buffers[places[kind][0]], texel * places[kind][1], table.texels, texel * table.count);
         }
@@ -115,6 +116,12 @@ static void assert_up_to_date(const fake_gpu *gpu, const horde_draw_list *list) 
     assert_int_equal(at->streams[HORDE_STREAM_CUSTOM] != 0, custom->rows.count != 0);
     assert_holds(crowd, (size_t)16 * (at->present + at->streams[HORDE_STREAM_CUSTOM]), custom->rows.items,
                  (size_t)16 * custom->rows.count);
+    const uint32_t starts[3] = {at->list.places, at->list.velocities, at->list.timestamps};
+    for (uint32_t index = 0; index < 3; index++) {
+        horde_rows_view table = horde_changing_table(list->crowd, HORDE_TABLE_PLACES + index);
+        assert_int_equal(starts[index] != 0, table.rows != NULL);
+        assert_holds(crowd, (size_t)16 * (at->present + starts[index]), table.rows, (size_t)16 * table.count);
+    }
     uint32_t layer_rows = (uint32_t)HORDE_TABLE_SIDE >> at->layer_shift;
     assert_true(!gpu->desc.textures || crowd->height == layer_rows ||
                 (crowd->layers == 1 && crowd->height < layer_rows));
@@ -123,7 +130,7 @@ static void assert_up_to_date(const fake_gpu *gpu, const horde_draw_list *list) 
     assert_holds(&gpu->buffers[HORDE_BUFFER_VERTICES], 0, asset->vertices, asset->vertex_count * sizeof(horde_vertex));
     assert_holds(&gpu->buffers[HORDE_BUFFER_INDICES], 0, info->indices, (size_t)info->index_count * info->index_size);
     assert_holds(&gpu->buffers[pass->list_buffer], 0, list->entries, list->entry_count * sizeof(uint32_t));
-    assert_memory_equal(&at->list, list->constants, sizeof at->list);
+    assert_memory_equal(&at->list, list->constants, offsetof(horde_list_constants, places));
 }
 
 size_t fake_sync(fake_gpu *gpu, const horde_draw_list *list) {

@@ -30,7 +30,7 @@ typedef struct trial {
     horde_crowd *crowd;
     horde_view *views[VIEWS];
     reader readers[READERS];
-    horde_texel taken[HORDE_FIRST_STREAM][8 * MAX_ROWS]; /* a copy that horde_crowd_take_changes keeps up */
+    horde_texel taken[HORDE_TABLE_GROUPS + 1][8 * MAX_ROWS]; /* a copy that horde_crowd_take_changes keeps up */
 } trial;
 
 static void touch(trial *run, horde_id id) {
@@ -39,11 +39,11 @@ static void touch(trial *run, horde_id id) {
     }
 }
 
-static void change_one(trial *run, bool custom) {
+static void change_one(trial *run, uint32_t kinds) {
     test_random *random = &run->random;
     horde_id id = horde_crowd_get_id(run->crowd, random_below(random, run->crowd->tables.records.count));
     horde_spawn_desc other = random_spawn(random, 60);
-    uint32_t kind = id ? random_below(random, 4 + custom) : 0;
+    uint32_t kind = id ? random_below(random, kinds) : 0;
     if (kind == 0 && run->crowd->tables.records.count < MAX_ROWS) {
         id = spawn_one(run->crowd, other);
     } else if (kind == 1) {
@@ -55,6 +55,9 @@ static void change_one(trial *run, bool custom) {
     } else if (kind == 4) {
         set_one(run->crowd, id, HORDE_CUSTOM, (float[]){other.yaw, 1, 2, 3});
         return; /* which leaves the record alone */
+    } else if (kind == 5) {
+        steer_at_random(run->crowd, id, random, 60);
+        return;
     }
     touch(run, id);
 }
@@ -76,7 +79,7 @@ static void change_the_crowd(trial *run, int step) {
         advance_by(run->crowd, random_between(&run->random, 0, 0.3F));
     } else {
         for (uint32_t count = random_below(&run->random, kind < 45 ? 600 : 20); count > 0; count--) {
-            change_one(run, step > STEPS / 3);
+            change_one(run, 4 + (uint32_t)step * 3 / STEPS);
         }
     }
 }
@@ -170,8 +173,14 @@ static void serve_reader(trial *run, reader *self, const horde_draw_list *list) 
     }
 }
 
+static void assert_taken(const trial *run, uint32_t kind, uint32_t index, uint32_t start) {
+    horde_rows_view table = horde_changing_table(run->crowd, index);
+    size_t bytes = sizeof(horde_texel) * table.count * table.row_texels;
+    assert_true(!bytes || memcmp(&run->taken[kind][start], table.rows, bytes) == 0);
+}
+
 static void take_changes(trial *run) {
-    for (int kind = 0; kind < HORDE_FIRST_STREAM; kind++) {
+    for (int kind = 0; kind <= HORDE_TABLE_GROUPS; kind++) {
         horde_table table = horde_crowd_get_table(run->crowd, (horde_table_kind)kind);
         require(table.count <= 8 * MAX_ROWS);
         horde_range ranges[3];
@@ -183,7 +192,10 @@ static void take_changes(trial *run) {
                        ranges[i].count * sizeof(horde_texel));
             }
         }
-        assert_true(!table.count || memcmp(run->taken[kind], table.texels, table.count * sizeof(horde_texel)) == 0);
+        assert_taken(run, (uint32_t)kind, (uint32_t)kind, 0);
+    }
+    for (uint32_t index = HORDE_TABLE_PLACES; index <= HORDE_TABLE_TIMESTAMPS; index++) {
+        assert_taken(run, HORDE_TABLE_INSTANCES, index, horde_table_start(run->crowd, index));
     }
 }
 

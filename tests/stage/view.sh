@@ -60,7 +60,8 @@ export DISPLAY SDL_VIDEODRIVER=x11
 
 "$horde" bake "$model" --clip idle --clip walk --no-levels -o z.horde >/dev/null
 # D-Bus and the display drivers that SDL unloads leave memory behind. The headless tests look for leaks.
-ASAN_OPTIONS=detect_leaks=0 "$horde" view z.horde --count 1 --size 320x240 >cameras 2>errors &
+# On one path, since the trials of the other would change a few pixels.
+ASAN_OPTIONS=detect_leaks=0 "$horde" view z.horde --count 1 --size 320x240 --path raster >cameras 2>errors &
 viewer=$!
 eventually "a window opens" find_window
 xdotool windowfocus "$window" mousemove 100 100

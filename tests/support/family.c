@@ -304,6 +304,9 @@ static void place(family *self, int member) {
     assert_ok(horde_crowd_set(crowd_of_member(self, member), own->id, HORDE_TRANSFORM, &desc.transform, &error));
     assert_int_equal(horde_crowd_set(crowd_of_member(self, member), own->id, HORDE_VELOCITY, desc.velocity, NULL),
                      own->parent == FAMILY_NOBODY ? HORDE_OK : HORDE_ERROR_ARGUMENT);
+    if (own->parent == FAMILY_NOBODY && member % FAMILY_CROWDS != 2 && random_below(&self->random, 2)) {
+        steer_at_random(crowd_of_member(self, member), own->id, &self->random, 12);
+    }
 }
 
 /* The same call, on a crowd and on its twin. */

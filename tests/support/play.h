@@ -83,4 +83,24 @@ static inline horde_spawn_desc random_spawn(test_random *random, float reach) {
     return desc;
 }
 
+/* Within `reach` of the origin; most walk, and half turn. */
+static inline horde_motion random_motion(test_random *random, float reach) {
+    horde_motion motion = {.yaw = random_between(random, -7, 7)};
+    uint32_t traits = random_bits(random);
+    for (int axis = 0; axis < 3; axis++) {
+        motion.position[axis] = random_between(random, -reach, reach) * (axis == 1 ? 0.02F : 1);
+        motion.velocity[axis] = traits & 3 ? random_between(random, -1, 1) * (axis == 1 ? 0.1F : 1) : 0;
+    }
+    motion.turn_rate = traits & 4 ? random_between(random, -2, 2) : 0;
+    return motion;
+}
+
+/* Sets its place, its motion or its turn rate. */
+static inline void steer_at_random(horde_crowd *crowd, horde_id id, test_random *random, float reach) {
+    horde_motion motion = random_motion(random, reach);
+    horde_property property = (horde_property)(HORDE_PLACE + random_below(random, 3));
+    assert_ok(horde_crowd_set(crowd, id, property, property == HORDE_TURN_RATE ? &motion.turn_rate : (void *)&motion,
+                              &error));
+}
+
 #endif

@@ -142,11 +142,10 @@ void horde_set_axes(inout horde_instance instance, mat3 columns) {
     instance.shear.xy = along_y.y > 1e-18 ? along_y.xz / along_y.y : vec2(0.0);
     instance.shear.z = along_z.z > 1e-18 ? along_z.x / along_z.z : 0.0;
     instance.rotation = horde_axes_rotation(x, y, z);
-    uvec4 halves = uvec4(ivec4(round(instance.rotation * 32767.0))) & 0xFFFFu;
-    instance.stored.xy = halves.xz | halves.yw << 16;
+    instance.stored.xy = horde_pack_rotation(instance.rotation);
 }
 
-// Takes a record from its root's position to its own place: with `previous`, the one before its ancestors last advanced.
+// Takes a record from its root's position to its own place: with `previous`, in their poses before they last advanced.
 void horde_follow_parents(inout horde_instance instance, bool previous) {
 #if (HORDE_POSSIBLE & 16384) != 0
     if (!HORDE_IS_ATTACHED(instance)) {
@@ -159,13 +158,12 @@ void horde_follow_parents(inout horde_instance instance, bool previous) {
         rows = horde_compose(own, horde_compose(horde_ancestor_socket(ancestor, previous), rows));
     }
     mat4x3 columns = transpose(rows);
+    for (int column = 0; HORDE_MAY_HAVE_PLACES && column < 4; column++) {
+        columns[column] = horde_rotate(instance.rotation, columns[column]); // by the root's yaw
+    }
     horde_set_axes(instance, mat3(columns));
     instance.position += columns[3];
     instance.anchor.y = 0u;
-    if (previous) {
-        instance.position -= instance.velocity * uintBitsToFloat(HORDE_LOAD_PARENT(anchor.z).z);
-        instance.velocity = vec3(0.0);
-    }
 #endif
 }
 

@@ -110,6 +110,16 @@ ivec3 horde_wrap(uint index, uint layer_shift) {
 #define HORDE_LAST_STEP HORDE_FLOAT_ROW(4).x // seconds
 #define HORDE_ASSET_SIZE HORDE_FLOAT_ROW(4).y
 #define HORDE_INFLUENCE_GROUPS horde_constants[4].z
+// Where positions and velocities are, as a horde_layout; and then where its tables start among the instances.
+#define HORDE_LAYOUT (horde_in_past ? HORDE_RENDERER_ROW(37).w : min(HORDE_PLACES, 1u) + min(HORDE_VELOCITIES, 1u))
+#define HORDE_PLACES horde_constants[5].x
+#define HORDE_VELOCITIES horde_constants[5].y
+#define HORDE_TIMESTAMPS horde_constants[5].z
+#ifdef HORDE_SHADER
+#define HORDE_MAY_HAVE_PLACES ((horde_shader & 2097152) != 0)
+#else
+#define HORDE_MAY_HAVE_PLACES true
+#endif
 #define HORDE_CUSTOM_STREAM HORDE_RENDERER_ROW(9).z // where a side stream starts; 0 if it is not in use
 #define HORDE_LOOK_STREAM HORDE_RENDERER_ROW(9).w
 #define HORDE_DYES_STREAM HORDE_RENDERER_ROW(10).x
@@ -151,6 +161,11 @@ vec2 horde_motion_between(vec3 previous, vec3 position) {
 
 vec4 horde_unpack_rotation(uvec2 stored) {
     return vec4(ivec4(stored.x << 16, stored.x, stored.y << 16, stored.y) >> 16) * (1.0 / 32767.0);
+}
+
+uvec2 horde_pack_rotation(vec4 rotation) {
+    uvec4 halves = uvec4(clamp(ivec4(round(rotation * 32767.0)), -32767, 32767)) & 0xFFFFu;
+    return halves.xz | halves.yw << 16;
 }
 
 vec3 horde_unpack_10_bits(uint stored) {

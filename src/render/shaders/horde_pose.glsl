@@ -18,6 +18,7 @@ struct horde_instance {
     uint index;
     vec3 position, velocity, scale, tint;
     vec4 rotation;
+    float turn_rate;
     uvec3 stored; // the rotation and the tint, still packed
     uint phase_offset;
     int speed;
@@ -33,6 +34,8 @@ struct horde_instance {
 const int HORDE_SPEED_ONE = 65536;
 const float HORDE_PHASE_RANGE = 4294967296.0;
 
+#include "horde_place.glsl"
+
 // An instance is four texels. Its flags say whether the last two hold anything but defaults.
 // An attached one is left at its root's position, which is enough for culling; horde_read_instance places it.
 horde_instance horde_read_record(uint index) {
@@ -42,6 +45,7 @@ horde_instance horde_read_record(uint index) {
     instance.index = index;
     instance.position = uintBitsToFloat(place.xyz) - HORDE_ORIGIN;
     instance.velocity = vec3(0.0);
+    instance.turn_rate = 0.0;
     instance.scale = vec3(uintBitsToFloat(place.w));
     instance.tint = vec3(1.0);
     instance.rotation = horde_unpack_rotation(play.xy);
@@ -56,14 +60,12 @@ horde_instance horde_read_record(uint index) {
     if (HORDE_ATTACHMENTS && HORDE_ANCHOR_STREAM != 0u) {
         instance.anchor = HORDE_LOAD_INSTANCE(HORDE_ANCHOR_STREAM + index);
     }
-    if ((play.w & 1u) != 0u) {
-        uint now = HORDE_NOW;
-        if (HORDE_IS_ATTACHED(instance)) {
-            now = HORDE_LOAD_PARENT(instance.anchor.z).x;
-        }
+    if (HORDE_MAY_HAVE_PLACES && HORDE_LAYOUT != 0u) {
+        horde_read_place(instance);
+    } else if ((play.w & 1u) != 0u) {
         uvec4 motion = HORDE_LOAD_INSTANCE(index * 4u + 2u);
         instance.velocity = uintBitsToFloat(motion.xyz);
-        instance.position += instance.velocity * (float(int(now - motion.w)) * (1.0 / 65536.0));
+        instance.position += instance.velocity * horde_seconds_since(instance, motion.w);
     }
     if ((play.w & 2u) != 0u) {
         uvec4 style = HORDE_LOAD_INSTANCE(index * 4u + 3u);

@@ -11,8 +11,14 @@ horde_instance horde_read_past(uint instance) {
                         HORDE_LOAD_INSTANCE(instance * 4u + 3u).x >> 30 == generation;
     }
     horde_instance placed = horde_read_record(instance);
+    if (!horde_in_past) {
+        float last_step = HORDE_LAST_STEP;
+        if (HORDE_IS_ATTACHED(placed)) {
+            last_step = uintBitsToFloat(HORDE_LOAD_PARENT(placed.anchor.z).z);
+        }
+        horde_move(placed, 0.0, -last_step);
+    }
     horde_follow_parents(placed, !horde_in_past);
-    placed.position -= horde_in_past ? vec3(0.0) : placed.velocity * HORDE_LAST_STEP;
     return placed;
 }
 
