@@ -8,7 +8,10 @@
  * A call that can fail takes a `horde_error *` last, which may be NULL, and changes nothing when it fails.
  *
  * Assets and sprites never change, so any number of threads may read them. A crowd, with its views, belongs to one
- * thread at a time, even for calls that only ask. */
+ * thread at a time, but see horde_crowd_update.
+ *
+ * The same changes to a crowd give the same ids, poses, events and answers, in the same order, whatever was culled,
+ * drawn, asked or saved between them, and on any number of threads. */
 #ifndef HORDE_HORDE_H
 #define HORDE_HORDE_H
 
@@ -393,8 +396,14 @@ typedef enum horde_property {
     HORDE_PLACE = 17, /* 4: a position and a yaw. For many at once, this and HORDE_MOTION are the fastest. */
     /* 1: radians a second about the world's Y, within +-HORDE_MAX_SPEED. It turns the velocity too. */
     HORDE_TURN_RATE = 18,
-    HORDE_MOTION = 19 /* 8: a horde_motion */
+    HORDE_MOTION = 19, /* 8: a horde_motion */
+    HORDE_MUTE = 20    /* one uint32_t: the HORDE_MUTE_ bits of the events that it does not fire */
 } horde_property;
+
+enum {
+    HORDE_MUTE_MARKERS = 1,
+    HORDE_MUTE_ENDS = 2
+};
 
 typedef struct horde_instance {
     uint32_t clip;
@@ -431,8 +440,19 @@ HORDE_API const horde_crowd_info *horde_crowd_get_info(horde_crowd *crowd);
 HORDE_API horde_status horde_crowd_set_asset(horde_crowd *crowd, const horde_asset *asset, const horde_sprites *sprites,
                                              horde_error *error);
 
-/* Moves the clocks on by `seconds` (0 or more). The cost does not depend on the number of instances. */
+/* Moves the clocks on by `seconds` (0 or more). It costs nothing for an instance, unless that has come to the end of
+ * a clip or a fade. */
 HORDE_API horde_status horde_crowd_advance(horde_crowd *crowd, double seconds, horde_error *error);
+
+/* Does all that the next query would do first. From then until this crowd, or one that attachments have joined to it,
+ * is changed, advanced, polled or culled, any number of threads may ask it at once: by a query, by _has or _list, or
+ * by any _get call but _get_info. */
+HORDE_API horde_status horde_crowd_update(horde_crowd *crowd, horde_error *error);
+
+/* Gives back the memory that the present instances do not need. An id names a slot, so it keeps every slot up to the
+ * last that is in use. It changes which ids later instances get. A large crowd does this by itself, down to its first
+ * `capacity`, once three quarters of it can go. */
+HORDE_API horde_status horde_crowd_trim(horde_crowd *crowd, horde_error *error);
 
 /* The `_many` calls do all of their work or none. Strides are in bytes, and a stride of 0 repeats one value.
  * Results must not overlap. */
@@ -542,7 +562,10 @@ typedef struct horde_event {
 /* Adds a marker, beside those that were baked. */
 HORDE_API horde_status horde_crowd_add_marker(horde_crowd *crowd, uint32_t clip, double seconds, const char *name,
                                               horde_error *error);
+/* Turns all markers of this name off, or on again; with NULL, all that there are. A muted marker costs nothing. */
+HORDE_API horde_status horde_crowd_mute_marker(horde_crowd *crowd, const char *name, bool muted, horde_error *error);
 /* Takes up to `capacity` events, each instance's in the order they happened; call again while `*count` is `capacity`.
+ * Those that one clip fires at the same moment come by id.
  * Clips that are fading out fire none. A crowd that goes unpolled for 16 advances queues no more than 65,536. */
 HORDE_API horde_status horde_crowd_poll(horde_crowd *crowd, horde_event *events, size_t capacity, size_t *count,
                                         horde_error *error);
@@ -561,7 +584,7 @@ HORDE_API horde_status horde_crowd_pose(horde_crowd *crowd, horde_id id, float *
  * leaves none, its `min` is above its `max`. */
 HORDE_API horde_status horde_crowd_bounds(horde_crowd *crowd, horde_id id, horde_bounds *bounds, horde_error *error);
 
-/* Leaves instances out of a query. It must not change the crowd. */
+/* Leaves instances out of a query. It must not change the crowd, or count on whom it is asked about. */
 typedef struct horde_filter {
     bool (*accept)(void *context, horde_id id, uint64_t user);
     void *context;
@@ -576,12 +599,12 @@ typedef struct horde_hit {
     uint64_t reserved[2];
 } horde_hit;
 
-/* Finds the instances whose position is within `radius`. Writes up to `capacity`, in no order; `*count` counts all.
- * Filters may be NULL. */
+/* Finds the instances whose position is within `radius`. Writes the `capacity` lowest ids, in order; `*count` counts
+ * all. Filters may be NULL. */
 HORDE_API horde_status horde_crowd_within(horde_crowd *crowd, const float center[3], float radius,
                                           const horde_filter *filter, horde_id *ids, size_t capacity, size_t *count,
                                           horde_error *error);
-/* `max_distance` may be INFINITY. */
+/* `max_distance` may be INFINITY. Here and in a pick, a tie goes to the lower id. */
 HORDE_API horde_status horde_crowd_nearest(horde_crowd *crowd, const float center[3], float max_distance,
                                            const horde_filter *filter, horde_hit *hit, horde_error *error);
 /* Finds the first posed triangle along a ray. `direction` need not be of unit length. */

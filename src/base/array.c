@@ -45,6 +45,12 @@ bool horde_array_grow(horde_memory *memory, void *items_field, uint32_t *capacit
     return horde_array_resize(memory, items_field, capacity, size, horde_grown_capacity(*capacity, wanted));
 }
 
+void horde_array_shrink(horde_memory *memory, void *items_field, uint32_t *capacity, size_t size, uint64_t wanted) {
+    if (*capacity > wanted && *capacity > 1) {
+        (void)horde_array_resize(memory, items_field, capacity, size, wanted ? wanted : 1);
+    }
+}
+
 void horde_array_release(horde_memory *memory, void *items_field, uint32_t *capacity, size_t size) {
     void *items;
     memcpy(&items, items_field, sizeof items);

@@ -22,12 +22,17 @@ typedef HORDE_ARRAY(uint32_t) horde_words;
     ((wanted) <= (array).capacity ||                                                                                   \
      horde_array_grow(memory, &(array).items, &(array).capacity, sizeof *(array).items, wanted))
 
+/* Gives back the room past `wanted` items, and keeps one at least. If that fails, the array stays as it was. */
+#define HORDE_SHRINK(memory, array, wanted)                                                                            \
+    horde_array_shrink(memory, &(array).items, &(array).capacity, sizeof *(array).items, wanted)
+
 #define HORDE_RELEASE(memory, array)                                                                                   \
     ((array).count = 0, horde_array_release(memory, &(array).items, &(array).capacity, sizeof *(array).items))
 
 /* The macros' helpers. `items_field` is the address of an array's `items`. Resizing takes an exact `count` above 0. */
 bool horde_array_resize(horde_memory *memory, void *items_field, uint32_t *capacity, size_t size, uint64_t count);
 bool horde_array_grow(horde_memory *memory, void *items_field, uint32_t *capacity, size_t size, uint64_t wanted);
+void horde_array_shrink(horde_memory *memory, void *items_field, uint32_t *capacity, size_t size, uint64_t wanted);
 void horde_array_release(horde_memory *memory, void *items_field, uint32_t *capacity, size_t size);
 
 /* A sixteenth at a time keeps the bytes for each instance low, and is still amortised. */

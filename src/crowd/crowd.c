@@ -31,6 +31,7 @@ horde_crowd *horde_crowd_create(const horde_asset *asset, const horde_crowd_desc
         return NULL;
     }
     crowd->memory = (horde_memory){desc->host, sizeof *crowd};
+    crowd->reserved_capacity = desc->capacity;
     crowd->tables.memory = &crowd->memory;
     crowd->playback = (horde_playback){.memory = &crowd->memory, .tables = &crowd->tables, .speed = 1, .sign = 1};
     crowd->tree = (horde_tree){.memory = &crowd->memory, .tables = &crowd->tables};
@@ -49,7 +50,7 @@ const horde_crowd_info *horde_crowd_get_info(horde_crowd *crowd) {
     crowd->info.time = crowd->playback.seconds;
     crowd->info.speed = crowd->playback.speed;
     crowd->info.cpu_bytes = crowd->memory.bytes;
-    crowd->info.lost_events = crowd->playback.lost_events;
+    crowd->info.lost_events = crowd->playback.events.lost;
     return &crowd->info;
 }
 
@@ -74,6 +75,22 @@ horde_status horde_crowd_set_asset(horde_crowd *crowd, const horde_asset *asset,
 horde_status horde_update_index(horde_crowd *crowd, horde_error *error) {
     HORDE_TRY(horde_follow_parents(&crowd->playback, error));
     return horde_tree_update(&crowd->tree) ? HORDE_OK : HORDE_OUT_OF_MEMORY(error);
+}
+
+horde_status horde_crowd_update(horde_crowd *crowd, horde_error *error) {
+    HORDE_REQUIRE(crowd, "the crowd", error);
+    /* Copying to one crowd can leave work for another, so this goes round the ring until a whole turn finds none. */
+    horde_playback *each = &crowd->playback, *last = each;
+    HORDE_TRY(each->attachments.relative ? horde_update_relatives(each, error) : HORDE_OK);
+    while (each->attachments.relative) {
+        if (horde_copies_are_stale(each)) {
+            HORDE_TRY(horde_follow_parents(each, error));
+            last = each;
+        } else if ((each = each->attachments.relative) == last) {
+            break;
+        }
+    }
+    return horde_update_index(crowd, error);
 }
 
 const char *horde_crowd_validate(const horde_crowd *crowd) {

@@ -23,6 +23,9 @@ struct horde_crowd {
     horde_tree tree;
     horde_crowd_info info; /* its asset, sprites and asset_version are always current */
     uint32_t views_made;
+    uint32_t reserved_capacity; /* which only the caller may trim */
+    uint32_t high_slot;         /* see trim.c */
+    uint32_t trims;             /* views and renderers give their own memory back when this changes */
     /* For horde_crowd_take_changes. */
     horde_cursor cursors[HORDE_FIRST_STREAM];
     uint32_t versions[HORDE_TABLE_PLACES];
@@ -67,6 +70,8 @@ horde_status horde_prepare_spawn_look(horde_crowd *crowd, const horde_look *look
 void horde_set_look(horde_tables *tables, uint32_t slot, horde_property property, const void *bytes);
 void horde_write_spawn_look(horde_tables *tables, uint32_t slot, const horde_look *look);
 void horde_get_look(const horde_tables *tables, uint32_t slot, horde_property property, void *bytes);
+/* Trims a large crowd whose last three quarters are empty. The playback must be up to date. */
+void horde_trim_if_empty(horde_crowd *crowd);
 /* Updates the playback and then the spatial index, as culling and queries need. */
 horde_status horde_update_index(horde_crowd *crowd, horde_error *error);
 

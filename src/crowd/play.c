@@ -131,9 +131,8 @@ horde_status horde_crowd_advance(horde_crowd *crowd, double seconds, horde_error
                           "a step takes from 0 to %.0f seconds, not %g; a speed below 0 goes backwards",
                           HORDE_MAX_BACKLOG, seconds);
     }
-    if (crowd->playback.backlog > HORDE_MAX_BACKLOG) {
-        HORDE_TRY(horde_playback_update(&crowd->playback, error));
-    }
+    HORDE_TRY(horde_playback_update(&crowd->playback, error));
+    horde_trim_if_empty(crowd);
     horde_advance_clocks(&crowd->playback, step);
     crowd->tables.advances++;
     return HORDE_OK;
@@ -184,6 +183,11 @@ horde_status horde_crowd_add_marker(horde_crowd *crowd, uint32_t clip, double se
                           name, seconds, info->name, info->duration);
     }
     return horde_add_marker(&crowd->playback, clip, horde_phase_at(seconds, info->duration), name, error);
+}
+
+horde_status horde_crowd_mute_marker(horde_crowd *crowd, const char *name, bool muted, horde_error *error) {
+    HORDE_REQUIRE(crowd, "the crowd", error);
+    return horde_mute_markers(&crowd->playback, name, muted, error);
 }
 
 horde_status horde_crowd_poll(horde_crowd *crowd, horde_event *events, size_t capacity, size_t *count,

@@ -29,6 +29,7 @@ static const property_rule rules[] = {
     [HORDE_PLACE] = {"place", 4, -HORDE_MAX_MAGNITUDE, HORDE_MAX_MAGNITUDE},
     [HORDE_TURN_RATE] = {"turn rate", 1, -HORDE_MAX_SPEED, HORDE_MAX_SPEED},
     [HORDE_MOTION] = {"motion", 8, -HORDE_MAX_MAGNITUDE, HORDE_MAX_MAGNITUDE},
+    [HORDE_MUTE] = {.name = "mute", .width = 1},
     /* Those of a look have their rules in looks.c. */
     [HORDE_CUSTOM] = {.name = "custom"},
     [HORDE_PIECES] = {.name = "pieces"},
@@ -37,8 +38,19 @@ static const property_rule rules[] = {
     [HORDE_LAYERS] = {.name = "layers"},
 };
 
+static uint32_t word_of(const float *value) {
+    uint32_t word;
+    memcpy(&word, value, sizeof word);
+    return word;
+}
+
 static horde_status check_value(horde_property property, const float *value, horde_error *error) {
     const property_rule *rule = &rules[property];
+    if (property == HORDE_MUTE) {
+        return word_of(value) <= (HORDE_MUTE_MARKERS | HORDE_MUTE_ENDS)
+                   ? HORDE_OK
+                   : HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "mute takes HORDE_MUTE_MARKERS and HORDE_MUTE_ENDS");
+    }
     if (property == HORDE_MOTION && horde_all_finite(value, rule->width)) {
         rule = &rules[HORDE_TURN_RATE];
         value += offsetof(horde_motion, turn_rate) / sizeof *value;
@@ -98,6 +110,12 @@ static uint32_t slot_with(const horde_crowd *crowd, horde_id id, horde_property 
     return is_of_overlay(property) ? horde_slot_overlay(&crowd->playback, horde_id_slot(id)) : horde_id_slot(id);
 }
 
+static void reschedule(horde_playback *playback, uint32_t slot) {
+    if (slot != HORDE_NONE) {
+        horde_schedule(playback, slot, horde_track_clock(playback, playback->states.items[slot].track));
+    }
+}
+
 static void set_property(horde_crowd *crowd, uint32_t slot, horde_property property, const float *value) {
     horde_playback *playback = &crowd->playback;
     horde_play_state *state = &playback->states.items[slot];
@@ -118,6 +136,11 @@ static void set_property(horde_crowd *crowd, uint32_t slot, horde_property prope
         break;
     case HORDE_AIM:
         horde_set_aim(playback, slot, value);
+        break;
+    case HORDE_MUTE:
+        playback->identities.items[slot].mute = word_of(value) & 3;
+        reschedule(playback, slot);
+        reschedule(playback, horde_slot_overlay(playback, slot));
         break;
     default:
         horde_set_placement(playback, slot, property, value);
@@ -143,6 +166,9 @@ static void get_property(const horde_crowd *crowd, uint32_t slot, horde_property
     case HORDE_MASK_PHASE:
         *value = (float)(horde_current_phase(&crowd->playback, slot) / HORDE_CLOCK_UNIT);
         break;
+    case HORDE_MUTE:
+        memcpy(value, &(uint32_t){crowd->playback.identities.items[slot].mute}, sizeof(uint32_t));
+        break;
     default:
         horde_get_placement(&crowd->playback, slot, property, value);
     }
@@ -167,19 +193,24 @@ static uint32_t *kept_layers(const horde_crowd *crowd, horde_id id, horde_proper
     return link && link->hidden ? &link->layers : NULL;
 }
 
-/* Paused and held instances have no timer, and may be about to need one. */
-static horde_status prepare_resume(horde_crowd *crowd, const horde_id *ids, size_t count, horde_property property,
-                                   horde_error *error) {
+/* An instance's own slot for an even `index`, and its overlay, which may be HORDE_NONE, for an odd one. */
+static uint32_t listed_slot(const horde_crowd *crowd, const horde_id *ids, size_t index) {
+    return slot_with(crowd, ids[index / 2], index % 2 ? HORDE_MASK_SPEED : HORDE_SPEED);
+}
+
+/* Paused, held and muted instances have no timer, and may be about to need one. */
+static horde_status prepare_resume(horde_crowd *crowd, const horde_id *ids, size_t count, horde_error *error) {
     horde_playback *playback = &crowd->playback;
     HORDE_TRY(horde_flush_instances(playback, ids, count, error));
+    size_t step = playback->overlay_count ? 1 : 2;
     bool reserved = true;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t slot = slot_with(crowd, ids[i], property);
+    for (size_t i = 0; i < 2 * count; i += step) {
+        uint32_t slot = listed_slot(crowd, ids, i);
         reserved &= slot == HORDE_NONE || playback->timer_places.items[slot] ||
                     horde_reserve_timer(playback, playback->states.items[slot].track);
     }
-    for (size_t i = 0; i < count; i++) {
-        uint32_t slot = slot_with(crowd, ids[i], property);
+    for (size_t i = 0; i < 2 * count; i += step) {
+        uint32_t slot = listed_slot(crowd, ids, i);
         if (slot != HORDE_NONE) {
             horde_end_reserving(playback, horde_track_clip(playback->states.items[slot].track));
         }
@@ -223,8 +254,8 @@ horde_status horde_crowd_set_many(horde_crowd *crowd, const horde_id *ids, size_
         HORDE_TRY(check_value(property, value, error));
     }
     HORDE_TRY(horde_prepare_placement(crowd, ids, count, property, error));
-    if (property == HORDE_SPEED || property == HORDE_PHASE || is_of_overlay(property)) {
-        HORDE_TRY(prepare_resume(crowd, ids, count, property, error));
+    if (property == HORDE_SPEED || property == HORDE_PHASE || property == HORDE_MUTE || is_of_overlay(property)) {
+        HORDE_TRY(prepare_resume(crowd, ids, count, error));
     }
     HORDE_TRY(property == HORDE_AIM && count ? prepare_aim(crowd, error) : HORDE_OK);
     for (size_t i = 0; i < count; i++) {

@@ -59,6 +59,10 @@ static horde_status cull(horde_view *view, const horde_camera *camera, horde_err
     HORDE_REQUIRE(view, "the view", error);
     horde_crowd *crowd = view->list.crowd;
     HORDE_TRY(horde_frustum_make(&view->frustum, camera, crowd->info.asset, crowd->info.sprites, error));
+    if (view->trims != crowd->trims) {
+        view->trims = crowd->trims;
+        horde_view_release(view);
+    }
     bool culls = camera->path != HORDE_PATH_COMPUTE && !camera->full_detail;
     HORDE_TRY(culls ? horde_update_index(crowd, error) : horde_follow_parents(&crowd->playback, error));
     if (camera->path == HORDE_PATH_COMPUTE) {

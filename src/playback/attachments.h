@@ -80,6 +80,7 @@ const char *horde_attachments_validate(const struct horde_playback *playback);
 
 /* ---- parents.c ---- */
 
+bool horde_copies_are_stale(const struct horde_playback *playback);
 /* horde_update_with_parents, and then the copies, as culling and the spatial index need. */
 horde_status horde_follow_parents(struct horde_playback *playback, horde_error *error);
 /* Attaches the cursors on the tables that the copies are made from. */

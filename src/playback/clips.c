@@ -39,7 +39,7 @@ static int direction_of(const horde_playback *playback, const horde_play_state *
 void horde_start_clip(horde_playback *playback, uint32_t slot, const horde_play_desc *desc, double late) {
     horde_play_state *state = &playback->states.items[slot];
     double fraction = desc->phase + (desc->in_step ? horde_current_phase(playback, slot) / HORDE_CLOCK_UNIT : 0);
-    horde_timers_cancel(horde_track_timers(playback, state->track), playback->timer_places.items, slot);
+    horde_timers_cancel(horde_track_timers(playback, state->track), playback, playback->timer_places.items, slot);
     if (playback->tables->asset->clips[desc->clip].radius > horde_track_info(playback, state->track)->radius) {
         horde_changes_mark(&playback->tables->bounds_changes, slot);
     }
@@ -92,6 +92,8 @@ void horde_finish_clip(horde_playback *playback, uint32_t slot, horde_phase end,
     if (state->chained) {
         if (state->next_fade > 0) {
             horde_start_fade(playback, slot, state->next_fade, late);
+        } else {
+            horde_stop_fade(playback, slot);
         }
         horde_start_clip(playback, slot, &(horde_play_desc){.clip = state->next_clip}, late);
     } else if (state->next_clip == HORDE_NONE) {

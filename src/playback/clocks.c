@@ -19,21 +19,19 @@ static int64_t whole_units(double amount, double *remainder) {
 }
 
 void horde_advance_clocks(horde_playback *playback, double step) {
-    double largest = fabs(step);
     for (uint32_t index = 0; index < playback->clips.count; index++) {
         horde_clip_state *clip = &playback->clips.items[index];
         double lengths = horde_clip_lengths_in(playback, index, step);
         clip->clock += (uint64_t)whole_units(lengths, &clip->remainder);
         clip->last_step = (float)lengths;
-        largest = fabs(lengths) > largest ? fabs(lengths) : largest;
     }
     int64_t units = whole_units(step, &playback->remainder);
     playback->tables->now += (uint64_t)units;
     playback->tables->age += (uint64_t)(units < 0 ? -units : units);
     playback->tables->last_step = (float)step;
     playback->seconds += step;
-    playback->backlog += largest;
-    playback->advances_unpolled += playback->advances_unpolled < UINT32_MAX;
+    playback->backlog = fabs(step);
+    playback->events.advances_unpolled += playback->events.advances_unpolled < UINT32_MAX;
     playback->needs_update = playback->clocks_stale = true;
 }
 

@@ -3,9 +3,6 @@
 #include "playback/playback.h"
 
 enum {
-    UNPOLLED_ADVANCES = 16, /* after this many, the caller is taken not to want events, and fewer are kept */
-    UNPOLLED_EVENTS = 1 << 16,
-    MAX_EVENTS = 1 << 24,
     LARGE_QUEUE = 4096
 };
 
@@ -53,6 +50,10 @@ static void set_start(playhead *head, horde_phase phase, bool inclusive) {
     head->reached = inclusive ? TOLERANCE + (uint32_t)llabs(start - phase) : 0;
 }
 
+static bool is_muted(const horde_playback *playback, uint32_t slot, uint32_t kinds) {
+    return playback->identities.items[horde_slot_owner(playback, slot)].mute & kinds;
+}
+
 /* `inclusive` counts the markers just where the instance is as still to come. */
 static playhead playhead_at(const horde_playback *playback, uint32_t slot, uint64_t clock, bool inclusive) {
     uint32_t track = playback->states.items[slot].track;
@@ -60,7 +61,7 @@ static playhead playhead_at(const horde_playback *playback, uint32_t slot, uint6
     int32_t speed = horde_slot_record(playback, slot)->speed;
     playhead head = {
         .markers = clip->marker_count ? &playback->markers.items[clip->first_marker] : NULL,
-        .marker_count = clip->marker_count,
+        .marker_count = is_muted(playback, slot, HORDE_MUTE_MARKERS) ? 0 : clip->marker_count,
         .forwards = (speed >= 0) == (horde_track_direction(playback, track) > 0),
         .once = horde_track_once(track),
         .to_end = 2 * CLIP_LENGTH,
@@ -99,11 +100,12 @@ void horde_schedule(horde_playback *playback, uint32_t slot, uint64_t clock) {
     state->already_due = distance == 0;
     state->start_markers = state->start_markers && distance == 0;
     if (state->ended || distance > CLIP_LENGTH || (speed == 0 && distance > 0)) {
-        horde_timers_cancel(timers, playback->timer_places.items, slot);
+        horde_timers_cancel(timers, playback, playback->timer_places.items, slot);
         return;
     }
     uint64_t wait = distance ? clock_needed(speed, clock, head.forwards, distance) : 0;
-    horde_timers_set(timers, playback->timer_places.items, slot, timer_time(playback, state->track, clock) + wait);
+    horde_timers_set(timers, playback, playback->timer_places.items, slot,
+                     timer_time(playback, state->track, clock) + wait);
     playback->needs_update |= head.once && distance == 0;
 }
 
@@ -119,21 +121,20 @@ void horde_reschedule_track(horde_playback *playback, uint32_t track) {
     }
 }
 
-static bool queue_full(const horde_playback *playback) {
-    uint32_t limit = playback->advances_unpolled > UNPOLLED_ADVANCES ? UNPOLLED_EVENTS : MAX_EVENTS;
-    return playback->events.count - playback->events_taken >= limit;
+/* Returns how many of an instance's next `count` events are to be appended. A mask that is fading out fires none. */
+static uint64_t admit(horde_playback *playback, uint32_t slot, uint64_t count) {
+    uint32_t owner = horde_slot_owner(playback, slot);
+    bool silent = owner != slot && horde_read_mask_row(playback->tables, owner).rate < 0;
+    return silent ? 0 : horde_admit_events(&playback->events, count);
 }
 
-static void queue_event(horde_playback *playback, uint32_t slot, const char *marker) {
+static void append(horde_playback *playback, horde_event entry) {
+    playback->events.entries.items[playback->events.entries.count++] = entry;
+}
+
+static horde_event event_of(const horde_playback *playback, uint32_t slot, const char *marker) {
     uint32_t owner = horde_slot_owner(playback, slot);
-    if (owner != slot && horde_read_mask_row(playback->tables, owner).rate < 0) {
-        return; /* a mask that is fading out fires none */
-    }
-    if (queue_full(playback)) {
-        playback->lost_events++;
-        return;
-    }
-    playback->events.items[playback->events.count++] = (horde_event){
+    return (horde_event){
         .id = horde_slot_id(playback, owner),
         .user = playback->users.items[owner],
         .marker = marker,
@@ -141,6 +142,23 @@ static void queue_event(horde_playback *playback, uint32_t slot, const char *mar
         .kind = owner == slot ? (marker ? HORDE_EVENT_MARKER : HORDE_EVENT_ENDED)
                               : (marker ? HORDE_EVENT_MASK_MARKER : HORDE_EVENT_MASK_ENDED),
     };
+}
+
+/* Queues the markers of some whole laps, and of a further `distance`. */
+static void queue_markers(horde_playback *playback, uint32_t slot, const playhead *head, uint64_t laps,
+                          uint64_t distance) {
+    uint32_t within = 0;
+    while (within < head->marker_count && marker_distance(head, head->next_marker + within) <= (int64_t)distance) {
+        within++;
+    }
+    uint64_t count = admit(playback, slot, laps * head->marker_count + within);
+    if (count > head->marker_count) {
+        append(playback, (horde_event){.kind = HORDE_EVENT_CYCLE, .user = count, .clip = head->marker_count});
+        count = head->marker_count;
+    }
+    for (uint32_t index = 0; index < count; index++) {
+        append(playback, event_of(playback, slot, marker_at(head, head->next_marker + index)->name));
+    }
 }
 
 /* How many seconds ago a one-shot reached `end`. `clock` is a reading of its track's clock from near that time. */
@@ -155,28 +173,36 @@ static double seconds_since_end(const horde_playback *playback, uint32_t slot, u
     return seconds < playback->backlog ? seconds : playback->backlog;
 }
 
-static horde_status fire(horde_playback *playback, uint32_t slot, horde_error *error) {
+/* Fires all that the instance passed in the unit of its clock in which its timer fell due or, if `to_present`, all that
+ * a loop has passed since. */
+static horde_status fire(horde_playback *playback, uint32_t slot, bool to_present, horde_error *error) {
     horde_play_state *state = &playback->states.items[slot];
     uint32_t track = state->track;
-    uint64_t room = (uint64_t)playback->events.count + horde_track_state(playback, track)->marker_count + 1;
-    if (!HORDE_RESERVE(playback->memory, playback->events, room) || !horde_reserve_next_clip(playback, slot)) {
+    uint64_t room = (uint64_t)playback->events.entries.count + horde_track_state(playback, track)->marker_count + 2;
+    if (!HORDE_RESERVE(playback->memory, playback->events.entries, room) || !horde_reserve_next_clip(playback, slot)) {
         return HORDE_OUT_OF_MEMORY(error);
     }
-    /* Everything that the instance passed in the clock's last unit fires together. */
     uint64_t due = horde_track_timers(playback, track)->items[playback->timer_places.items[slot] - 1].due;
-    uint64_t clock = timer_time(playback, track, due), before = timer_time(playback, track, due - !state->already_due);
+    uint64_t clock = to_present ? horde_track_clock(playback, track) : timer_time(playback, track, due);
+    uint64_t before = timer_time(playback, track, due - !state->already_due);
     playhead head = playhead_at(playback, slot, before, state->start_markers);
     horde_phase passed = horde_phase_at_clock(playback, slot, clock) - horde_phase_at_clock(playback, slot, before);
-    uint64_t moved = head.reached + (head.forwards ? passed : 0 - passed);
-    moved = head.to_end < moved ? head.to_end : moved;
-    for (uint32_t position = head.next_marker;
-         position < head.next_marker + head.marker_count && marker_distance(&head, position) <= (int64_t)moved;
-         position++) {
-        queue_event(playback, slot, marker_at(&head, position)->name);
+    passed = head.forwards ? passed : 0 - passed;
+    uint64_t moved = (uint64_t)head.reached + passed, laps = 0;
+    if (to_present) {
+        double speed = fabs((double)horde_slot_record(playback, slot)->speed) / HORDE_SPEED_ONE;
+        laps =
+            (uint64_t)(((double)timer_time(playback, track, clock - before) * speed - passed) / HORDE_CLOCK_UNIT + 0.5);
+        laps += moved / CLIP_LENGTH;
+        moved %= CLIP_LENGTH;
     }
+    moved = head.to_end < moved ? head.to_end : moved;
+    queue_markers(playback, slot, &head, laps, moved);
     state->start_markers = false;
     if (moved == head.to_end) {
-        queue_event(playback, slot, NULL);
+        if (!is_muted(playback, slot, HORDE_MUTE_ENDS) && admit(playback, slot, 1)) {
+            append(playback, event_of(playback, slot, NULL));
+        }
         horde_phase end = head.forwards ? HORDE_PHASE_END : 0;
         horde_finish_clip(playback, slot, end, seconds_since_end(playback, slot, clock, end));
     } else {
@@ -194,7 +220,7 @@ bool horde_track_due(const horde_playback *playback, uint32_t track) {
 }
 
 horde_status horde_fire_track(horde_playback *playback, uint32_t track, horde_error *error) {
-    return fire(playback, horde_track_timers(playback, track)->items[0].item, error);
+    return fire(playback, horde_track_timers(playback, track)->items[0].item, false, error);
 }
 
 void horde_skip_due_markers(horde_playback *playback, uint32_t track) {
@@ -206,18 +232,10 @@ void horde_skip_due_markers(horde_playback *playback, uint32_t track) {
 
 static horde_status flush(horde_playback *playback, uint32_t slot, horde_error *error) {
     uint32_t track = playback->states.items[slot].track;
-    const uint32_t *place = &playback->timer_places.items[slot];
-    const horde_timers *timers = horde_track_timers(playback, track);
-    while (*place && horde_reached(track_now(playback, track), timers->items[*place - 1].due)) {
-        if (queue_full(playback)) {
-            playback->lost_events++;
-            playback->states.items[slot].start_markers = false;
-            horde_schedule(playback, slot, horde_track_clock(playback, track));
-        } else {
-            HORDE_TRY(fire(playback, slot, error));
-        }
-    }
-    return HORDE_OK;
+    uint32_t place = playback->timer_places.items[slot];
+    bool due =
+        place && horde_reached(track_now(playback, track), horde_track_timers(playback, track)->items[place - 1].due);
+    return due ? fire(playback, slot, !horde_track_once(track), error) : HORDE_OK;
 }
 
 horde_status horde_flush_instances(horde_playback *playback, const horde_id *ids, size_t count, horde_error *error) {
@@ -239,43 +257,28 @@ horde_status horde_flush_clip(horde_playback *playback, uint32_t clip, horde_err
     return HORDE_OK;
 }
 
-static size_t take_events(horde_playback *playback, horde_event *events, size_t capacity) {
-    uint32_t waiting = playback->events.count - playback->events_taken;
-    uint32_t taken = waiting < capacity ? waiting : (uint32_t)capacity;
-    if (!taken) {
-        return 0;
-    }
-    memcpy(events, &playback->events.items[playback->events_taken], taken * sizeof *events);
-    playback->events_taken += taken;
-    waiting -= taken;
-    if (waiting <= playback->events_taken) {
-        memmove(playback->events.items, &playback->events.items[playback->events_taken], waiting * sizeof *events);
-        playback->events.count = waiting;
-        playback->events_taken = 0;
-    }
-    return taken;
-}
-
 horde_status horde_poll_events(horde_playback *playback, horde_event *events, size_t capacity, size_t *count,
                                horde_error *error) {
-    playback->advances_unpolled = 0;
+    horde_event_queue *queue = &playback->events;
+    /* The update comes first, as it would have after any other call. */
     HORDE_TRY(horde_playback_update(playback, error));
+    queue->advances_unpolled = 0;
     /* Reserves room for all the events of one timer, so that nothing fails after the caller has been given some. */
-    if (!HORDE_RESERVE(playback->memory, playback->events, playback->markers.count + 1)) {
+    if (!HORDE_RESERVE(playback->memory, queue->entries, playback->markers.count + 2)) {
         return HORDE_OUT_OF_MEMORY(error);
     }
-    *count = take_events(playback, events, capacity);
+    *count = horde_take_events(queue, events, capacity);
     /* Loops' markers are made only as they are asked for, so a step of any length needs no memory for them. */
     for (uint32_t clip = 0; clip < playback->clips.count; clip++) {
         while (*count < capacity && horde_track_due(playback, horde_track(clip, false))) {
             HORDE_TRY(horde_fire_track(playback, horde_track(clip, false), error));
-            *count += take_events(playback, events + *count, capacity - *count);
+            *count += horde_take_events(queue, events + *count, capacity - *count);
         }
     }
     /* Gives back the memory of a burst, such as a whole crowd dying at once. */
-    if (!playback->events.count &&
-        playback->events.capacity > LARGE_QUEUE + playback->markers.count + playback->tables->records.count / 8) {
-        HORDE_RELEASE(playback->memory, playback->events);
+    if (!queue->entries.count &&
+        queue->entries.capacity > LARGE_QUEUE + playback->markers.count + playback->tables->records.count / 8) {
+        HORDE_RELEASE(playback->memory, queue->entries);
     }
     return HORDE_OK;
 }

@@ -88,7 +88,7 @@ void horde_start_fade(horde_playback *playback, uint32_t slot, float seconds, do
         .first_weight = poses[0].weight / (poses[0].weight + poses[1].weight),
         .outgoing = {poses[0].clip, poses[1].clip},
     };
-    horde_timers_set(&playback->fade_timers, playback->fade_timer_places.items, fade_index(playback, fade),
+    horde_timers_set(&playback->fade_timers, NULL, playback->fade_timer_places.items, fade_index(playback, fade),
                      start + (uint64_t)llrint(seconds * HORDE_CLOCK_UNIT));
     horde_changes_mark(&playback->tables->fade_changes, fade_index(playback, fade));
 }
@@ -100,7 +100,7 @@ void horde_stop_fade(horde_playback *playback, uint32_t slot) {
         return;
     }
     uint32_t index = fade_index(playback, fade);
-    horde_timers_cancel(&playback->fade_timers, playback->fade_timer_places.items, index);
+    horde_timers_cancel(&playback->fade_timers, NULL, playback->fade_timer_places.items, index);
     playback->fade_owners.items[index] = playback->free_fade;
     playback->free_fade = index;
     record->source_and_flags &= HORDE_RECORD_ALIVE;
@@ -113,7 +113,7 @@ void horde_stop_finished_fades(horde_playback *playback) {
         uint32_t finished[16], count = 0;
         for (; count < 16 && horde_timers_due(&playback->fade_timers, playback->tables->age); count++) {
             finished[count] = playback->fade_owners.items[playback->fade_timers.items[0].item];
-            horde_timers_cancel(&playback->fade_timers, playback->fade_timer_places.items,
+            horde_timers_cancel(&playback->fade_timers, NULL, playback->fade_timer_places.items,
                                 playback->fade_timers.items[0].item);
             HORDE_PREFETCH(&playback->states.items[finished[count]]);
             horde_prefetch_span(&playback->tables->records.items[finished[count]], sizeof(horde_record));

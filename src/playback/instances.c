@@ -8,17 +8,36 @@ bool horde_reserve_slots(horde_playback *playback, uint64_t slots) {
            HORDE_RESERVE(memory, playback->timer_places, slots);
 }
 
-uint32_t horde_add_instance(horde_playback *playback, uint64_t user) {
+uint32_t horde_append_slot(horde_playback *playback) {
     uint32_t slot = playback->tables->records.count;
+    horde_tables_append(playback->tables);
+    playback->identities.items[slot] =
+        (horde_identity){.generation = playback->first_generation & HORDE_LAST_GENERATION};
+    return slot;
+}
+
+void horde_free_slot(horde_playback *playback, uint32_t slot) {
+    /* A slot whose generations have run out is retired, so that no id is given out twice. */
+    if (playback->identities.items[slot].generation < HORDE_LAST_GENERATION) {
+        playback->users.items[slot] = playback->free_slot;
+        playback->free_slot = slot;
+        playback->free_slot_count++;
+    }
+}
+
+uint32_t horde_add_instance(horde_playback *playback, uint64_t user) {
+    uint32_t slot = playback->free_slot;
     if (playback->free_slot_count) {
-        slot = playback->free_slot;
         playback->free_slot = (uint32_t)playback->users.items[slot];
         playback->free_slot_count--;
+    } else {
+        slot = horde_append_slot(playback);
     }
     horde_tables_add(playback->tables, slot);
     playback->identities.items[slot].generation++;
     horde_slot_record(playback, slot)->tint = (uint32_t)playback->identities.items[slot].generation << HORDE_TINT_BITS;
     playback->identities.items[slot].alive = true;
+    playback->identities.items[slot].mute = 0;
     playback->users.items[slot] = user;
     playback->states.items[slot] = (horde_play_state){.speed = 1};
     return slot;
@@ -30,16 +49,11 @@ void horde_remove_instance(horde_playback *playback, uint32_t slot) {
     }
     horde_remove_overlay(playback, slot);
     horde_stop_fade(playback, slot);
-    horde_timers_cancel(horde_track_timers(playback, playback->states.items[slot].track), playback->timer_places.items,
-                        slot);
+    horde_timers_cancel(horde_track_timers(playback, playback->states.items[slot].track), playback,
+                        playback->timer_places.items, slot);
     horde_tables_remove(playback->tables, slot);
     playback->identities.items[slot].alive = false;
-    /* A slot whose generations have run out is retired, so that no id is given out twice. */
-    if (playback->identities.items[slot].generation < (1U << HORDE_GENERATION_BITS) - 1) {
-        playback->users.items[slot] = playback->free_slot;
-        playback->free_slot = slot;
-        playback->free_slot_count++;
-    }
+    horde_free_slot(playback, slot);
 }
 
 void horde_playback_release(horde_playback *playback) {
@@ -51,7 +65,7 @@ void horde_playback_release(horde_playback *playback) {
     }
     HORDE_RELEASE(memory, playback->marker_names);
     HORDE_RELEASE(memory, playback->markers);
-    HORDE_RELEASE(memory, playback->events);
+    HORDE_RELEASE(memory, playback->events.entries);
     HORDE_RELEASE(memory, playback->identities);
     HORDE_RELEASE(memory, playback->users);
     HORDE_RELEASE(memory, playback->states);

@@ -1,8 +1,7 @@
 /* A crowd's markers: those that were baked, and those added since. */
 #include "playback/playback.h"
 
-/* Names are kept as long as the crowd, since queued and delivered events point at them. */
-static const char *intern_name(horde_playback *playback, const char *name) {
+const char *horde_intern_name(horde_playback *playback, const char *name) {
     enum {
         RECENT = 256 /* names to search for a duplicate: enough for a reloaded asset's, and a bound on the time */
     };
@@ -24,7 +23,7 @@ static const char *intern_name(horde_playback *playback, const char *name) {
 }
 
 bool horde_append_marker(horde_playback *playback, horde_clip_markers *markers, horde_clip_marker marker) {
-    marker.name = intern_name(playback, marker.name);
+    marker.name = horde_intern_name(playback, marker.name);
     marker.order = markers->count;
     if (!marker.name || !HORDE_RESERVE(playback->memory, *markers, markers->count + 1)) {
         return false;
@@ -33,10 +32,13 @@ bool horde_append_marker(horde_playback *playback, horde_clip_markers *markers, 
     return true;
 }
 
-static int compare_markers(const void *left, const void *right) {
+int horde_compare_markers(const void *left, const void *right) {
     const horde_clip_marker *a = left, *b = right;
     if (a->clip != b->clip) {
         return a->clip < b->clip ? -1 : 1;
+    }
+    if (a->muted != b->muted) {
+        return a->muted ? 1 : -1;
     }
     if (a->phase != b->phase) {
         return a->phase < b->phase ? -1 : 1;
@@ -46,16 +48,16 @@ static int compare_markers(const void *left, const void *right) {
 
 void horde_sort_markers(horde_playback *playback) {
     if (playback->markers.count > 1) {
-        qsort(playback->markers.items, playback->markers.count, sizeof *playback->markers.items, compare_markers);
+        qsort(playback->markers.items, playback->markers.count, sizeof *playback->markers.items, horde_compare_markers);
     }
     uint32_t marker = 0;
     for (uint32_t index = 0; index < playback->clips.count; index++) {
         horde_clip_state *clip = &playback->clips.items[index];
         clip->first_marker = marker;
-        while (marker < playback->markers.count && playback->markers.items[marker].clip == index) {
-            marker++;
+        clip->marker_count = 0;
+        for (; marker < playback->markers.count && playback->markers.items[marker].clip == index; marker++) {
+            clip->marker_count += !playback->markers.items[marker].muted;
         }
-        clip->marker_count = marker - clip->first_marker;
     }
 }
 
@@ -63,22 +65,68 @@ static bool plays(const horde_playback *playback, uint32_t slot, uint32_t clip) 
     return horde_slot_plays(playback, slot) && horde_track_clip(playback->states.items[slot].track) == clip;
 }
 
-horde_status horde_add_marker(horde_playback *playback, uint32_t clip, horde_phase phase, const char *name,
-                              horde_error *error) {
+/* Before the markers of a clip change: queues those that were passed, and makes room for a timer for each who loops it.
+ */
+static horde_status prepare_change(horde_playback *playback, uint32_t clip, horde_error *error) {
     HORDE_TRY(horde_flush_clip(playback, clip, error));
     uint32_t looping = 0;
     for (uint32_t slot = 0; slot < playback->tables->records.count; slot++) {
         looping += plays(playback, slot, clip) && !horde_track_once(playback->states.items[slot].track);
     }
-    horde_clip_marker marker = {.clip = clip, .phase = phase, .name = name};
-    if (!HORDE_RESERVE(playback->memory, playback->clips.items[clip].timers[0], looping) ||
-        !horde_append_marker(playback, &playback->markers, marker)) {
-        return HORDE_OUT_OF_MEMORY(error);
-    }
+    return HORDE_RESERVE(playback->memory, playback->clips.items[clip].timers[0], looping) ? HORDE_OK
+                                                                                           : HORDE_OUT_OF_MEMORY(error);
+}
+
+static void finish_change(horde_playback *playback, uint32_t clip) {
     horde_sort_markers(playback);
     for (uint32_t slot = 0; slot < playback->tables->records.count; slot++) {
         if (plays(playback, slot, clip)) {
             horde_schedule(playback, slot, horde_track_clock(playback, playback->states.items[slot].track));
+        }
+    }
+}
+
+horde_status horde_add_marker(horde_playback *playback, uint32_t clip, horde_phase phase, const char *name,
+                              horde_error *error) {
+    HORDE_TRY(prepare_change(playback, clip, error));
+    horde_clip_marker marker = {.clip = clip, .phase = phase, .name = name};
+    if (!horde_append_marker(playback, &playback->markers, marker)) {
+        return HORDE_OUT_OF_MEMORY(error);
+    }
+    finish_change(playback, clip);
+    return HORDE_OK;
+}
+
+static bool is_named(const horde_clip_marker *marker, const char *name) {
+    return !name || strcmp(marker->name, name) == 0;
+}
+
+horde_status horde_mute_markers(horde_playback *playback, const char *name, bool muted, horde_error *error) {
+    horde_clip_markers *markers = &playback->markers;
+    bool found = !name;
+    uint32_t prepared = HORDE_NONE;
+    for (uint32_t index = 0; index < markers->count; index++) {
+        const horde_clip_marker *marker = &markers->items[index];
+        found |= is_named(marker, name);
+        if (is_named(marker, name) && marker->muted != muted && marker->clip != prepared) {
+            prepared = marker->clip;
+            HORDE_TRY(prepare_change(playback, prepared, error));
+        }
+    }
+    if (!found) {
+        return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "there is no marker named '%s'", name);
+    }
+    /* A clip at a time, since any other may have markers that were passed and are yet to be queued. */
+    for (uint32_t index = 0; index < markers->count;) {
+        uint32_t clip = markers->items[index].clip;
+        bool changed = false;
+        for (; index < markers->count && markers->items[index].clip == clip; index++) {
+            horde_clip_marker *marker = &markers->items[index];
+            changed |= is_named(marker, name) && marker->muted != muted;
+            marker->muted = is_named(marker, name) ? muted : marker->muted;
+        }
+        if (changed) {
+            finish_change(playback, clip);
         }
     }
     return HORDE_OK;

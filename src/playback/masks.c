@@ -33,16 +33,14 @@ bool horde_reserve_masks(horde_playback *playback, size_t more) {
     return true;
 }
 
-/* Layers have a free list of their own, so that the ids of later instances do not depend on when one was freed. */
+/* Overlays have a free list of their own, so that the ids of later instances do not depend on when one was freed. */
 static uint32_t add_overlay(horde_playback *playback, uint32_t owner) {
-    uint32_t overlay = playback->tables->records.count;
+    uint32_t overlay = playback->free_overlay;
     if (playback->free_overlay_count) {
-        overlay = playback->free_overlay;
         playback->free_overlay = (uint32_t)playback->users.items[overlay];
         playback->free_overlay_count--;
     } else {
-        horde_tables_add(playback->tables, overlay);
-        horde_tables_remove(playback->tables, overlay);
+        overlay = horde_append_slot(playback);
     }
     *horde_slot_record(playback, overlay) = (horde_record){.tint = HORDE_TINT_WHITE};
     playback->identities.items[overlay].overlay = true;
@@ -59,9 +57,9 @@ void horde_remove_overlay(horde_playback *playback, uint32_t slot) {
         return;
     }
     horde_stop_fade(playback, overlay);
-    horde_timers_cancel(horde_track_timers(playback, playback->states.items[overlay].track),
+    horde_timers_cancel(horde_track_timers(playback, playback->states.items[overlay].track), playback,
                         playback->timer_places.items, overlay);
-    horde_timers_cancel(&playback->ramp_timers, playback->ramp_timer_places.items, overlay);
+    horde_timers_cancel(&playback->ramp_timers, playback, playback->ramp_timer_places.items, overlay);
     horde_slot_record(playback, overlay)->source_and_flags = 0;
     horde_changes_mark(&playback->tables->record_changes, overlay);
     playback->identities.items[overlay].overlay = false;
@@ -94,7 +92,7 @@ static void start_ramp(horde_playback *playback, horde_mask_row *row, float weig
     uint64_t start = age - (uint64_t)llrint((double)done * seconds * HORDE_CLOCK_UNIT);
     row->start = horde_ticks(start);
     row->rate = (up ? HORDE_TICK_SECONDS : -HORDE_TICK_SECONDS) / seconds;
-    horde_timers_set(&playback->ramp_timers, playback->ramp_timer_places.items, horde_row_overlay(row),
+    horde_timers_set(&playback->ramp_timers, playback, playback->ramp_timer_places.items, horde_row_overlay(row),
                      start + (uint64_t)llrint(seconds * HORDE_CLOCK_UNIT));
     playback->needs_update |= done == 1;
 }
@@ -141,7 +139,7 @@ void horde_finish_ramps(horde_playback *playback) {
         if (row.rate < 0) {
             horde_remove_overlay(playback, slot);
         } else {
-            horde_timers_cancel(&playback->ramp_timers, playback->ramp_timer_places.items, overlay);
+            horde_timers_cancel(&playback->ramp_timers, playback, playback->ramp_timer_places.items, overlay);
             row.rate = 0;
             write_row(playback, slot, &row);
         }
@@ -205,5 +203,5 @@ const char *horde_masks_validate(const horde_playback *playback) {
         HORDE_INVARIANT(overlay < playback->tables->records.count && !horde_slot_plays(playback, overlay));
         overlay = (uint32_t)playback->users.items[overlay];
     }
-    return horde_timers_validate(&playback->ramp_timers, playback->ramp_timer_places.items);
+    return horde_timers_validate(&playback->ramp_timers, playback, playback->ramp_timer_places.items);
 }

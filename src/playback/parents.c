@@ -414,9 +414,29 @@ static bool refresh_stale(horde_playback *playback) {
     return true;
 }
 
+bool horde_copies_are_stale(const horde_playback *playback) {
+    const horde_attachments *own = &playback->attachments;
+    if (!own->count) {
+        return false;
+    }
+    bool stale = own->age != playback->tables->age || horde_cursor_pending(&own->stale_cursor, own->links.count);
+    for (uint32_t index = 0; index < own->sources.count; index++) {
+        const horde_source *source = &own->sources.items[index];
+        stale |= source->playback->clocks_stale || source->clock_version != source->playback->tables->clock_version;
+    }
+    const horde_playback *each = playback;
+    do {
+        for (int table = 0; each->attachments.first_children.count && table < HORDE_WATCHED_TABLES; table++) {
+            stale = stale || horde_cursor_pending(&each->attachments.watched[table], each->tables->records.count);
+        }
+        each = each->attachments.relative;
+    } while (each != playback);
+    return stale;
+}
+
 horde_status horde_follow_parents(horde_playback *playback, horde_error *error) {
     HORDE_TRY(horde_update_with_parents(playback, error));
-    if (!playback->attachments.count) {
+    if (!horde_copies_are_stale(playback)) {
         return HORDE_OK;
     }
     HORDE_ZONE_BEGIN(follow_parents);

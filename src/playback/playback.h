@@ -14,17 +14,19 @@
 enum {
     HORDE_SLOT_BITS = 28,
     HORDE_GENERATION_BITS = 25,
+    HORDE_LAST_GENERATION = (1 << HORDE_GENERATION_BITS) - 1,
     HORDE_TRACK_MASK = (1 << 28) - 1 /* of horde_play_state.track */
 };
 
-/* Clocks are compared by their difference, so they must not move much further than this, in seconds or clip lengths,
- * between two updates. */
+/* Clocks are compared by their difference, so one step must not be much longer than this, in seconds or clip lengths.
+ */
 #define HORDE_MAX_BACKLOG 536870912.0
 
 typedef struct horde_identity {
     unsigned generation : HORDE_GENERATION_BITS;
     unsigned alive : 1;
     unsigned overlay : 1; /* not an instance, but what one plays with a mask; see masks.c */
+    unsigned mute : 2;    /* HORDE_MUTE_ bits; an overlay goes by its instance's */
     unsigned listed : 1;  /* scratch, for finding an id that a call lists twice */
 } horde_identity;
 
@@ -43,7 +45,7 @@ typedef struct horde_clip_marker {
     uint32_t clip;
     horde_phase phase;
     uint32_t order; /* among markers at the same phase */
-    bool baked;
+    bool baked, muted;
     const char *name;
 } horde_clip_marker;
 
@@ -53,8 +55,8 @@ typedef struct horde_clip_state {
     double remainder;     /* of `clock`, lost in rounding */
     float last_step;
     float speed;
-    int sign; /* of the last speed that was not 0 */
-    uint32_t first_marker, marker_count;
+    int sign;                            /* of the last speed that was not 0 */
+    uint32_t first_marker, marker_count; /* of those that are not muted */
     /* For loops and for one-shots: when each instance reaches its next marker or its end. */
     horde_timers timers[2];
     uint32_t reserved[2]; /* timers that the call under way is about to set */
@@ -63,6 +65,22 @@ typedef struct horde_clip_state {
 typedef HORDE_ARRAY(horde_clip_state) horde_clip_states;
 typedef HORDE_ARRAY(horde_clip_marker) horde_clip_markers;
 typedef HORDE_ARRAY(char) horde_text;
+
+/* An entry of this kind is no event. It stands for `user` of them, of which `id` have been taken, that go round and
+ * round the next `clip` entries. So a loop's markers take no more room after a long step than after one lap. */
+#define HORDE_EVENT_CYCLE ((horde_event_kind)0)
+
+enum {
+    HORDE_MAX_EVENTS = 1 << 24
+};
+
+typedef struct horde_event_queue {
+    HORDE_ARRAY(horde_event) entries;
+    uint32_t first;   /* the entries before this one have been taken */
+    uint32_t waiting; /* events */
+    uint32_t advances_unpolled;
+    uint64_t lost;
+} horde_event_queue;
 
 typedef struct horde_playback {
     horde_memory *memory;
@@ -74,7 +92,7 @@ typedef struct horde_playback {
     int sign;                          /* of the last speed that was not 0 */
     bool needs_update;                 /* a timer may be due */
     bool clocks_stale;                 /* the table of clocks is behind `clips` */
-    double backlog;                    /* seconds or clip lengths since the last update, whichever is more */
+    double backlog;                    /* the seconds of the step that the next update is for */
     uint64_t updated_now, updated_age; /* the tables' times at the last update */
     double next_to_rebase;             /* a slot, and a fraction of one */
 
@@ -85,6 +103,7 @@ typedef struct horde_playback {
     HORDE_ARRAY(horde_play_state) states;
     horde_words timer_places;
     uint32_t free_slot, free_slot_count;
+    uint32_t first_generation; /* of a new slot: the highest of any that was cut off */
 
     /* By fade. */
     horde_words fade_owners; /* a slot; in a free fade, the next free fade */
@@ -98,11 +117,9 @@ typedef struct horde_playback {
     uint32_t overlay_count, free_overlay, free_overlay_count;
 
     horde_clip_states clips;
-    horde_clip_markers markers; /* sorted by clip, then phase */
+    horde_clip_markers markers; /* sorted by clip; then the muted ones last; then by phase */
     HORDE_ARRAY(horde_text) marker_names;
-    HORDE_ARRAY(horde_event) events;
-    uint32_t events_taken, advances_unpolled;
-    uint64_t lost_events;
+    horde_event_queue events;
 
     horde_attachments attachments;
 } horde_playback;
@@ -122,6 +139,12 @@ static inline bool horde_slot_alive(const horde_playback *playback, uint32_t slo
 /* True of instances and of their overlays. */
 static inline bool horde_slot_plays(const horde_playback *playback, uint32_t slot) {
     return playback->identities.items[slot].alive || playback->identities.items[slot].overlay;
+}
+
+/* Whether a trim must keep it. The ids of a much-used slot would take those of all later slots with them. */
+static inline bool horde_slot_stays(const horde_playback *playback, uint32_t slot) {
+    return horde_slot_plays(playback, slot) ||
+           playback->identities.items[slot].generation >> (HORDE_GENERATION_BITS - 1);
 }
 
 /* An overlay's instance, or the slot itself. */
@@ -198,7 +221,20 @@ bool horde_reserve_slots(horde_playback *playback, uint64_t slots);
 /* Returns the slot of a new instance with a zeroed record. horde_start_clip must follow. */
 uint32_t horde_add_instance(horde_playback *playback, uint64_t user);
 void horde_remove_instance(horde_playback *playback, uint32_t slot);
+/* Adds a dead slot after the last, and returns it. */
+uint32_t horde_append_slot(horde_playback *playback);
+/* Makes a dead slot the next that an instance takes. */
+void horde_free_slot(horde_playback *playback, uint32_t slot);
 void horde_playback_release(horde_playback *playback);
+
+/* ---- trim.c ---- */
+
+/* Drops the free slots after the last that stays. */
+void horde_cut_free_slots(horde_playback *playback);
+/* Gives back all spare memory, but for room for `slots`. */
+void horde_shrink_playback(horde_playback *playback, uint32_t slots);
+/* Gives back the memory of a burst of fades that is over. */
+void horde_trim_fades(horde_playback *playback);
 
 /* ---- clocks.c ---- */
 
@@ -215,7 +251,8 @@ void horde_write_clocks(horde_playback *playback);
 
 horde_status horde_run_due_work(horde_playback *playback, horde_error *error);
 
-/* Does the work that time has made due. Whatever reads or changes an instance calls this first. */
+/* Does the work that time has made due. Whatever reads or changes an instance calls this first, and so does an advance,
+ * so it runs once for each step whether or not anything is read. */
 static inline horde_status horde_playback_update(horde_playback *playback, horde_error *error) {
     return playback->needs_update ? horde_run_due_work(playback, error) : HORDE_OK;
 }
@@ -302,10 +339,21 @@ horde_status horde_flush_clip(horde_playback *playback, uint32_t clip, horde_err
 horde_status horde_poll_events(horde_playback *playback, horde_event *events, size_t capacity, size_t *count,
                                horde_error *error);
 
+/* ---- event_queue.c ---- */
+
+/* Returns how many of `count` new events there is room for. The caller appends those, and the rest are lost. */
+uint64_t horde_admit_events(horde_event_queue *queue, uint64_t count);
+size_t horde_take_events(horde_event_queue *queue, horde_event *events, size_t capacity);
+
 /* ---- markers.c ---- */
 
+/* A copy that lives as long as the crowd, since events point at it; NULL without memory. */
+const char *horde_intern_name(horde_playback *playback, const char *name);
+/* A NULL name is all of them. */
+horde_status horde_mute_markers(horde_playback *playback, const char *name, bool muted, horde_error *error);
 /* Appends a marker, with a copy of its name. If `markers` is the playback's own, horde_sort_markers must follow. */
 bool horde_append_marker(horde_playback *playback, horde_clip_markers *markers, horde_clip_marker marker);
+int horde_compare_markers(const void *left, const void *right);
 void horde_sort_markers(horde_playback *playback);
 horde_status horde_add_marker(horde_playback *playback, uint32_t clip, horde_phase phase, const char *name,
                               horde_error *error);

@@ -50,13 +50,23 @@ static bool prepare_clips(horde_playback *playback, swap *next) {
     return true;
 }
 
+static bool is_muted(const horde_playback *playback, const char *name) {
+    for (uint32_t index = 0; index < playback->markers.count; index++) {
+        if (playback->markers.items[index].muted && strcmp(playback->markers.items[index].name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* The new asset's markers, and those that the caller added to clips that it still has. */
 static bool prepare_markers(horde_playback *playback, swap *next) {
     for (uint32_t index = 0; index < next->asset->info.marker_count; index++) {
         const horde_marker *baked = &next->asset->markers[index];
         horde_phase phase = horde_phase_at(baked->time, next->asset->clips[baked->clip].duration);
-        if (!horde_append_marker(playback, &next->markers,
-                                 (horde_clip_marker){baked->clip, phase, 0, true, baked->name})) {
+        if (!horde_append_marker(
+                playback, &next->markers,
+                (horde_clip_marker){baked->clip, phase, 0, true, is_muted(playback, baked->name), baked->name})) {
             return false;
         }
     }
@@ -68,7 +78,7 @@ static bool prepare_markers(horde_playback *playback, swap *next) {
         }
     }
     for (uint32_t index = 0; index < next->markers.count; index++) {
-        next->clips.items[next->markers.items[index].clip].marker_count++;
+        next->clips.items[next->markers.items[index].clip].marker_count += !next->markers.items[index].muted;
     }
     return true;
 }
@@ -107,8 +117,9 @@ static void commit(horde_playback *playback, swap *next) {
             state->next_clip = state->chained ? clip_after(next, state->next_clip) : state->next_clip;
         }
     }
-    for (uint32_t event = playback->events_taken; event < playback->events.count; event++) {
-        playback->events.items[event].clip = clip_after(next, playback->events.items[event].clip);
+    for (uint32_t index = playback->events.first; index < playback->events.entries.count; index++) {
+        horde_event *event = &playback->events.entries.items[index];
+        event->clip = event->kind == HORDE_EVENT_CYCLE ? event->clip : clip_after(next, event->clip);
     }
     swap old = {.clips = playback->clips, .markers = playback->markers};
     playback->clips = next->clips;

@@ -22,10 +22,8 @@ void horde_trim_timers(horde_playback *playback) {
     }
     for (uint32_t track = 0; track < 2 * playback->clips.count; track++) {
         horde_timers *timers = horde_track_timers(playback, track);
-        uint64_t kept = timers_needed(playback, track) * 9 / 8 + 1;
-        if (timers->capacity > LARGE_QUEUE && timers->capacity > kept) {
-            /* If this fails, the queue only stays as large as it was. */
-            (void)horde_array_resize(playback->memory, &timers->items, &timers->capacity, sizeof *timers->items, kept);
+        if (timers->capacity > LARGE_QUEUE) {
+            HORDE_SHRINK(playback->memory, *timers, timers_needed(playback, track) * 9 / 8 + 1);
         }
     }
 }

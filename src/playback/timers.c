@@ -1,33 +1,42 @@
 #include "playback/timers.h"
 
-#include "base/debug.h"
+#include "playback/playback.h"
 
 /* Four children share a cache line, which halves the misses of a binary heap. */
 enum {
     CHILDREN = 4
 };
 
+/* An overlay comes just after its instance. */
+static uint64_t rank_of(const horde_playback *ids, uint32_t slot) {
+    return 2 * horde_slot_id(ids, horde_slot_owner(ids, slot)) + ids->identities.items[slot].overlay;
+}
+
+static inline bool is_before(const horde_playback *ids, horde_timer a, horde_timer b) {
+    return a.due != b.due ? horde_reached(b.due, a.due) : ids && rank_of(ids, a.item) < rank_of(ids, b.item);
+}
+
 static void put(horde_timers *timers, uint32_t *places, uint32_t index, horde_timer timer) {
     timers->items[index] = timer;
     places[timer.item] = index + 1;
 }
 
-static uint32_t soonest_child(const horde_timers *timers, uint32_t first) {
+static uint32_t soonest_child(const horde_timers *timers, const horde_playback *ids, uint32_t first) {
     uint32_t soonest = first;
     for (uint32_t child = first + 1; child < first + CHILDREN && child < timers->count; child++) {
-        soonest = horde_reached(timers->items[child].due, timers->items[soonest].due) ? soonest : child;
+        soonest = is_before(ids, timers->items[child], timers->items[soonest]) ? child : soonest;
     }
     return soonest;
 }
 
-static void sift(horde_timers *timers, uint32_t *places, uint32_t index, horde_timer timer) {
-    while (index > 0 && !horde_reached(timer.due, timers->items[(index - 1) / CHILDREN].due)) {
+static void sift(horde_timers *timers, const horde_playback *ids, uint32_t *places, uint32_t index, horde_timer timer) {
+    while (index > 0 && is_before(ids, timer, timers->items[(index - 1) / CHILDREN])) {
         put(timers, places, index, timers->items[(index - 1) / CHILDREN]);
         index = (index - 1) / CHILDREN;
     }
     while (index * CHILDREN + 1 < timers->count) {
-        uint32_t child = soonest_child(timers, index * CHILDREN + 1);
-        if (horde_reached(timers->items[child].due, timer.due)) {
+        uint32_t child = soonest_child(timers, ids, index * CHILDREN + 1);
+        if (!is_before(ids, timers->items[child], timer)) {
             break;
         }
         put(timers, places, index, timers->items[child]);
@@ -36,27 +45,27 @@ static void sift(horde_timers *timers, uint32_t *places, uint32_t index, horde_t
     put(timers, places, index, timer);
 }
 
-void horde_timers_set(horde_timers *timers, uint32_t *places, uint32_t item, uint64_t due) {
+void horde_timers_set(horde_timers *timers, const horde_playback *ids, uint32_t *places, uint32_t item, uint64_t due) {
     HORDE_ASSERT(places[item] || timers->count < timers->capacity);
     uint32_t index = places[item] ? places[item] - 1 : timers->count++;
-    sift(timers, places, index, (horde_timer){due, item});
+    sift(timers, ids, places, index, (horde_timer){due, item});
 }
 
-void horde_timers_cancel(horde_timers *timers, uint32_t *places, uint32_t item) {
+void horde_timers_cancel(horde_timers *timers, const horde_playback *ids, uint32_t *places, uint32_t item) {
     if (!places[item]) {
         return;
     }
     uint32_t index = places[item] - 1;
     places[item] = 0;
     if (index < --timers->count) {
-        sift(timers, places, index, timers->items[timers->count]);
+        sift(timers, ids, places, index, timers->items[timers->count]);
     }
 }
 
-const char *horde_timers_validate(const horde_timers *timers, const uint32_t *places) {
+const char *horde_timers_validate(const horde_timers *timers, const horde_playback *ids, const uint32_t *places) {
     for (uint32_t index = 0; index < timers->count; index++) {
         HORDE_INVARIANT(places[timers->items[index].item] == index + 1);
-        HORDE_INVARIANT(!index || horde_reached(timers->items[index].due, timers->items[(index - 1) / CHILDREN].due));
+        HORDE_INVARIANT(!index || !is_before(ids, timers->items[index], timers->items[(index - 1) / CHILDREN]));
     }
     return NULL;
 }

@@ -22,9 +22,13 @@ static inline bool horde_timers_due(const horde_timers *timers, uint64_t now) {
     return timers->count > 0 && horde_reached(now, timers->items[0].due);
 }
 
-/* `places[item]` is the item's place in the heap plus one, or 0 without a timer. The caller reserves the room. */
-void horde_timers_set(horde_timers *timers, uint32_t *places, uint32_t item, uint64_t due);
-void horde_timers_cancel(horde_timers *timers, uint32_t *places, uint32_t item);
-const char *horde_timers_validate(const horde_timers *timers, const uint32_t *places);
+struct horde_playback;
+
+/* If the items are slots of `ids`, timers that are due together go by id. Otherwise that is NULL.
+ * `places[item]` is the item's place in the heap plus one, or 0 without a timer. The caller reserves the room. */
+void horde_timers_set(horde_timers *timers, const struct horde_playback *ids, uint32_t *places, uint32_t item,
+                      uint64_t due);
+void horde_timers_cancel(horde_timers *timers, const struct horde_playback *ids, uint32_t *places, uint32_t item);
+const char *horde_timers_validate(const horde_timers *timers, const struct horde_playback *ids, const uint32_t *places);
 
 #endif

@@ -57,6 +57,7 @@ horde_status horde_run_due_work(horde_playback *playback, horde_error *error) {
         horde_stop_finished_fades(playback);
         horde_finish_ramps(playback);
         horde_trim_timers(playback);
+        horde_trim_fades(playback);
         playback->backlog = 0;
         playback->needs_update = false;
     }

@@ -126,6 +126,7 @@ static uint64_t rows_to_hold(const horde_renderer *renderer, uint32_t index, con
             rows *= 4;
         }
     }
+    rows = renderer->history.past.rows[index] > rows ? renderer->history.past.rows[index] : rows;
     return index == HORDE_TABLE_GROUPS ? rows + rows / 4 : rows;
 }
 
@@ -191,6 +192,11 @@ static void queue_crowd(horde_renderer *renderer, const horde_draw_list *list) {
     }
     bool outgrown =
         sizeof(horde_texel) * renderer->half_size * half_count(renderer) > renderer->buffers[HORDE_BUFFER_CROWD].size;
+    if (renderer->trims != renderer->crowd->trims) {
+        renderer->trims = renderer->crowd->trims;
+        renderer->history.past = (horde_history_frame){0}; /* or it would keep all of its room */
+        outgrown = true;
+    }
     for (uint32_t index = 0; index < HORDE_CHANGING_TABLES; index++) {
         horde_rows_view table = horde_changing_table(renderer->crowd, index);
         outgrown |= is_needed(renderer, index) && table.count * table.row_texels > renderer->regions[index].size;

@@ -97,6 +97,7 @@ struct horde_renderer {
     horde_gpu_mask masks[HORDE_MAX_MASKS];
 
     uint32_t half_size; /* texels that all the regions take */
+    uint32_t trims;     /* the crowd's, when they were laid out */
     horde_history history;
 
     /* The uploads under way: a queue, which is refilled with the changes of each table in `tables_to_send`. */

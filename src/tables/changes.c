@@ -25,10 +25,14 @@ void horde_changes_mark(horde_changes *changes, uint32_t row) {
     horde_changes_mark_word(changes, row / 64, bit_of(row));
 }
 
-void horde_changes_reset(horde_changes *changes) {
+void horde_changes_truncate(horde_changes *changes, uint32_t count) {
     for (horde_cursor *cursor = changes->cursors; cursor; cursor = cursor->next) {
-        cursor->seen = 0;
+        cursor->seen = cursor->seen < count ? cursor->seen : count;
     }
+}
+
+void horde_changes_reset(horde_changes *changes) {
+    horde_changes_truncate(changes, 0);
 }
 
 void horde_changes_close(horde_changes *changes) {

@@ -22,7 +22,9 @@ typedef struct horde_cursor {
 void horde_changes_mark(horde_changes *changes, uint32_t row);
 /* Marks row `64 * word + i` for each bit i. */
 void horde_changes_mark_word(horde_changes *changes, uint32_t word, uint64_t bits);
-/* After the table was rewritten or shrank: all of its rows are new to every cursor. */
+/* After the table shrank to `count` rows. */
+void horde_changes_truncate(horde_changes *changes, uint32_t count);
+/* After the table was rewritten: all of its rows are new to every cursor. */
 void horde_changes_reset(horde_changes *changes);
 /* Detaches the cursors of a table that is going, so that they can still be released after it. */
 void horde_changes_close(horde_changes *changes);

@@ -74,6 +74,28 @@ bool horde_tables_reserve(horde_tables *tables, uint64_t slots) {
     return reserved;
 }
 
+void horde_tables_truncate(horde_tables *tables, uint32_t count) {
+    tables->records.count = count;
+    horde_changes_truncate(&tables->record_changes, count);
+    horde_changes_truncate(&tables->bounds_changes, count);
+    horde_changes_truncate(&tables->place_changes, count);
+    horde_changes_truncate(&tables->velocity_changes, count);
+    horde_changes_truncate(&tables->timestamp_changes, count / 4);
+    for (horde_stream *stream = tables->streams; stream < tables->streams + HORDE_STREAM_COUNT; stream++) {
+        stream->rows.count = stream->rows.capacity ? count : 0;
+        horde_changes_truncate(&stream->changes, count);
+    }
+}
+
+void horde_tables_shrink(horde_tables *tables, uint32_t slots) {
+    if (slots + 4 < tables->records.capacity) {
+        (void)horde_resize_records(tables, slots, tables->layout);
+    }
+    for (horde_stream *stream = tables->streams; stream < tables->streams + HORDE_STREAM_COUNT; stream++) {
+        HORDE_SHRINK(tables->memory, stream->rows, tables->records.capacity);
+    }
+}
+
 void horde_tables_release(horde_tables *tables) {
     horde_changes_close(&tables->record_changes);
     horde_changes_close(&tables->bounds_changes);
@@ -94,17 +116,27 @@ void horde_tables_release(horde_tables *tables) {
     }
 }
 
-void horde_tables_add(horde_tables *tables, uint32_t slot) {
-    HORDE_ASSERT(slot <= tables->records.count && slot < tables->records.capacity);
-    tables->records.count += slot == tables->records.count;
-    tables->records.items[slot] = (horde_record){.source_and_flags = HORDE_RECORD_ALIVE};
-    horde_write_trajectory(tables, slot, &(horde_trajectory){0});
+static void clear_slot(horde_tables *tables, uint32_t slot) {
+    tables->records.items[slot] = (horde_record){0};
+    if (tables->places) {
+        horde_write_trajectory(tables, slot, &(horde_trajectory){0});
+    }
     for (int kind = 0; kind < HORDE_STREAM_COUNT; kind++) {
         if (tables->streams[kind].rows.capacity) {
             tables->streams[kind].rows.count = tables->records.count;
             horde_stream_write(tables, (horde_stream_kind)kind, slot, &(horde_texel){{0}});
         }
     }
+}
+
+void horde_tables_append(horde_tables *tables) {
+    HORDE_ASSERT(tables->records.count < tables->records.capacity);
+    clear_slot(tables, tables->records.count++);
+}
+
+void horde_tables_add(horde_tables *tables, uint32_t slot) {
+    clear_slot(tables, slot);
+    tables->records.items[slot].source_and_flags = HORDE_RECORD_ALIVE;
     horde_changes_mark(&tables->bounds_changes, slot);
     tables->alive_count++;
     tables->membership_version++;

@@ -44,7 +44,7 @@ typedef struct horde_tables {
     float last_step; /* seconds */
     uint32_t advances;
 
-    HORDE_ARRAY(horde_record) records; /* its count is that of the slots ever used, dead ones included */
+    HORDE_ARRAY(horde_record) records; /* by slot, dead ones included */
     HORDE_ARRAY(horde_fade) fades;
     HORDE_ARRAY(horde_clock) clocks; /* by track */
     horde_changes record_changes, fade_changes, clock_changes;
@@ -75,10 +75,15 @@ typedef struct horde_tables {
 bool horde_tables_reserve(horde_tables *tables, uint64_t slots);
 /* Gives the records, and the tables of a layout no earlier than the present one, room for `slots`. */
 bool horde_resize_records(horde_tables *tables, uint32_t slots, horde_layout layout);
+/* Drops the slots from `count` on, which are dead. */
+void horde_tables_truncate(horde_tables *tables, uint32_t count);
+void horde_tables_shrink(horde_tables *tables, uint32_t slots);
 void horde_tables_release(horde_tables *tables);
 const char *horde_tables_validate(const horde_tables *tables);
 
-/* Brings a dead slot, or the one after the last, to life with a zeroed record and zeros in each stream. */
+/* Adds a dead slot. */
+void horde_tables_append(horde_tables *tables);
+/* Brings a dead slot to life, with a zeroed record and zeros in each stream. */
 void horde_tables_add(horde_tables *tables, uint32_t slot);
 void horde_tables_remove(horde_tables *tables, uint32_t slot);
 /* Call after writing to a record: works out its MOVING and STYLED flags, and marks it as changed. */

@@ -18,6 +18,7 @@ void horde_view_release(horde_view *view) {
     HORDE_RELEASE(memory, view->visible);
     HORDE_RELEASE(memory, view->levels);
     HORDE_RELEASE(memory, view->bins);
+    view->lists_all = 0;
 }
 
 /* A key for sorting by distance: eight bands for each doubling, from a float's exponent and first three bits. */

@@ -37,6 +37,7 @@ struct horde_view {
     uint32_t task_count;
     uint32_t lists_all; /* the layers of which it lists everyone, as of the tables' `membership_version`; or 0 */
     uint32_t membership_version;
+    uint32_t trims; /* the crowd's, at the last cull */
 };
 
 /* These two fill in the list's entries and batches, and return false without memory. */

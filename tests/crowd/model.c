@@ -166,6 +166,8 @@ void model_advance(const model_world *world, model_instance *self, double second
         if (self->chained) {
             if (self->next_fade > 0) {
                 start_fade(self, self->next_fade);
+            } else {
+                self->fade_length = 0;
             }
             start_clip(world, self, &(horde_play_desc){.clip = self->next_clip}, 0);
         }
