@@ -570,6 +570,34 @@ HORDE_API horde_status horde_crowd_mute_marker(horde_crowd *crowd, const char *n
 HORDE_API horde_status horde_crowd_poll(horde_crowd *crowd, horde_event *events, size_t capacity, size_t *count,
                                         horde_error *error);
 
+/* ---- Saves ---- */
+
+/* A save holds all that a caller can tell of a crowd: ids, clocks, fades, chained clips, markers, attachments and
+ * waiting events. Given the same changes from then on, the restored crowd and the saved one stay alike, bit for bit. */
+
+/* Gives the save's `size`, and writes it unless `bytes` is NULL. */
+HORDE_API horde_status horde_crowd_save(horde_crowd *crowd, void *bytes, size_t capacity, size_t *size,
+                                        horde_error *error);
+/* One save of several crowds. A crowd that hangs on another can only be saved with it. */
+HORDE_API horde_status horde_crowd_save_many(horde_crowd *const *crowds, size_t count, void *bytes, size_t capacity,
+                                             size_t *size, horde_error *error);
+
+typedef struct horde_restore_desc {
+    const horde_asset *asset; /* required: the one that the crowd had */
+    horde_crowd_desc crowd;
+    /* Also takes another bake whose clips, sockets, pieces, variants and masks have the same names in the same order,
+     * as after a game's patch. That then counts as a horde_crowd_set_asset. */
+    bool rebaked;
+    uint64_t reserved[4];
+} horde_restore_desc;
+
+/* Makes a new crowd, or returns NULL. The bytes need no alignment, and are not kept. */
+HORDE_API horde_crowd *horde_crowd_restore(const horde_restore_desc *desc, const void *bytes, size_t size,
+                                           horde_error *error);
+/* Takes a desc for each crowd of the save, in order, and makes all of them or none. */
+HORDE_API horde_status horde_crowd_restore_many(const horde_restore_desc *descs, size_t count, const void *bytes,
+                                                size_t size, horde_crowd **crowds, horde_error *error);
+
 /* ---- Queries: all match the drawn pose ---- */
 
 /* Writes a 4x4 matrix from the socket's space to the world for each instance. */

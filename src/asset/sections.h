@@ -10,13 +10,13 @@
 
 typedef struct horde_section_kind {
     char tag[5];
+    bool optional; /* a reader that skips it still draws the character right */
     size_t record_size;
     size_t records_at, count_at; /* in horde_contents */
-    bool optional;               /* a reader that skips it still draws the character right */
 } horde_section_kind;
 
 #define HORDE_SECTION_OF(tag, type, records, count, optional)                                                          \
-    { tag, sizeof(type), offsetof(horde_contents, records), offsetof(horde_contents, count), optional }
+    { tag, optional, sizeof(type), offsetof(horde_contents, records), offsetof(horde_contents, count) }
 #define HORDE_SECTION(tag, type, records, count) HORDE_SECTION_OF(tag, type, records, count, false)
 #define HORDE_OPTIONAL_SECTION(tag, type, records, count) HORDE_SECTION_OF(tag, type, records, count, true)
 

@@ -44,7 +44,7 @@ static uint32_t span_at(const builder *timeline, horde_phase phase) {
 
 static cell part_of(cell whole, uint32_t bits, uint32_t index) {
     uint32_t rest = whole.bits > bits ? whole.bits - bits : 0;
-    return (cell){whole.first + (index << rest), rest};
+    return (cell){whole.first + (uint32_t)((uint64_t)index << rest), rest};
 }
 
 /* Fills in a leaf entry for the cell. False if the cell has too many spans for one. */

@@ -1,6 +1,7 @@
 #if defined(__linux__)
 #define _DEFAULT_SOURCE /* NOLINT(bugprone-reserved-identifier): libc's switch for madvise */
 #include <sys/mman.h>
+#include <unistd.h>
 #endif
 
 #include "base/array.h"
@@ -8,9 +9,10 @@
 /* A large crowd is read at random, so TLB misses cost it as much as cache misses do. */
 static void ask_for_huge_pages(char *memory, size_t size) {
 #if defined(MADV_HUGEPAGE)
-    const size_t huge_page = 2 << 20, skipped = (0 - (uintptr_t)memory) % huge_page;
-    if (size >= skipped + huge_page) {
-        madvise(memory + skipped, (size - skipped) / huge_page * huge_page, MADV_HUGEPAGE);
+    /* For all of its pages: advice for a part would split the mapping, and realloc could then only copy it. */
+    const size_t huge_page = 2 << 20, before = (uintptr_t)memory % (size_t)sysconf(_SC_PAGESIZE);
+    if (size >= 2 * huge_page) {
+        madvise(memory - before, before + size + 2 * sizeof(size_t), MADV_HUGEPAGE);
     }
 #else
     (void)memory;

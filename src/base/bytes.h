@@ -28,24 +28,39 @@ static inline uint64_t horde_checksum(const void *bytes, size_t size) {
     return sum;
 }
 
-/* A save that is being written or read. One function lists the fields for both, so the two cannot disagree. */
+/* A save that is being written or read. */
 typedef struct horde_archive {
     unsigned char *out;      /* when writing */
     const unsigned char *in; /* when reading */
     uint64_t size, at;       /* `at` goes on past `size`, and then nothing is written, and zeros are read */
 } horde_archive;
 
-static inline void horde_transfer(horde_archive *archive, void *field, size_t size) {
-    bool fits = archive->at <= archive->size && size <= archive->size - archive->at;
-    if (archive->in && size) {
-        fits ? memcpy(field, archive->in + archive->at, size) : memset(field, 0, size);
-    } else if (fits && size) {
+static inline bool horde_archive_fits(const horde_archive *archive, size_t size) {
+    return archive->at <= archive->size && size <= archive->size - archive->at;
+}
+
+static inline void horde_write_bytes(horde_archive *archive, const void *field, size_t size) {
+    if (size && horde_archive_fits(archive, size)) {
         memcpy(archive->out + archive->at, field, size);
     }
     archive->at += size;
 }
 
+static inline void horde_read_bytes(horde_archive *archive, void *field, size_t size) {
+    if (size) {
+        horde_archive_fits(archive, size) ? memcpy(field, archive->in + archive->at, size) : memset(field, 0, size);
+    }
+    archive->at += size;
+}
+
+/* Either, so that one function can list the fields for both. */
+static inline void horde_transfer(horde_archive *archive, void *field, size_t size) {
+    archive->in ? horde_read_bytes(archive, field, size) : horde_write_bytes(archive, field, size);
+}
+
 /* For a number, or an array or struct of them without padding. */
+#define HORDE_WRITE(archive, field) horde_write_bytes(archive, &(field), sizeof(field))
+#define HORDE_READ(archive, field) horde_read_bytes(archive, &(field), sizeof(field))
 #define HORDE_TRANSFER(archive, field) horde_transfer(archive, &(field), sizeof(field))
 
 /* Whether what is left to read could hold `count` items: ask before making room for them. */
@@ -60,7 +75,7 @@ static inline horde_archive horde_begin_writing(void *bytes, size_t size) {
 
 /* Pads the save and, if it fits, writes its header. Returns its size. */
 static inline uint64_t horde_end_writing(horde_archive *archive, const char magic[8], uint16_t version) {
-    horde_transfer(archive, &(uint64_t){0}, (size_t)(0 - archive->at) % sizeof(uint64_t));
+    horde_write_bytes(archive, &(uint64_t){0}, (size_t)(0 - archive->at) % sizeof(uint64_t));
     if (archive->at <= archive->size) {
         horde_file_header header = {.major = version, .size = archive->at};
         memcpy(header.magic, magic, sizeof header.magic);

@@ -1,9 +1,6 @@
 /* Playing clips, the clocks, and events. */
 #include "crowd/crowd.h"
 
-/* Well inside the nine hours after which the shaders' ticks wrap. */
-#define MAX_FADE_SECONDS 3600.0F
-
 horde_status horde_check_clip(const horde_crowd *crowd, uint32_t clip, horde_error *error) {
     HORDE_REQUIRE(crowd, "the crowd", error);
     if (clip == HORDE_NONE) {
@@ -17,8 +14,8 @@ horde_status horde_check_clip(const horde_crowd *crowd, uint32_t clip, horde_err
 }
 
 static horde_status check_fade(float seconds, horde_error *error) {
-    if (!horde_all_within(&seconds, 1, 0, MAX_FADE_SECONDS)) {
-        return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "a fade takes from 0 to %g seconds", MAX_FADE_SECONDS);
+    if (!horde_all_within(&seconds, 1, 0, HORDE_MAX_FADE_SECONDS)) {
+        return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "a fade takes from 0 to %g seconds", HORDE_MAX_FADE_SECONDS);
     }
     return HORDE_OK;
 }

@@ -10,8 +10,8 @@ static uint32_t fade_index(const horde_playback *playback, const horde_fade *fad
 bool horde_reserve_fades(horde_playback *playback, size_t more) {
     horde_memory *memory = playback->memory;
     uint64_t wanted = (uint64_t)playback->fade_timers.count + more;
-    /* An instance has one fade at most, and one more for its mask. */
-    uint64_t most = (uint64_t)playback->tables->alive_count * (playback->ramp_timers.capacity ? 2 : 1);
+    /* An instance has one fade at most, and so has an overlay. */
+    uint64_t most = playback->tables->records.capacity;
     wanted = wanted < most ? wanted : most;
     return HORDE_RESERVE(memory, playback->tables->fades, wanted) &&
            HORDE_RESERVE(memory, playback->fade_owners, wanted) &&
@@ -63,6 +63,14 @@ static horde_fade *take_fade(horde_playback *playback, uint32_t slot) {
     return &playback->tables->fades.items[index];
 }
 
+void horde_set_fade(horde_playback *playback, uint32_t slot, const horde_fade *fade, uint64_t due) {
+    horde_fade *own = horde_record_fade(playback->tables, horde_slot_record(playback, slot));
+    own = own ? own : take_fade(playback, slot);
+    *own = *fade;
+    horde_timers_set(&playback->fade_timers, NULL, playback->fade_timer_places.items, fade_index(playback, own), due);
+    horde_changes_mark(&playback->tables->fade_changes, fade_index(playback, own));
+}
+
 void horde_start_fade(horde_playback *playback, uint32_t slot, float seconds, double late) {
     const horde_record *record = horde_slot_record(playback, slot);
     uint64_t start = playback->tables->age - (uint64_t)llrint(late * HORDE_CLOCK_UNIT);
@@ -70,27 +78,23 @@ void horde_start_fade(horde_playback *playback, uint32_t slot, float seconds, do
     horde_outgoing current =
         outgoing_from(playback, playback->states.items[slot].track, horde_current_phase(playback, slot), record->speed);
     weighted_clip poses[3] = {{current, weight}, {current, 0}, {current, 0}};
-    horde_fade *fade = horde_record_fade(playback->tables, record);
+    const horde_fade *fade = horde_record_fade(playback->tables, record);
     if (fade) {
         /* Of the three clips that are showing, the two heaviest fade out and the lightest is dropped. */
         poses[1] = (weighted_clip){fade->outgoing[0], (1 - weight) * fade->first_weight};
         poses[2] = (weighted_clip){fade->outgoing[1], (1 - weight) * (1 - fade->first_weight)};
         heavier_first(&poses[0], &poses[1]);
         heavier_first(&poses[1], &poses[2]);
-    } else {
-        fade = take_fade(playback, slot);
     }
     seconds = horde_max(seconds, HORDE_TICK_SECONDS);
-    *fade = (horde_fade){
+    horde_fade next = {
         .track = current.track,
         .start = horde_ticks(start),
         .rate = HORDE_TICK_SECONDS / seconds,
         .first_weight = poses[0].weight / (poses[0].weight + poses[1].weight),
         .outgoing = {poses[0].clip, poses[1].clip},
     };
-    horde_timers_set(&playback->fade_timers, NULL, playback->fade_timer_places.items, fade_index(playback, fade),
-                     start + (uint64_t)llrint(seconds * HORDE_CLOCK_UNIT));
-    horde_changes_mark(&playback->tables->fade_changes, fade_index(playback, fade));
+    horde_set_fade(playback, slot, &next, start + (uint64_t)llrint(seconds * HORDE_CLOCK_UNIT));
 }
 
 void horde_stop_fade(horde_playback *playback, uint32_t slot) {

@@ -22,6 +22,9 @@ enum {
  */
 #define HORDE_MAX_BACKLOG 536870912.0
 
+/* Well inside the nine hours after which the shaders' ticks wrap. */
+#define HORDE_MAX_FADE_SECONDS 3600.0F
+
 typedef struct horde_identity {
     unsigned generation : HORDE_GENERATION_BITS;
     unsigned alive : 1;
@@ -288,6 +291,8 @@ void horde_finish_clip(horde_playback *playback, uint32_t slot, horde_phase end,
 bool horde_reserve_fades(horde_playback *playback, size_t more);
 /* Makes all that the instance shows the outgoing side of a fade that began `late` seconds ago. */
 void horde_start_fade(horde_playback *playback, uint32_t slot, float seconds, double late);
+/* Gives the instance this fade, which ends at the age `due`, in place of any that it has. */
+void horde_set_fade(horde_playback *playback, uint32_t slot, const horde_fade *fade, uint64_t due);
 void horde_stop_fade(horde_playback *playback, uint32_t slot);
 void horde_stop_finished_fades(horde_playback *playback);
 void horde_set_fade_speed(horde_playback *playback, uint32_t slot, int32_t speed);

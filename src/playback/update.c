@@ -8,8 +8,7 @@
 
 static void rebase_if_old(horde_playback *playback, uint32_t slot) {
     horde_trajectory path = horde_read_trajectory(playback->tables, slot);
-    if (!horde_slot_alive(playback, slot) || horde_slot_link(playback, slot) ||
-        (!horde_has_velocity(&path.start) && path.start.turn_rate == 0)) {
+    if (!horde_slot_alive(playback, slot) || horde_slot_link(playback, slot) || !horde_is_moving(&path.start)) {
         return;
     }
     /* In two parts, up to the last update and since, because one step may be longer than the wrap. */

@@ -74,7 +74,7 @@ void horde_write_trajectory(horde_tables *tables, uint32_t slot, const horde_tra
     HORDE_ASSERT(layout_of(tables, path) <= tables->layout);
     horde_place_row place = place_of(path);
     horde_velocity_row velocity = velocity_of(&path->start);
-    bool moves = horde_has_velocity(&path->start) || velocity.turn_rate != 0;
+    bool moves = horde_is_moving(&path->start);
     if (!tables->places) {
         horde_record *record = &tables->records.items[slot];
         bool changed = replace(record->position, place.position, sizeof place.position);
@@ -119,6 +119,11 @@ horde_trajectory horde_rebase(const horde_tables *tables, const horde_trajectory
         next.start.velocity[2] = (float)(cosine * start->velocity[2] - sine * start->velocity[0]);
         next.start.yaw = remainderf(start->yaw + turned, 2 * HORDE_PI);
     }
+    /* Only some layouts keep the sign of a velocity of 0, so it must not show. */
+    for (int axis = 0; axis < 3; axis++) {
+        next.start.velocity[axis] += 0.0F;
+    }
+    next.start.turn_rate += 0.0F;
     next.timestamp = horde_ticks(tables->now);
     return next;
 }

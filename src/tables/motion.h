@@ -61,6 +61,10 @@ static inline bool horde_has_velocity(const horde_motion *motion) {
     return !horde_all_within(motion->velocity, 3, 0, 0);
 }
 
+static inline bool horde_is_moving(const horde_motion *motion) {
+    return horde_has_velocity(motion) || motion->turn_rate != 0;
+}
+
 /* Half of an angle, less whole half turns. Those change the sign of both the sine and the cosine, which neither a
  * quaternion nor a chord shows. Polynomials give the same bits on every platform, and a good sinc near 0. */
 typedef struct horde_half_angle {

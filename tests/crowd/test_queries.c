@@ -19,9 +19,12 @@ static void check_nearby(const float center[3], float radius, const horde_filter
     assert_ok(horde_crowd_within(crowd, center, radius, filter, found, CHURN_COUNT, &count, &error));
     for (size_t i = 0; i < count; i++) {
         uint64_t index = instance_of(crowd, found[i]).user;
-        assert_false(listed[index]);
+        assert_true(i == 0 || found[i] > found[i - 1]);
         listed[index] = true;
     }
+    horde_id lowest[20];
+    assert_ok(horde_crowd_within(crowd, center, radius, filter, lowest, 20, &count, &error));
+    assert_memory_equal(lowest, found, (count < 20 ? count : 20) * sizeof *found);
     assert_ok(horde_crowd_get_many(crowd, everyone.ids, CHURN_COUNT, HORDE_POSITION, positions, 12, &error));
     double nearest = INFINITY;
     for (int i = 0; i < CHURN_COUNT; i++) {
@@ -167,6 +170,47 @@ static void an_empty_crowd_and_a_stack_answer_too(void **state) {
     assert_int_equal(count, 2000);
 }
 
+static void ties_go_to_the_lower_id(void **state) {
+    horde_crowd *crowd = crowd_of(state);
+    horde_id ids[1000];
+    horde_hit hit;
+    assert_ok(horde_crowd_spawn_many(crowd, NULL, 1000, 0, ids, &error));
+    for (int i = 0; i < 30; i++) {
+        assert_ok(horde_crowd_nearest(crowd, (float[]){5, 0, 0}, 5, NULL, &hit, &error));
+        assert_int_equal(hit.id, ids[i]);
+        assert_ok(horde_crowd_pick(crowd, (float[]){0, 0.5F, 9}, (float[]){0, 0, -1}, 99, NULL, &hit, &error));
+        assert_int_equal(hit.id, ids[i]);
+        /* Its slot stays the lowest, but its next id is higher than any. */
+        assert_ok(horde_crowd_remove(crowd, ids[i], &error));
+        spawn_one(crowd, (horde_spawn_desc){0});
+    }
+}
+
+static void a_pick_in_a_stack_finds_what_picking_each_alone_finds(void **state) {
+    enum {
+        COUNT = 600
+    };
+    horde_crowd *crowd = crowd_of(state);
+    horde_id ids[COUNT];
+    test_random random = {4};
+    for (int i = 0; i < COUNT; i++) {
+        horde_play_desc play = {.clip = random_below(&random, 3), .phase = random_between(&random, 0, 1)};
+        ids[i] = spawn_one(crowd, (horde_spawn_desc){.yaw = i % 20 ? 0.3F : (float)i, .play = play});
+    }
+    for (int round = 0; round < 40; round++) {
+        float from[3] = {random_between(&random, -0.7F, 0.7F), random_between(&random, 0, 2), round % 2 ? 9 : -9};
+        float direction[3] = {random_between(&random, -0.02F, 0.02F), 0, -from[2] / 9};
+        horde_hit hit, alone, first = {0};
+        for (int i = 0; i < COUNT; i++) {
+            assert_ok(
+                horde_crowd_pick(crowd, from, direction, 99, &(horde_filter){accept_one, &ids[i]}, &alone, &error));
+            first = alone.id && (!first.id || alone.distance < first.distance) ? alone : first;
+        }
+        assert_ok(horde_crowd_pick(crowd, from, direction, 99, NULL, &hit, &error));
+        assert_true(hit.id == first.id && hit.distance == first.distance && hit.triangle == first.triangle);
+    }
+}
+
 static void a_query_may_start_from_the_hit_that_it_replaces(void **state) {
     horde_crowd *crowd = crowd_of(state);
     spawn_one(crowd, (horde_spawn_desc){0});
@@ -185,6 +229,8 @@ int main(void) {
         crowd_test(a_level_ray_hits_the_first_in_its_way),
         crowd_test(a_corpse_is_hit_where_it_lies),
         crowd_test(a_query_may_start_from_the_hit_that_it_replaces),
+        crowd_test(ties_go_to_the_lower_id),
+        crowd_test(a_pick_in_a_stack_finds_what_picking_each_alone_finds),
         crowd_test(an_empty_crowd_and_a_stack_answer_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

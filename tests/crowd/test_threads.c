@@ -121,12 +121,25 @@ static void *begin_crowd(void *argument) {
     return NULL;
 }
 
-static void ask(job *self, const float eye[3]) {
+static void poll_all(job *self) {
     horde_event events[64];
     for (size_t count = 64; count == 64;) {
         horde_crowd_poll(self->crowd, events, 64, &count, &self->error);
         digest(self, &count, sizeof count);
     }
+}
+
+static void *ask(void *argument) {
+    job *self = argument;
+    const float eye[3] = {0, 2, 45};
+    horde_id found[50] = {0};
+    size_t count = 0;
+    horde_query_desc box = {HORDE_QUERY_BOX, .box = {{-9, -9, -9}, {9, 9, 9}}, .touching = true};
+    horde_crowd_find_all(self->crowd, &box, found, 50, &count, &self->error);
+    digest(self, found, sizeof found);
+    horde_motion motion = {0};
+    horde_crowd_get(self->crowd, found[0], HORDE_MOTION, &motion, &self->error);
+    digest(self, &motion, sizeof motion);
     horde_hit hit = {0};
     horde_crowd_pick(self->crowd, eye, (float[]){0, -0.1F, -1}, INFINITY, NULL, &hit, &self->error);
     digest(self, &hit.id, sizeof hit.id);
@@ -134,6 +147,7 @@ static void ask(job *self, const float eye[3]) {
     float matrix[16] = {0};
     horde_crowd_socket(self->crowd, hit.id, 0, matrix, &self->error);
     digest(self, matrix, sizeof matrix);
+    return NULL;
 }
 
 static void *play_frame(void *argument) {
@@ -142,7 +156,8 @@ static void *play_frame(void *argument) {
     horde_play_desc play = random_play(&self->random);
     horde_crowd_play_many(self->crowd, self->ids, COUNT / 10, &play, 0, &self->error);
     horde_crowd_advance(self->crowd, 0.3, &self->error);
-    ask(self, camera.origin);
+    poll_all(self);
+    ask(self);
     const horde_draw_list *list = horde_view_cull(self->view, &camera, &self->error);
     if (list) {
         digest(self, list->entries, list->entry_count * sizeof *list->entries);
@@ -209,10 +224,51 @@ static void crowds_on_their_own_threads_share_an_asset_and_sprites(void **state)
     horde_asset_destroy(asset);
 }
 
+static void many_threads_place_a_crowd_and_then_ask_it(void **state) {
+    enum {
+        MANY = 40000
+    };
+    (void)state;
+    static horde_id ids[MANY];
+    static horde_motion motions[MANY];
+    horde_asset *asset = puppet_asset(NULL);
+    begin_jobs(asset, NULL);
+    /* The threads share the first job's crowd, whose twin is the last job's. */
+    job *owners[2] = {&jobs[0], &jobs[THREADS]};
+    for (int side = 0; side < 2; side++) {
+        owners[side]->crowd = horde_crowd_create(asset, &(horde_crowd_desc){.host = host_of(owners[side])}, NULL);
+        assert_ok(horde_crowd_spawn_many(owners[side]->crowd, NULL, MANY, 0, ids, &error));
+        assert_ok(horde_crowd_attach_many(owners[side]->crowd, ids + 50, 100, 0, owners[side]->crowd, ids, &error));
+    }
+    for (int frame = 0; frame < FRAMES; frame++) {
+        for (int i = 0; i < MANY; i++) {
+            motions[i] = random_motion(&jobs[0].random, 40);
+        }
+        ids[MANY - 1] = ids[MANY - 1 - frame % 2 * MANY / 2]; /* listed twice, after the first frame */
+        for (int side = 0; side < 2; side++) {
+            horde_crowd *crowd = owners[side]->crowd;
+            assert_ok(
+                horde_crowd_set_many(crowd, ids + 100, MANY - 100, HORDE_MOTION, motions, sizeof *motions, &error));
+            advance_by(crowd, 0.3);
+            assert_ok(horde_crowd_update(crowd, &error));
+        }
+        for (int i = 1; i < THREADS; i++) {
+            jobs[i].crowd = jobs[0].crowd;
+            jobs[i].lent = jobs[0].lent;
+        }
+        do_jobs(ask);
+    }
+    assert_jobs_agree();
+    horde_crowd_destroy(jobs[0].crowd);
+    horde_crowd_destroy(jobs[THREADS].crowd);
+    horde_asset_destroy(asset);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(many_threads_read_one_asset),
         cmocka_unit_test(crowds_on_their_own_threads_share_an_asset_and_sprites),
+        cmocka_unit_test(many_threads_place_a_crowd_and_then_ask_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,6 +11,7 @@ endfunction()
 
 horde_add_fuzzer(fuzz_asset asset-test-helpers)
 horde_add_fuzzer(fuzz_sprites sprites-test-helpers)
+horde_add_fuzzer(fuzz_save test-support)
 if(TARGET horde-bake)
     horde_add_fuzzer(fuzz_gltf import-test-helpers)
 endif()

@@ -19,7 +19,7 @@ typedef struct reader {
     uint32_t asset_version, rows, list_versions[VIEWS];
     horde_record records[MAX_ROWS];
     bool touched[MAX_ROWS]; /* by a call, which may have left it as it was */
-    uint32_t advances, past_rows;
+    uint32_t advances, trims, past_rows;
     horde_record past_records[MAX_ROWS];
 } reader;
 
@@ -75,6 +75,12 @@ static void change_the_crowd(trial *run, int step) {
         for (int i = 0; i < 150 && run->crowd->tables.records.count < MAX_ROWS; i++) {
             touch(run, spawn_one(run->crowd, random_spawn(&run->random, 60)));
         }
+    } else if (kind < 12) {
+        for (uint32_t slot = run->crowd->tables.records.count / 2; slot < run->crowd->tables.records.count; slot++) {
+            horde_crowd_remove(run->crowd, horde_crowd_get_id(run->crowd, slot), NULL);
+            touch(run, slot);
+        }
+        assert_ok(horde_crowd_trim(run->crowd, &error));
     } else if (kind < 40) {
         advance_by(run->crowd, random_between(&run->random, 0, 0.3F));
     } else {
@@ -105,7 +111,7 @@ static void assert_past(reader *self, const horde_draw_list *list) {
         self->past_rows = self->rows;
         memcpy(self->past_records, self->records, sizeof self->records);
     }
-    if (self->lost || self->asset_version != list->asset_version ||
+    if (self->lost || self->asset_version != list->asset_version || self->trims != list->crowd->trims ||
         (self->gpu.log.crowd_created && !self->gpu.desc.moves)) {
         self->past_rows = 0;
     }
@@ -124,7 +130,7 @@ static void sync_reader(reader *self, const horde_draw_list *list) {
     }
     if (self->gpu.desc.shader) {
         assert_past(self, list);
-    } else if (!self->lost && (self->gpu.desc.moves || !log->crowd_created)) {
+    } else if (!self->lost && self->trims == list->crowd->trims && (self->gpu.desc.moves || !log->crowd_created)) {
         assert_no_needless_rows(self, tables->records.items);
     }
     for (int buffer = HORDE_BUFFER_ASSET; buffer < HORDE_BUFFER_LISTS; buffer++) {
@@ -139,6 +145,7 @@ static void sync_reader(reader *self, const horde_draw_list *list) {
     assert_false(log->crowd_created);
 
     self->lost = false;
+    self->trims = list->crowd->trims;
     self->asset_version = list->asset_version;
     self->list_versions[list->view - 1] = list->version;
     self->rows = tables->records.count;

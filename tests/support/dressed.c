@@ -29,13 +29,16 @@ horde_asset *dressed_asset(const puppet_desc *desc, bool swapped) {
     require(text);
     memcpy(text, contents.text, top);
     memcpy(text + top, more, sizeof more);
-    const horde_file_name names[] = {{HORDE_NAME_PIECE, swapped ? flag : top},
-                                     {HORDE_NAME_PIECE, swapped ? top : flag},
-                                     {HORDE_NAME_VARIANT, flag + sizeof "flag"}};
+    horde_file_name names[5] = {{HORDE_NAME_PIECE, swapped ? flag : top},
+                                {HORDE_NAME_PIECE, swapped ? top : flag},
+                                {HORDE_NAME_VARIANT, flag + sizeof "flag"}};
     contents.text = text;
     contents.text_bytes += sizeof more;
     contents.names = names;
     contents.name_count = swapped ? 2 : 3;
+    for (size_t mask = 0; mask < contents.mask_count; mask++) {
+        names[contents.name_count++] = model->mask_names[mask];
+    }
     contents.parts = parts;
     contents.part_pieces = pieces;
     contents.part_count = contents.part_piece_count = 9;
