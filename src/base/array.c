@@ -34,9 +34,6 @@ bool horde_array_resize(horde_memory *memory, void *items_field, uint32_t *capac
     if (!memory->host.reallocate) {
         ask_for_huge_pages(items, new_size);
     }
-    if (new_size > old_size) {
-        memset(items + old_size, 0, new_size - old_size);
-    }
     memcpy(items_field, &items, sizeof items);
     memory->bytes = memory->bytes - old_size + new_size;
     *capacity = (uint32_t)count;
@@ -44,7 +41,14 @@ bool horde_array_resize(horde_memory *memory, void *items_field, uint32_t *capac
 }
 
 bool horde_array_grow(horde_memory *memory, void *items_field, uint32_t *capacity, size_t size, uint64_t wanted) {
-    return horde_array_resize(memory, items_field, capacity, size, horde_grown_capacity(*capacity, wanted));
+    size_t old_size = *capacity * size;
+    if (!horde_array_resize(memory, items_field, capacity, size, horde_grown_capacity(*capacity, wanted))) {
+        return false;
+    }
+    char *items;
+    memcpy(&items, items_field, sizeof items);
+    memset(items + old_size, 0, *capacity * size - old_size);
+    return true;
 }
 
 void horde_array_shrink(horde_memory *memory, void *items_field, uint32_t *capacity, size_t size, uint64_t wanted) {

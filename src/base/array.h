@@ -22,6 +22,12 @@ typedef HORDE_ARRAY(uint32_t) horde_words;
     ((wanted) <= (array).capacity ||                                                                                   \
      horde_array_grow(memory, &(array).items, &(array).capacity, sizeof *(array).items, wanted))
 
+/* The same, but new room is left as it comes. Touching a large array's at once would stall a frame. */
+#define HORDE_RESERVE_RAW(memory, array, wanted)                                                                       \
+    ((wanted) <= (array).capacity ||                                                                                   \
+     horde_array_resize(memory, &(array).items, &(array).capacity, sizeof *(array).items,                              \
+                        horde_grown_capacity((array).capacity, wanted)))
+
 /* Gives back the room past `wanted` items, and keeps one at least. If that fails, the array stays as it was. */
 #define HORDE_SHRINK(memory, array, wanted)                                                                            \
     horde_array_shrink(memory, &(array).items, &(array).capacity, sizeof *(array).items, wanted)
@@ -29,7 +35,8 @@ typedef HORDE_ARRAY(uint32_t) horde_words;
 #define HORDE_RELEASE(memory, array)                                                                                   \
     ((array).count = 0, horde_array_release(memory, &(array).items, &(array).capacity, sizeof *(array).items))
 
-/* The macros' helpers. `items_field` is the address of an array's `items`. Resizing takes an exact `count` above 0. */
+/* The macros' helpers. `items_field` is the address of an array's `items`. Resizing takes an exact `count` above 0,
+ * and zeroes nothing. */
 bool horde_array_resize(horde_memory *memory, void *items_field, uint32_t *capacity, size_t size, uint64_t count);
 bool horde_array_grow(horde_memory *memory, void *items_field, uint32_t *capacity, size_t size, uint64_t wanted);
 void horde_array_shrink(horde_memory *memory, void *items_field, uint32_t *capacity, size_t size, uint64_t wanted);

@@ -10,7 +10,7 @@
     ((condition) ? (void)0                                                                                             \
                  : (fprintf(stderr, "%s:%d: assertion failed: %s\n", __FILE__, __LINE__, #condition), abort()))
 #else
-#define HORDE_ASSERT(condition) ((void)sizeof !(condition))
+#define HORDE_ASSERT(condition) ((void)(0 && (condition)))
 #endif
 
 /* For validators: functions that check a whole structure, and return NULL or the first invariant that is broken. */

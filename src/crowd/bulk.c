@@ -105,7 +105,8 @@ static bool check_ids(const horde_playback *playback, const horde_id *ids, uint3
     uint64_t stale = 0;
     bool alike = consecutive && first + count <= slots && are_alike(ids, identities + first, count);
     for (uint32_t i = 0; i < (alike ? 1 : count); i++) {
-        uint32_t slot = horde_id_slot(ids[i]);
+        uint32_t slot = horde_id_slot(ids[i]), ahead = horde_id_slot(ids[i + 2 * AHEAD < count ? i + 2 * AHEAD : i]);
+        HORDE_PREFETCH(&identities[ahead < slots ? ahead : 0]);
         stale |= is_stale(ids[i], identities[slot < slots ? slot : 0]) | (slot >= slots);
     }
     for (uint32_t i = 0; playback->attachments.count && i < count; i++) {

@@ -20,10 +20,12 @@ static bool add_block(horde_tree *tree, horde_cell *cell) {
     uint32_t block = tree->free_block;
     if (block != HORDE_NONE) {
         tree->free_block = tree->links.items[block].next;
-    } else if (HORDE_RESERVE(tree->memory, tree->blocks, tree->blocks.count + 1) &&
-               HORDE_RESERVE(tree->memory, tree->positions, tree->blocks.count + 1) &&
-               HORDE_RESERVE(tree->memory, tree->links, tree->blocks.count + 1)) {
+    } else if (HORDE_RESERVE_RAW(tree->memory, tree->blocks, tree->blocks.count + 1) &&
+               HORDE_RESERVE_RAW(tree->memory, tree->positions, tree->blocks.count + 1) &&
+               HORDE_RESERVE_RAW(tree->memory, tree->links, tree->blocks.count + 1)) {
         block = tree->blocks.count++;
+        tree->blocks.items[block] = (horde_block){{0}};
+        tree->positions.items[block] = (horde_block_positions){.leaving = 0};
     } else {
         return false;
     }

@@ -163,7 +163,7 @@ void horde_build_tree(horde_tree *tree) {
     const horde_tables *tables = tree->tables;
     HORDE_ARRAY(point) points = {0};
     horde_empty_tree(tree);
-    if (!HORDE_RESERVE(tree->memory, points, tables->alive_count)) {
+    if (!HORDE_RESERVE_RAW(tree->memory, points, tables->alive_count)) {
         tree->built = false;
         return;
     }

@@ -1,5 +1,5 @@
-/* Following the tables. A few changes are followed one by one; after many, it costs less to refresh every cell, and
- * once most instances are in the wrong cell, to build the tree again. */
+/* Following the tables. Changes are followed one by one. When most instances have moved, the host's threads
+ * refresh every cell instead, and when most are in the wrong cell, the tree is built again. */
 #include "index/cells.h"
 
 #include "base/debug.h"
@@ -12,7 +12,6 @@ enum {
 };
 
 typedef enum follow_kind {
-    FOLLOW_MEMBERS, /* only who came and went, since a refresh follows */
     FOLLOW_MOVES,
     FOLLOW_ALL,
     FOLLOW_HOMELESS
@@ -29,7 +28,7 @@ static void follow_slot(horde_tree *tree, uint32_t slot, follow_kind kind) {
         } else {
             horde_changes_mark(&tree->homeless, slot);
         }
-    } else if (entry != HORDE_NONE && (kind == FOLLOW_MOVES || kind == FOLLOW_ALL)) {
+    } else if (entry != HORDE_NONE && kind != FOLLOW_HOMELESS) {
         horde_cell *cell = horde_cell_of(tree, entry);
         float position[3], squared_speed = horde_slot_position(tables, slot, position);
         if (!horde_cell_covers(cell, position) ||
@@ -45,7 +44,7 @@ static void follow_slot(horde_tree *tree, uint32_t slot, follow_kind kind) {
 /* Each loop prefetches what the next one reads. */
 static void follow_batch(horde_tree *tree, const uint32_t *slots, uint32_t count, follow_kind kind) {
     const uint32_t *entries = tree->entries.items;
-    bool moves = kind == FOLLOW_MOVES || kind == FOLLOW_ALL;
+    bool moves = kind != FOLLOW_HOMELESS;
     for (uint32_t i = 0; moves && i < count; i++) {
         uint32_t block = (entries[slots[i]] - 1) / HORDE_BLOCK, lane = (entries[slots[i]] - 1) % HORDE_BLOCK;
         if (entries[slots[i]]) {
@@ -90,7 +89,7 @@ typedef struct refresh_job {
 } refresh_job;
 
 static bool is_due(const horde_tree *tree, const horde_cell *cell) {
-    return cell->wear > HORDE_HEAVY_WEAR * (uint64_t)cell->count ||
+    return (float)cell->wear > (2 + 2 * cell->patience) * HORDE_HEAVY_WEAR * (float)cell->count ||
            (cell->speed > 0 && horde_cell_drift(tree, cell) > cell->max_drift);
 }
 
@@ -128,16 +127,16 @@ static uint32_t refresh_cells(horde_tree *tree, bool all, bool whole) {
 
 static void follow_tables(horde_tree *tree, uint32_t changed, uint32_t moved) {
     const uint32_t slots = tree->tables->records.count;
-    bool all_changed = changed > tree->count / 2, all = all_changed || moved > tree->count / 2;
+    bool all = moved > tree->count / 2;
     tree->changes += changed + moved;
-    follow(tree, &tree->changed, all_changed ? FOLLOW_MEMBERS : FOLLOW_ALL);
+    follow(tree, &tree->changed, FOLLOW_ALL);
     if (all) {
         horde_cursor_skip(&tree->moved, slots);
     } else {
         follow(tree, &tree->moved, FOLLOW_MOVES);
     }
     bool looks_over = all || tree->age != horde_walking_age(tree->tables) || tree->changes > tree->cells.count;
-    uint32_t leavers = looks_over ? refresh_cells(tree, all, all_changed) : 0;
+    uint32_t leavers = looks_over ? refresh_cells(tree, all, false) : 0;
     uint32_t homeless = leavers + horde_cursor_pending(&tree->homeless_cursor, slots);
     if (homeless > SMALL_CROWD && homeless > tree->count - leavers) {
         horde_cursor_skip(&tree->homeless_cursor, slots);

@@ -29,7 +29,7 @@ typedef struct playhead {
 } playhead;
 
 static const horde_clip_marker *marker_at(const playhead *head, uint32_t position) {
-    position %= head->marker_count;
+    position -= position < head->marker_count ? 0 : head->marker_count;
     return &head->markers[head->forwards ? position : head->marker_count - 1 - position];
 }
 
@@ -55,11 +55,12 @@ static bool is_muted(const horde_playback *playback, uint32_t slot, uint32_t kin
 }
 
 /* `inclusive` counts the markers just where the instance is as still to come. */
-static playhead playhead_at(const horde_playback *playback, uint32_t slot, uint64_t clock, bool inclusive) {
+static void find_playhead(const horde_playback *playback, uint32_t slot, uint64_t clock, bool inclusive,
+                          playhead *head) {
     uint32_t track = playback->states.items[slot].track;
     const horde_clip_state *clip = horde_track_state(playback, track);
     int32_t speed = horde_slot_record(playback, slot)->speed;
-    playhead head = {
+    *head = (playhead){
         .markers = clip->marker_count ? &playback->markers.items[clip->first_marker] : NULL,
         .marker_count = is_muted(playback, slot, HORDE_MUTE_MARKERS) ? 0 : clip->marker_count,
         .forwards = (speed >= 0) == (horde_track_direction(playback, track) > 0),
@@ -67,19 +68,18 @@ static playhead playhead_at(const horde_playback *playback, uint32_t slot, uint6
         .to_end = 2 * CLIP_LENGTH,
     };
     bool still = horde_track_info(playback, track)->duration == 0;
-    set_start(&head, still ? 0 : horde_phase_at_clock(playback, slot, clock), inclusive);
-    if (head.once && speed != 0) {
-        head.to_end = still ? head.reached : head.forwards ? HORDE_PHASE_END - head.phase : head.phase;
+    set_start(head, still ? 0 : horde_phase_at_clock(playback, slot, clock), inclusive);
+    if (head->once && speed != 0) {
+        head->to_end = still ? head->reached : head->forwards ? HORDE_PHASE_END - head->phase : head->phase;
     }
-    for (uint32_t end = head.marker_count; head.next_marker < end;) {
-        uint32_t middle = head.next_marker + (end - head.next_marker) / 2;
-        if (marker_distance(&head, middle) < !inclusive) {
-            head.next_marker = middle + 1;
+    for (uint32_t end = head->marker_count; head->next_marker < end;) {
+        uint32_t middle = head->next_marker + (end - head->next_marker) / 2;
+        if (marker_distance(head, middle) < !inclusive) {
+            head->next_marker = middle + 1;
         } else {
             end = middle;
         }
     }
-    return head;
 }
 
 /* The least that the clock must move for the instance to move `distance`. */
@@ -93,7 +93,8 @@ void horde_schedule(horde_playback *playback, uint32_t slot, uint64_t clock) {
     horde_play_state *state = &playback->states.items[slot];
     horde_timers *timers = horde_track_timers(playback, state->track);
     int32_t speed = horde_slot_record(playback, slot)->speed;
-    playhead head = playhead_at(playback, slot, clock, state->start_markers);
+    playhead head;
+    find_playhead(playback, slot, clock, state->start_markers, &head);
     uint64_t distance = head.marker_count ? (uint64_t)marker_distance(&head, head.next_marker) : 2 * CLIP_LENGTH;
     distance = head.to_end < distance ? head.to_end : distance;
     distance = distance > head.reached ? distance - head.reached : 0;
@@ -179,13 +180,15 @@ static horde_status fire(horde_playback *playback, uint32_t slot, bool to_presen
     horde_play_state *state = &playback->states.items[slot];
     uint32_t track = state->track;
     uint64_t room = (uint64_t)playback->events.entries.count + horde_track_state(playback, track)->marker_count + 2;
-    if (!HORDE_RESERVE(playback->memory, playback->events.entries, room) || !horde_reserve_next_clip(playback, slot)) {
+    if (!HORDE_RESERVE_RAW(playback->memory, playback->events.entries, room) ||
+        !horde_reserve_next_clip(playback, slot)) {
         return HORDE_OUT_OF_MEMORY(error);
     }
     uint64_t due = horde_track_timers(playback, track)->items[playback->timer_places.items[slot] - 1].due;
     uint64_t clock = to_present ? horde_track_clock(playback, track) : timer_time(playback, track, due);
     uint64_t before = timer_time(playback, track, due - !state->already_due);
-    playhead head = playhead_at(playback, slot, before, state->start_markers);
+    playhead head;
+    find_playhead(playback, slot, before, state->start_markers, &head);
     horde_phase passed = horde_phase_at_clock(playback, slot, clock) - horde_phase_at_clock(playback, slot, before);
     passed = head.forwards ? passed : 0 - passed;
     uint64_t moved = (uint64_t)head.reached + passed, laps = 0;
@@ -220,7 +223,17 @@ bool horde_track_due(const horde_playback *playback, uint32_t track) {
 }
 
 horde_status horde_fire_track(horde_playback *playback, uint32_t track, horde_error *error) {
-    return fire(playback, horde_track_timers(playback, track)->items[0].item, false, error);
+    const horde_timers *timers = horde_track_timers(playback, track);
+    /* The next to fire is one of these. */
+    for (uint32_t index = 1; index <= HORDE_TIMER_CHILDREN && index < timers->count; index++) {
+        uint32_t slot = timers->items[index].item;
+        HORDE_PREFETCH(&playback->identities.items[slot]);
+        HORDE_PREFETCH(&playback->states.items[slot]);
+        HORDE_PREFETCH(&playback->users.items[slot]);
+        HORDE_PREFETCH(&horde_slot_record(playback, slot)->phase_offset);
+        HORDE_PREFETCH(&horde_slot_record(playback, slot)->speed);
+    }
+    return fire(playback, timers->items[0].item, false, error);
 }
 
 void horde_skip_due_markers(horde_playback *playback, uint32_t track) {
@@ -264,7 +277,7 @@ horde_status horde_poll_events(horde_playback *playback, horde_event *events, si
     HORDE_TRY(horde_playback_update(playback, error));
     queue->advances_unpolled = 0;
     /* Reserves room for all the events of one timer, so that nothing fails after the caller has been given some. */
-    if (!HORDE_RESERVE(playback->memory, queue->entries, playback->markers.count + 2)) {
+    if (!HORDE_RESERVE_RAW(playback->memory, queue->entries, playback->markers.count + 2)) {
         return HORDE_OUT_OF_MEMORY(error);
     }
     *count = horde_take_events(queue, events, capacity);

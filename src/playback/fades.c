@@ -13,10 +13,10 @@ bool horde_reserve_fades(horde_playback *playback, size_t more) {
     /* An instance has one fade at most, and so has an overlay. */
     uint64_t most = playback->tables->records.capacity;
     wanted = wanted < most ? wanted : most;
-    return HORDE_RESERVE(memory, playback->tables->fades, wanted) &&
-           HORDE_RESERVE(memory, playback->fade_owners, wanted) &&
+    return HORDE_RESERVE_RAW(memory, playback->tables->fades, wanted) &&
+           HORDE_RESERVE_RAW(memory, playback->fade_owners, wanted) &&
            HORDE_RESERVE(memory, playback->fade_timer_places, wanted) &&
-           HORDE_RESERVE(memory, playback->fade_timers, wanted);
+           HORDE_RESERVE_RAW(memory, playback->fade_timers, wanted);
 }
 
 float horde_fade_weight(const horde_playback *playback, uint32_t slot, uint64_t age) {

@@ -3,9 +3,9 @@
 
 bool horde_reserve_slots(horde_playback *playback, uint64_t slots) {
     horde_memory *memory = playback->memory;
-    return horde_tables_reserve(playback->tables, slots) && HORDE_RESERVE(memory, playback->identities, slots) &&
-           HORDE_RESERVE(memory, playback->users, slots) && HORDE_RESERVE(memory, playback->states, slots) &&
-           HORDE_RESERVE(memory, playback->timer_places, slots);
+    return horde_tables_reserve(playback->tables, slots) && HORDE_RESERVE_RAW(memory, playback->identities, slots) &&
+           HORDE_RESERVE_RAW(memory, playback->users, slots) && HORDE_RESERVE_RAW(memory, playback->states, slots) &&
+           HORDE_RESERVE_RAW(memory, playback->timer_places, slots);
 }
 
 uint32_t horde_append_slot(horde_playback *playback) {
@@ -13,6 +13,8 @@ uint32_t horde_append_slot(horde_playback *playback) {
     horde_tables_append(playback->tables);
     playback->identities.items[slot] =
         (horde_identity){.generation = playback->first_generation & HORDE_LAST_GENERATION};
+    playback->states.items[slot] = (horde_play_state){0};
+    playback->timer_places.items[slot] = 0;
     return slot;
 }
 

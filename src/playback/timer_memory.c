@@ -36,7 +36,7 @@ bool horde_reserve_timer(horde_playback *playback, uint32_t track) {
     if (wanted > clip->timers[once].capacity && wanted > LARGE_QUEUE) {
         horde_trim_timers(playback);
     }
-    return HORDE_RESERVE(playback->memory, clip->timers[once], wanted);
+    return HORDE_RESERVE_RAW(playback->memory, clip->timers[once], wanted);
 }
 
 void horde_end_reserving(horde_playback *playback, uint32_t clip) {

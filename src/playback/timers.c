@@ -2,11 +2,6 @@
 
 #include "playback/playback.h"
 
-/* Four children share a cache line, which halves the misses of a binary heap. */
-enum {
-    CHILDREN = 4
-};
-
 /* An overlay comes just after its instance. */
 static uint64_t rank_of(const horde_playback *ids, uint32_t slot) {
     return 2 * horde_slot_id(ids, horde_slot_owner(ids, slot)) + ids->identities.items[slot].overlay;
@@ -23,19 +18,23 @@ static void put(horde_timers *timers, uint32_t *places, uint32_t index, horde_ti
 
 static uint32_t soonest_child(const horde_timers *timers, const horde_playback *ids, uint32_t first) {
     uint32_t soonest = first;
-    for (uint32_t child = first + 1; child < first + CHILDREN && child < timers->count; child++) {
+    for (uint32_t child = first + 1; child < first + HORDE_TIMER_CHILDREN && child < timers->count; child++) {
         soonest = is_before(ids, timers->items[child], timers->items[soonest]) ? child : soonest;
     }
     return soonest;
 }
 
 static void sift(horde_timers *timers, const horde_playback *ids, uint32_t *places, uint32_t index, horde_timer timer) {
-    while (index > 0 && is_before(ids, timer, timers->items[(index - 1) / CHILDREN])) {
-        put(timers, places, index, timers->items[(index - 1) / CHILDREN]);
-        index = (index - 1) / CHILDREN;
+    while (index > 0 && is_before(ids, timer, timers->items[(index - 1) / HORDE_TIMER_CHILDREN])) {
+        put(timers, places, index, timers->items[(index - 1) / HORDE_TIMER_CHILDREN]);
+        index = (index - 1) / HORDE_TIMER_CHILDREN;
     }
-    while (index * CHILDREN + 1 < timers->count) {
-        uint32_t child = soonest_child(timers, ids, index * CHILDREN + 1);
+    while (index * HORDE_TIMER_CHILDREN + 1 < timers->count) {
+        uint64_t grandchild = ((uint64_t)index * HORDE_TIMER_CHILDREN + 1) * HORDE_TIMER_CHILDREN + 1;
+        if (grandchild + 16 <= timers->count) {
+            horde_prefetch_span(&timers->items[grandchild], 16 * sizeof timer);
+        }
+        uint32_t child = soonest_child(timers, ids, index * HORDE_TIMER_CHILDREN + 1);
         if (!is_before(ids, timers->items[child], timer)) {
             break;
         }
@@ -65,7 +64,8 @@ void horde_timers_cancel(horde_timers *timers, const horde_playback *ids, uint32
 const char *horde_timers_validate(const horde_timers *timers, const horde_playback *ids, const uint32_t *places) {
     for (uint32_t index = 0; index < timers->count; index++) {
         HORDE_INVARIANT(places[timers->items[index].item] == index + 1);
-        HORDE_INVARIANT(!index || !is_before(ids, timers->items[index], timers->items[(index - 1) / CHILDREN]));
+        HORDE_INVARIANT(!index ||
+                        !is_before(ids, timers->items[index], timers->items[(index - 1) / HORDE_TIMER_CHILDREN]));
     }
     return NULL;
 }

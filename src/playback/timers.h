@@ -4,6 +4,11 @@
 
 #include "base/array.h"
 
+/* Four children share a cache line, which halves the misses of a binary heap. */
+enum {
+    HORDE_TIMER_CHILDREN = 4
+};
+
 /* Packed, since a crowd may hold two for each instance. */
 #pragma pack(push, 4)
 typedef struct horde_timer {

@@ -32,6 +32,10 @@ bool horde_reserve_layout(horde_tables *tables, horde_layout layout) {
     if (!horde_resize_records(tables, tables->records.capacity, layout)) {
         return false;
     }
+    if (tables->velocities) {
+        memset(tables->velocities, 0, tables->records.count * sizeof *tables->velocities);
+        memset(tables->timestamps, 0, (tables->records.count + 3) / 4 * sizeof(horde_texel));
+    }
     for (uint32_t slot = 0; from_records && slot < tables->records.count; slot++) {
         const horde_record *record = &tables->records.items[slot];
         horde_trajectory path = {0};

@@ -24,20 +24,14 @@ static uint32_t texel_capacity(uint32_t slots, horde_layout layout) {
     return (uint32_t)(slots / 4 * (bytes_before(table_count(layout)) / 4));
 }
 
-/* Moves each table from its place at one capacity to its place at another, and zeroes the room after it. */
+/* Moves the tables after the records from their places at one capacity to those at another. */
 static void move_tables(horde_tables *tables, uint32_t from, uint32_t to) {
     char *base = (char *)tables->records.items;
     int count = table_count(tables->layout);
-    for (int step = 0; step < count; step++) {
-        int table = to > from ? count - 1 - step : step;
-        char *old = base + bytes_before(table) * from, *place = base + bytes_before(table) * to;
-        size_t kept = row_bytes[table] * (to < from ? to : from);
-        if (table > 0) {
-            memmove(place, old, kept);
-        }
-        if (count > 1) {
-            memset(place + kept, 0, row_bytes[table] * to - kept);
-        }
+    for (int step = 1; step < count; step++) {
+        int table = to > from ? count - step : step;
+        memmove(base + bytes_before(table) * to, base + bytes_before(table) * from,
+                row_bytes[table] * (to < from ? to : from));
     }
 }
 
@@ -131,7 +125,15 @@ static void clear_slot(horde_tables *tables, uint32_t slot) {
 
 void horde_tables_append(horde_tables *tables) {
     HORDE_ASSERT(tables->records.count < tables->records.capacity);
-    clear_slot(tables, tables->records.count++);
+    uint32_t slot = tables->records.count++;
+    if (tables->places) {
+        tables->places[slot] = (horde_place_row){0};
+    }
+    if (tables->velocities) {
+        tables->velocities[slot] = (horde_velocity_row){0};
+        memset(&tables->timestamps[slot], 0, slot % 4 ? 0 : sizeof(horde_texel));
+    }
+    clear_slot(tables, slot);
 }
 
 void horde_tables_add(horde_tables *tables, uint32_t slot) {

@@ -181,7 +181,7 @@ static void begin_list(horde_view *view, bool all) {
 /* Room for everyone, so that turning the camera allocates nothing. */
 static bool reserve_entries(horde_view *view) {
     uint64_t keys = horde_look_keys(&view->tree->tables->asset->info);
-    return HORDE_RESERVE(view->tree->memory, view->entries, horde_list_room(view->tree->tables)) &&
+    return HORDE_RESERVE_RAW(view->tree->memory, view->entries, horde_list_room(view->tree->tables)) &&
            HORDE_RESERVE(view->tree->memory, view->look_starts, keys ? (keys + 1) * HORDE_BIN_GROUPS : 0);
 }
 
