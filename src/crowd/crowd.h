@@ -70,7 +70,7 @@ horde_status horde_prepare_spawn_look(horde_crowd *crowd, const horde_look *look
 void horde_set_look(horde_tables *tables, uint32_t slot, horde_property property, const void *bytes);
 void horde_write_spawn_look(horde_tables *tables, uint32_t slot, const horde_look *look);
 void horde_get_look(const horde_tables *tables, uint32_t slot, horde_property property, void *bytes);
-/* Trims a large crowd whose last three quarters are empty. The playback must be up to date. */
+/* Trims a large crowd whose last three quarters are empty. No overlay may be due to go. */
 void horde_trim_if_empty(horde_crowd *crowd);
 /* Updates the playback and then the spatial index, as culling and queries need. */
 horde_status horde_update_index(horde_crowd *crowd, horde_error *error);

@@ -128,7 +128,7 @@ horde_status horde_crowd_advance(horde_crowd *crowd, double seconds, horde_error
                           "a step takes from 0 to %.0f seconds, not %g; a speed below 0 goes backwards",
                           HORDE_MAX_BACKLOG, seconds);
     }
-    HORDE_TRY(horde_playback_update(&crowd->playback, error));
+    HORDE_TRY(horde_update_before_step(&crowd->playback, step, error));
     horde_trim_if_empty(crowd);
     horde_advance_clocks(&crowd->playback, step);
     crowd->tables.advances++;

@@ -26,7 +26,7 @@ void horde_lua_register_crowd(lua_State *L, horde_crowd *crowd) {
     lua_pop(L, 1);
 }
 
-static void join(horde_lua_crowd *parent, horde_lua_crowd *child) {
+void horde_lua_join(horde_lua_crowd *parent, horde_lua_crowd *child) {
     for (const horde_lua_crowd *each = parent; each != child;) {
         each = each->joined;
         if (each == parent) {
@@ -100,7 +100,7 @@ static void attach_ids(lua_State *L, horde_lua_crowd *self, const horde_id *ids,
                        horde_lua_crowd *children, const horde_id *child_ids) {
     uint32_t socket = horde_lua_socket(HORDE_LUA_ARGUMENT(3, "socket"), self->asset);
     HORDE_LUA_TRY(L, horde_crowd_attach_many, self->crowd, ids, count, socket, children->crowd, child_ids);
-    join(self, children);
+    horde_lua_join(self, children);
 }
 
 static int attach(lua_State *L) {

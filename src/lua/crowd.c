@@ -107,27 +107,39 @@ typedef struct crowd_options {
     bool sprites;
 } crowd_options;
 
+horde_lua_crowd *horde_lua_new_crowd(const horde_lua_value *asset, bool sprites) {
+    lua_State *L = asset->L;
+    horde_lua_crowd *self = horde_lua_new(L, &horde_lua_crowd_class);
+    int top = lua_gettop(L);
+    self->joined = self;
+    self->wants_sprites = sprites;
+    self->asset = horde_lua_retain(horde_lua_check(asset, &horde_lua_asset_class));
+    for (int slot = HORDE_LUA_CROWD_USERS; slot < HORDE_LUA_CROWD_NAMES; slot++) {
+        lua_newtable(L);
+        horde_lua_set_slot(L, top, slot);
+    }
+    horde_lua_push_slot(L, asset->index, HORDE_LUA_ASSET_NAMES);
+    horde_lua_set_slot(L, top, HORDE_LUA_CROWD_NAMES);
+    return self;
+}
+
 static int create(lua_State *L) {
     static const horde_lua_field fields[] = {
         HORDE_LUA_FIELD(crowd_options, capacity, count), HORDE_LUA_FIELD(crowd_options, sprites, flag), {0}};
     lua_settop(L, 2);
     crowd_options options = {.sprites = true};
-    horde_lua_crowd *self = horde_lua_new(L, &horde_lua_crowd_class);
-    self->joined = self;
-    self->asset = horde_lua_retain(horde_lua_check(HORDE_LUA_ARGUMENT(1, "asset"), &horde_lua_asset_class));
     horde_lua_options(HORDE_LUA_ARGUMENT(2, "options"), fields, &options);
-    for (int slot = HORDE_LUA_CROWD_USERS; slot < HORDE_LUA_CROWD_NAMES; slot++) {
-        lua_newtable(L);
-        horde_lua_set_slot(L, 3, slot);
-    }
-    horde_lua_push_slot(L, 1, HORDE_LUA_ASSET_NAMES);
-    horde_lua_set_slot(L, 3, HORDE_LUA_CROWD_NAMES);
+    horde_lua_crowd *self = horde_lua_new_crowd(HORDE_LUA_ARGUMENT(1, "asset"), options.sprites);
     horde_error error;
-    self->wants_sprites = options.sprites;
     self->crowd = horde_crowd_create(self->asset->asset, &(horde_crowd_desc){.capacity = options.capacity}, &error);
     horde_lua_require(L, self->crowd, &error);
     horde_lua_register_crowd(L, self->crowd);
     return 1;
+}
+
+static int trim(lua_State *L) {
+    HORDE_LUA_TRY(L, horde_crowd_trim, horde_lua_self(L, HORDE_LUA_CHANGE)->crowd);
+    return 0;
 }
 
 static int set_asset(lua_State *L) {
@@ -251,6 +263,7 @@ void horde_lua_open_crowds(lua_State *L) {
         {"set_asset", set_asset},
         {"get_info", get_info},
         {"advance", advance},
+        {"trim", trim},
         {"set_speed", set_speed},
         {"set_clip_speed", set_clip_speed},
         {"set_clip_time", set_clip_time},
@@ -264,7 +277,9 @@ void horde_lua_open_crowds(lua_State *L) {
     horde_lua_define(L, &horde_lua_crowd_class,
                      (const luaL_Reg *[]){methods, horde_lua_playback_methods, horde_lua_property_methods,
                                           horde_lua_event_methods, horde_lua_query_methods,
-                                          horde_lua_attachment_methods, NULL});
+                                          horde_lua_attachment_methods, horde_lua_save_methods, NULL});
     lua_pushcfunction(L, create);
     lua_setfield(L, -2, "crowd");
+    lua_pushcfunction(L, horde_lua_restore);
+    lua_setfield(L, -2, "restore");
 }

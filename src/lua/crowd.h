@@ -30,10 +30,15 @@ typedef enum horde_lua_access {
 
 extern const horde_lua_class horde_lua_crowd_class;
 extern const luaL_Reg horde_lua_playback_methods[], horde_lua_property_methods[], horde_lua_event_methods[],
-    horde_lua_query_methods[], horde_lua_attachment_methods[];
+    horde_lua_query_methods[], horde_lua_attachment_methods[], horde_lua_save_methods[];
 extern const char *const horde_lua_mode_names[]; /* by horde_mode */
 
 void horde_lua_open_crowds(lua_State *L);
+/* Pushes a crowd of that asset, which has yet to be given its horde_crowd. */
+horde_lua_crowd *horde_lua_new_crowd(const horde_lua_value *asset, bool sprites);
+int horde_lua_restore(lua_State *L);
+/* What the library keeps for a user value, so that a save has those that are numbers. Only nil gives 0. */
+uint64_t horde_lua_saved_user(lua_State *L, int index);
 
 /* Raises if the crowd is closed, or is calling a filter and `access` is not reading. */
 void horde_lua_use_crowd(const horde_lua_value *value, horde_lua_crowd *crowd, horde_lua_access access);
@@ -49,6 +54,7 @@ horde_status horde_lua_prepare_drawing(horde_lua_crowd *crowd, horde_error *erro
 
 /* Notes the userdata on top as that of `crowd`, without keeping it alive. */
 void horde_lua_register_crowd(lua_State *L, horde_crowd *crowd);
+void horde_lua_join(horde_lua_crowd *parent, horde_lua_crowd *child);
 /* Goes up whenever a crowd of the ring changes, joins or leaves. */
 uint64_t horde_lua_ring_revision(const horde_lua_crowd *crowd);
 /* Between these, the ring's crowds can only be read, and the collector destroys none. The caller holds `crowd`. */

@@ -18,6 +18,17 @@ static int add_marker(lua_State *L) {
     return 0;
 }
 
+static int mute_marker(lua_State *L) {
+    horde_lua_crowd *self = horde_lua_self(L, HORDE_LUA_SEARCH);
+    const horde_lua_value *name = HORDE_LUA_ARGUMENT(2, "name"), *given = HORDE_LUA_ARGUMENT(3, "muted");
+    bool muted = true;
+    if (horde_lua_given(given)) {
+        horde_lua_read_flag(given, &muted);
+    }
+    HORDE_LUA_TRY(L, horde_crowd_mute_marker, self->crowd, horde_lua_given(name) ? horde_lua_text(name) : NULL, muted);
+    return 0;
+}
+
 /* Pushes the pool of event tables left over from when `list` was longer. The pool belongs to the list and not to the
  * crowd, since one list may serve several crowds. */
 static void push_spares(lua_State *L, int list) {
@@ -119,4 +130,5 @@ static int poll_events(lua_State *L) {
     return horde_lua_end(L, call, 1);
 }
 
-const luaL_Reg horde_lua_event_methods[] = {{"add_marker", add_marker}, {"poll", poll_events}, {0}};
+const luaL_Reg horde_lua_event_methods[] = {
+    {"add_marker", add_marker}, {"mute_marker", mute_marker}, {"poll", poll_events}, {0}};

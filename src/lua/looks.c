@@ -72,6 +72,13 @@ void horde_lua_read_dyes(const horde_lua_value *value, void *out) {
     }
 }
 
+/* By their HORDE_MUTE_ bits. */
+static const char *const mute_names[] = {"none", "markers", "ends", "all", NULL};
+
+static void read_mute(const horde_lua_value *value, void *out) {
+    *(uint32_t *)out = (uint32_t)horde_lua_choice(value, mute_names);
+}
+
 /* Replaces the value on top with a new table, unless it is one. */
 static void reuse_table(lua_State *L) {
     if (!lua_istable(L, -1)) {
@@ -80,7 +87,7 @@ static void reuse_table(lua_State *L) {
     }
 }
 
-/* These four replace the value on top with the result, and reuse it if both are tables. */
+/* These five replace the value on top with the result, and reuse it if both are tables. */
 
 static void give_pieces(lua_State *L, const look_value *value) {
     reuse_table(L);
@@ -119,6 +126,11 @@ static void give_layers(lua_State *L, const look_value *value) {
     horde_lua_push_whole(L, value->word);
 }
 
+static void give_mute(lua_State *L, const look_value *value) {
+    lua_pop(L, 1);
+    horde_lua_push_cached(L, mute_names[value->word]);
+}
+
 typedef struct look_kind {
     const char *name;
     size_t size;
@@ -131,6 +143,7 @@ static const look_kind kinds[] = {
     [HORDE_VARIANT] = {"variant", sizeof(uint32_t), horde_lua_read_variant, give_variant},
     [HORDE_DYES] = {"dyes", sizeof(float[HORDE_DYE_SLOTS][4]), horde_lua_read_dyes, give_dyes},
     [HORDE_LAYERS] = {"layers", sizeof(uint32_t), horde_lua_read_layers, give_layers},
+    [HORDE_MUTE] = {"mute", sizeof(uint32_t), read_mute, give_mute},
 };
 
 bool horde_lua_is_look(horde_property property) {

@@ -1,4 +1,4 @@
-/* The properties whose Lua values are not floats: pieces, variant, dyes and layers. */
+/* The properties whose Lua values are not floats: pieces, variant, dyes, layers and mute. */
 #ifndef HORDE_LUA_LOOKS_H
 #define HORDE_LUA_LOOKS_H
 

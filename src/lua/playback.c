@@ -54,10 +54,9 @@ static void read_four(const horde_lua_value *value, void *out) {
     horde_lua_floats(value, out, 4);
 }
 
-/* Only notes that there is a user value. It is stored after the spawn, under the new id. */
+/* The value itself is stored after the spawn, under the new id. */
 static void read_user(const horde_lua_value *value, void *out) {
-    (void)value;
-    *(uint64_t *)out = true;
+    *(uint64_t *)out = horde_lua_saved_user(value->L, value->index);
 }
 
 typedef struct spawn_options {
@@ -90,6 +89,7 @@ static const horde_lua_field spawn_fields[] = {
     SPAWN_FIELD("rotation", read_four, transform.rotation),
     SPAWN_FIELD("scale", read_factors, transform.scale),
     SPAWN_FIELD("velocity", horde_lua_read_vector, velocity),
+    SPAWN_FIELD("turn_rate", horde_lua_read_float, turn_rate),
     SPAWN_FIELD("tint", read_factors, tint),
     SPAWN_FIELD("user", read_user, user),
     SPAWN_FIELD("clip", read_clip, play.clip),

@@ -9,8 +9,9 @@ enum {
 /* By horde_property. Those of no width are not floats: see looks.h. */
 static const char *const names[] = {"transform", "position", "rotation", "yaw",        "scale",      "velocity",
                                     "tint",      "speed",    "phase",    "custom",     "pieces",     "variant",
-                                    "dyes",      "layers",   "aim",      "mask_speed", "mask_phase", NULL};
-static const int widths[] = {MAX_WIDTH, 3, 4, 1, 3, 3, 3, 1, 1, 4, 0, 0, 0, 0, 2, 1, 1};
+                                    "dyes",      "layers",   "aim",      "mask_speed", "mask_phase", "place",
+                                    "turn_rate", "motion",   "mute",     NULL};
+static const int widths[] = {MAX_WIDTH, 3, 4, 1, 3, 3, 3, 1, 1, 4, 0, 0, 0, 0, 2, 1, 1, 4, 1, 8, 0};
 
 static horde_property check_property(lua_State *L) {
     return (horde_property)horde_lua_choice(HORDE_LUA_ARGUMENT(3, "property"), names);
@@ -115,8 +116,10 @@ static int get_many(lua_State *L) {
 }
 
 static int set_user(lua_State *L) {
-    horde_id id = horde_lua_id(HORDE_LUA_ARGUMENT(2, "id"), horde_lua_self(L, HORDE_LUA_READ));
+    const horde_lua_crowd *self = horde_lua_self(L, HORDE_LUA_READ);
+    horde_id id = horde_lua_id(HORDE_LUA_ARGUMENT(2, "id"), self);
     lua_settop(L, 3);
+    HORDE_LUA_TRY(L, horde_crowd_set_user, self->crowd, id, horde_lua_saved_user(L, 3));
     horde_lua_set_user(L, id);
     return 0;
 }

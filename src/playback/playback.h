@@ -97,7 +97,6 @@ typedef struct horde_playback {
     bool clocks_stale;                 /* the table of clocks is behind `clips` */
     double backlog;                    /* the seconds of the step that the next update is for */
     uint64_t updated_now, updated_age; /* the tables' times at the last update */
-    double next_to_rebase;             /* a slot, and a fraction of one */
 
     /* By slot. */
     HORDE_ARRAY(horde_identity) identities;
@@ -254,8 +253,10 @@ void horde_write_clocks(horde_playback *playback);
 
 horde_status horde_run_due_work(horde_playback *playback, horde_error *error);
 
-/* Does the work that time has made due. Whatever reads or changes an instance calls this first, and so does an advance,
- * so it runs once for each step whether or not anything is read. */
+/* Updates, unless that would give the same result after the step too. So nothing depends on how often it is asked for. */
+horde_status horde_update_before_step(horde_playback *playback, double step, horde_error *error);
+
+/* Does the work that time has made due. Whatever reads or changes an instance calls this first. */
 static inline horde_status horde_playback_update(horde_playback *playback, horde_error *error) {
     return playback->needs_update ? horde_run_due_work(playback, error) : HORDE_OK;
 }

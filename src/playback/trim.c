@@ -9,7 +9,6 @@ void horde_cut_free_slots(horde_playback *playback) {
         playback->first_generation = generation > playback->first_generation ? generation : playback->first_generation;
     }
     horde_tables_truncate(playback->tables, count);
-    playback->next_to_rebase = playback->next_to_rebase < count ? playback->next_to_rebase : 0;
     horde_attachments *own = &playback->attachments;
     own->first_children.count = own->first_children.count < count ? own->first_children.count : count;
     own->links.count = own->links.count < count ? own->links.count : count;

@@ -1,37 +1,64 @@
 /* The work that advancing leaves for later: one-shots that ended, fades that finished, and old timestamps. */
 #include "playback/playback.h"
 
-/* A walker's timestamp wraps after nine hours, and loses precision long before. Every slot is checked once in a sweep,
- * a few at each update, and an old one is rebased to the present. */
+/* A walker's timestamp wraps after nine hours, and loses precision long before. So a sweep comes to each slot every
+ * 1024 seconds of the crowd's age, a few in each 1/64 second, and rebases an old one to that moment. The moment depends
+ * on the slot alone, so the result is the same however late the work is done. */
 #define SWEEP_SECONDS 1024.0
 #define OLD_SECONDS 512.0
 
-static void rebase_if_old(horde_playback *playback, uint32_t slot) {
+enum {
+    MOMENT_SHIFT = 26,
+    MOMENTS = 65536, /* in a sweep */
+    RUN = 16         /* neighbouring slots that share a moment */
+};
+
+/* `then` is a time at which the timestamp had not wrapped. */
+static void rebase_if_old(horde_playback *playback, uint32_t slot, uint64_t then, uint64_t now) {
     horde_trajectory path = horde_read_trajectory(playback->tables, slot);
-    if (!horde_slot_alive(playback, slot) || horde_slot_link(playback, slot) || !horde_is_moving(&path.start)) {
+    if (!horde_is_moving(&path.start) || !horde_slot_alive(playback, slot) || horde_slot_link(playback, slot)) {
         return;
     }
-    /* In two parts, up to the last update and since, because one step may be longer than the wrap. */
-    const uint64_t tick = ~UINT64_C(0xFFFF), now = playback->tables->now, then = playback->updated_now;
+    const uint64_t tick = ~UINT64_C(0xFFFF);
     double seconds = horde_ticks_since(horde_ticks(then), path.timestamp) * (double)HORDE_TICK_SECONDS +
                      (double)(int64_t)((now & tick) - (then & tick)) / HORDE_CLOCK_UNIT;
     if (fabs(seconds) > OLD_SECONDS) {
         path = horde_rebase(playback->tables, &path, seconds);
+        path.timestamp = horde_ticks(now);
         horde_write_trajectory(playback->tables, slot, &path);
     }
 }
 
 static void sweep_timestamps(horde_playback *playback) {
     const horde_tables *tables = playback->tables;
-    uint32_t count = tables->records.count;
-    double sweeps = (double)(tables->age - playback->updated_age) / HORDE_CLOCK_UNIT / SWEEP_SECONDS;
-    double end = playback->next_to_rebase + (sweeps < 1 ? sweeps : 1) * count;
-    for (uint32_t index = (uint32_t)playback->next_to_rebase; index < (uint32_t)end; index++) {
-        rebase_if_old(playback, index < count ? index : index - count);
+    const uint32_t count = tables->records.count;
+    const uint64_t moment_length = UINT64_C(1) << MOMENT_SHIFT, elapsed = tables->age - playback->updated_age;
+    if (playback->backlog > SWEEP_SECONDS) {
+        for (uint32_t slot = 0; slot < count; slot++) {
+            rebase_if_old(playback, slot, playback->updated_now, tables->now);
+        }
+    } else {
+        for (uint64_t wait = moment_length - playback->updated_age % moment_length; wait <= elapsed; wait += moment_length) {
+            uint64_t now = playback->updated_now + (playback->sign > 0 ? wait : 0 - wait);
+            uint32_t moment = (uint32_t)((playback->updated_age + wait) >> MOMENT_SHIFT) % MOMENTS;
+            for (uint32_t slot = moment * RUN; slot < count; slot += (slot + 1) % RUN ? 1 : (MOMENTS - 1) * RUN + 1) {
+                rebase_if_old(playback, slot, now, now);
+            }
+        }
     }
-    playback->next_to_rebase = end < count ? end : end - count;
     playback->updated_now = tables->now;
     playback->updated_age = tables->age;
+}
+
+horde_status horde_update_before_step(horde_playback *playback, double step, horde_error *error) {
+    const double long_step = 1;
+    bool due = fabs(step) > long_step || playback->backlog > long_step ||
+               horde_timers_due(&playback->fade_timers, playback->tables->age) ||
+               horde_timers_due(&playback->ramp_timers, playback->tables->age);
+    for (uint32_t clip = 0; !due && clip < playback->clips.count; clip++) {
+        due = playback->clips.items[clip].timers[1].count && horde_track_due(playback, horde_track(clip, true));
+    }
+    return due ? horde_playback_update(playback, error) : HORDE_OK;
 }
 
 static horde_status fire_one_shots(horde_playback *playback, horde_error *error) {

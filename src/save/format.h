@@ -15,7 +15,7 @@ enum {
 typedef struct horde_saved_crowd {
     uint64_t asset_checksum, asset_names;
     uint64_t now, age, lost_events;
-    double seconds, remainder, next_to_rebase;
+    double seconds, remainder;
     float speed, last_step;
     int32_t sign;
     uint32_t first_generation, advances_unpolled;
@@ -106,7 +106,7 @@ typedef struct horde_saved_link {
     uint32_t slot, parent_crowd, parent_slot, socket;
 } horde_saved_link;
 
-_Static_assert(sizeof(horde_saved_crowd) == 104 && sizeof(horde_saved_clip) == 40 && sizeof(horde_saved_marker) == 16 &&
+_Static_assert(sizeof(horde_saved_crowd) == 96 && sizeof(horde_saved_clip) == 40 && sizeof(horde_saved_marker) == 16 &&
                    sizeof(horde_saved_play) == 32 && sizeof(horde_saved_fade) == 56 && sizeof(horde_saved_body) == 40 &&
                    sizeof(horde_saved_velocity) == 20 && sizeof(horde_saved_event) == 24,
                "released saves have these layouts");

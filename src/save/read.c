@@ -108,16 +108,13 @@ static horde_status check_asset(const horde_saved_crowd *saved, const horde_rest
 static horde_status read_clocks(const horde_saved_crowd *saved, horde_playback *playback, horde_error *error) {
     horde_tables *tables = playback->tables;
     HORDE_EXPECT(is_sound_clock(saved->speed, saved->sign, saved->remainder, saved->last_step) &&
-                     fabs(saved->seconds) < 1e100 && saved->next_to_rebase >= 0 &&
-                     saved->next_to_rebase < saved->slot_count + 1.0 &&
-                     saved->first_generation <= HORDE_LAST_GENERATION / 2,
+                     fabs(saved->seconds) < 1e100 && saved->first_generation <= HORDE_LAST_GENERATION / 2,
                  "the crowd's clock", error);
     tables->now = playback->updated_now = saved->now;
     tables->age = playback->updated_age = saved->age;
     tables->last_step = saved->last_step;
     playback->seconds = saved->seconds;
     playback->remainder = saved->remainder;
-    playback->next_to_rebase = saved->next_to_rebase;
     playback->speed = saved->speed;
     playback->sign = saved->sign;
     playback->first_generation = saved->first_generation;

@@ -120,7 +120,6 @@ static void write_crowd(horde_archive *archive, const horde_playback *playback) 
         .lost_events = queue->lost,
         .seconds = playback->seconds,
         .remainder = playback->remainder,
-        .next_to_rebase = playback->next_to_rebase,
         .speed = playback->speed,
         .last_step = tables->last_step,
         .sign = playback->sign,

@@ -57,6 +57,26 @@ static void a_turn_rate_makes_a_circle_with_no_call(void **state) {
     }
 }
 
+static void timestamps_are_renewed_alike_whether_or_not_anyone_asks(void **state) {
+    horde_crowd *crowds[2] = {crowd_of(state), horde_crowd_create(((fixture *)*state)->asset, NULL, NULL)};
+    horde_motion motions_after[2];
+    for (int side = 0; side < 2; side++) {
+        const horde_spawn_desc desc = {.velocity = {0.3F, 0, 0.7F}, .turn_rate = 0.01F};
+        assert_ok(horde_crowd_spawn_many(crowds[side], &desc, 100, 0, ids, &error));
+        /* Past the nine hours after which a timestamp would wrap, and part of the way back. */
+        for (int step = 0; step < 50000; step++) {
+            if (step == 45000) {
+                assert_ok(horde_crowd_set_speed(crowds[side], -1, &error));
+            }
+            advance_by(crowds[side], step == 9000 ? 700 : 0.9);
+            motions_after[side] = side || step == 49999 ? motion_of(crowds[side], ids[99]) : (horde_motion){0};
+        }
+    }
+    assert_memory_equal(&motions_after[0], &motions_after[1], sizeof *motions_after);
+    assert_near(remainder(motions_after[0].yaw - 0.01 * (39999 * 0.9 + 700), 2 * M_PI), 0, 1e-3);
+    horde_crowd_destroy(crowds[1]);
+}
+
 static void setting_one_part_of_a_motion_keeps_the_rest(void **state) {
     static const struct {
         horde_property property;
@@ -222,6 +242,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         crowd_test(a_place_reads_back_exactly_and_turns_the_pose),
         crowd_test(a_turn_rate_makes_a_circle_with_no_call),
+        crowd_test(timestamps_are_renewed_alike_whether_or_not_anyone_asks),
         crowd_test(setting_one_part_of_a_motion_keeps_the_rest),
         crowd_test(a_tilted_instance_turns_about_the_worlds_y),
         crowd_test(a_bulk_call_does_what_single_calls_do),

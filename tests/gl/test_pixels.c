@@ -107,7 +107,8 @@ static void thin_strands_keep_their_coverage_and_color(void **state) {
         horde_picture picture = fixture_picture(&scene, &camera, &even_light);
         double green = 0, covered = covered_pixels(&picture);
         for (int i = 0; i < CANVAS_SIDE * CANVAS_SIDE; i++) {
-            green += pixel_at(&picture, i % CANVAS_SIDE, i / CANVAS_SIDE)[1];
+            const uint8_t *pixel = pixel_at(&picture, i % CANVAS_SIDE, i / CANVAS_SIDE);
+            green += pixel[1];
         }
         assert_near(covered / (CANVAS_SIDE * CANVAS_SIDE), 3.0 / 8, 0.05);
         assert_true(green / covered > 225);

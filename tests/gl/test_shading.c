@@ -34,8 +34,7 @@ static const char *const extension_sources[] = {
     "/*/\n*/ // /*\n#extension all : disable\n#extension @ // the second\n",
     "#ifdef NEVER\n#extension GL_no_other : require\n#else\n#extension @\nfloat code;\n#endif\n",
     "#define WANTED 2\n#define TWICE(x) (2 * x)\n#if TWICE(WANTED) == 4\n#extension @\n#endif\n",
-    "#ifndef GUARD\n#define GUARD\n#define ONE 1.0\n#extension @\nconst float one = ONE;\n#endif\nfloat two = one + "
-    "ONE;",
+    "#ifndef GUARD\n#define GUARD\n#define ONE 1.0\n#extension @\nconst float one = ONE;\n#endif\nfloat two=one+ONE;",
     "#ifdef HORDE_FRAGMENT\nuniform float code;\n\n#extension @\n#endif",
 };
 

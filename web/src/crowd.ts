@@ -4,6 +4,7 @@ import {
   copyFloats,
   copyIds,
   finite,
+  flag,
   type Id,
   type Ids,
   instanceId,
@@ -17,13 +18,23 @@ import {
   writeIds,
 } from './arguments.js';
 import { Asset, type Bounds, type ClipName, type Name, readBounds } from './asset.js';
-import { type PlayOptions, SPAWN_WIDTH, type SpawnOptions, writePackedSpawn, writePlay, writeSpawn } from './descs.js';
+import {
+  type PlayOptions,
+  readSavedUser,
+  writeSavedUser,
+  SPAWN_WIDTH,
+  type SpawnOptions,
+  writePackedSpawn,
+  writePlay,
+  writeSpawn,
+} from './descs.js';
 import { Family } from './family.js';
 import { constants, structs } from './layout.js';
 import { type Dyes, hasLook } from './looks.js';
 import {
   type AnyProperty,
   findProperty,
+  type Mute,
   type NumberProperty,
   type Property,
   readValue,
@@ -59,6 +70,7 @@ import {
 } from './results.js';
 import { Sprites } from './sprites.js';
 import {
+  allocate,
   c,
   check,
   error,
@@ -106,14 +118,29 @@ function checkAssetAndSprites(asset: unknown, sprites: unknown): void {
   }
 }
 
+/** @internal Fills a zeroed `horde_crowd_desc`. */
+export function writeCrowdDesc(at: number, asset: Asset, options: CrowdOptions): void {
+  checkAssetAndSprites(asset, options.sprites);
+  u32[(at + structs.crowd_desc.capacity) >> 2] = uint32('capacity', options.capacity ?? 0);
+  u32[(at + structs.crowd_desc.sprites) >> 2] = options.sprites?.address ?? 0;
+}
+
 function createCrowd(asset: Asset, options: CrowdOptions): number {
   checkOptions(options, ['capacity', 'sprites']);
-  checkAssetAndSprites(asset, options.sprites);
-  const field = structs.crowd_desc;
-  const desc = zeroedScratch(field.$);
-  u32[(desc + field.capacity) >> 2] = uint32('capacity', options.capacity ?? 0);
-  u32[(desc + field.sprites) >> 2] = options.sprites?.address ?? 0;
+  const desc = zeroedScratch(structs.crowd_desc.$);
+  writeCrowdDesc(desc, asset, options);
   return checkPointer(c.horde_crowd_create(asset.address, desc, error));
+}
+
+/** Scratch memory that holds a name, as C text. */
+function scratchWithName(name: unknown): number {
+  if (typeof name !== 'string' || name.includes('\0')) {
+    throwInvalid('name', 'a string without a null character', name);
+  }
+  const text = new TextEncoder().encode(name);
+  const at = zeroedScratch(text.length + 1);
+  u8.set(text, at);
+  return at;
 }
 
 /** Scratch memory that holds the id, followed by `bytes` free bytes. */
@@ -146,8 +173,12 @@ export class Crowd<User = unknown> extends Resource {
   /** @internal */
   onNewAsset: (() => void) | undefined;
 
-  constructor(asset: Asset, options: CrowdOptions = NO_OPTIONS) {
-    super('crowd', createCrowd(asset, options));
+  constructor(asset: Asset, options?: CrowdOptions);
+  /** @internal Takes over a crowd that C has made. */
+  // eslint-disable-next-line @typescript-eslint/unified-signatures -- the package's types leave this one out
+  constructor(asset: Asset, options: CrowdOptions, address: number);
+  constructor(asset: Asset, options: CrowdOptions = NO_OPTIONS, address = createCrowd(asset, options)) {
+    super('crowd', address);
     this.#asset = asset;
     this.#sprites = options.sprites;
     asset.retain();
@@ -271,6 +302,7 @@ export class Crowd<User = unknown> extends Resource {
   set(id: Id, property: 'pieces', value: string | readonly Name[]): void;
   set(id: Id, property: 'variant', value: Name): void;
   set(id: Id, property: 'dyes', value: Dyes): void;
+  set(id: Id, property: 'mute', value: Mute): void;
   set(id: Id, property: AnyProperty, value: unknown): void {
     const kind = findProperty(property);
     const at = scratchWithId(id, sizeOf(property));
@@ -287,6 +319,7 @@ export class Crowd<User = unknown> extends Resource {
     values: string | readonly Name[] | readonly (readonly Name[])[] | BigUint64Array,
   ): void;
   setMany(ids: Ids, property: 'variant', values: Name | ArrayLike<Name>): void;
+  setMany(ids: Ids, property: 'mute', values: Mute | readonly Mute[]): void;
   /** The same dyes for all, or 16 numbers for each: the red, green, blue and strength of each slot. */
   setMany(ids: Ids, property: 'dyes', values: Dyes | ArrayLike<number>): void;
   setMany(ids: Ids, property: AnyProperty, values: unknown): void {
@@ -299,6 +332,7 @@ export class Crowd<User = unknown> extends Resource {
   get(id: Id, property: 'pieces'): string[];
   get(id: Id, property: 'variant'): string;
   get(id: Id, property: 'dyes'): number[][];
+  get(id: Id, property: 'mute'): Mute;
   get<Out extends Numbers = number[]>(id: Id, property: Exclude<Property, NumberProperty>, out?: Out): Out;
   get(id: Id, property: AnyProperty, out?: Numbers): unknown {
     const kind = findProperty(property);
@@ -309,6 +343,7 @@ export class Crowd<User = unknown> extends Resource {
 
   /** Numbers, as `setMany` takes them: a variant is its index, and pieces are bits. */
   getMany(ids: Ids, property: 'pieces', out?: BigUint64Array): BigUint64Array;
+  getMany(ids: Ids, property: 'mute'): Mute[];
   getMany(ids: Ids, property: 'variant' | 'layers', out: Uint32Array): Uint32Array;
   getMany<Out extends Numbers = number[]>(ids: Ids, property: Property | 'variant' | 'dyes', out?: Out): Out;
   getMany(ids: Ids, property: AnyProperty, out?: unknown): unknown {
@@ -320,7 +355,9 @@ export class Crowd<User = unknown> extends Resource {
   }
 
   setUser(id: Id, user: User | undefined): void {
-    this.#readInstance(id);
+    const at = scratch(8);
+    writeSavedUser(at, user);
+    check(c.horde_web_set_user(this.address, instanceId(id), at, error));
     this.#users.delete(id);
     this.#storeUser(id, user);
   }
@@ -471,12 +508,7 @@ export class Crowd<User = unknown> extends Resource {
   }
 
   addMarker(clip: ClipName, seconds: number, name: string): void {
-    if (typeof name !== 'string' || name.includes('\0')) {
-      throwInvalid('name', 'a string without a null character', name);
-    }
-    const text = new TextEncoder().encode(name);
-    const at = zeroedScratch(text.length + 1);
-    u8.set(text, at);
+    const at = scratchWithName(name);
     check(
       c.horde_crowd_add_marker(
         this.#addressForChange(),
@@ -486,6 +518,44 @@ export class Crowd<User = unknown> extends Resource {
         error,
       ),
     );
+  }
+
+  /** Turns all markers of this name off, or on again; without a name, all that there are. */
+  muteMarker(name?: string, muted = true): void {
+    const at = name === undefined ? 0 : scratchWithName(name);
+    check(c.horde_crowd_mute_marker(this.#addressOutsideFilter(), at, flag('muted', muted), error));
+  }
+
+  /** Bytes for `restore`. A crowd can only be saved with those that it is attached to, for `restoreMany`. */
+  save(...others: Crowd[]): Uint8Array<ArrayBuffer> {
+    const addresses = [this, ...others].map((crowd) =>
+      crowd instanceof Crowd ? crowd.#addressOutsideFilter() : throwInvalid('others', 'crowds', crowd),
+    );
+    const crowds = scratch(4 * addresses.length + 4);
+    const size = crowds + 4 * addresses.length;
+    u32.set(addresses, crowds >> 2);
+    check(c.horde_crowd_save_many(crowds, addresses.length, 0, 0, size, error));
+    const bytes = allocate(readWord(size));
+    try {
+      check(c.horde_crowd_save_many(crowds, addresses.length, bytes, readWord(size), size, error));
+      return u8.slice(bytes, bytes + readWord(size));
+    } finally {
+      c.free(bytes);
+    }
+  }
+
+  /** @internal Reads back what the scripts keep of each instance. */
+  afterRestore(): void {
+    const ids = this.list();
+    for (const id of ids) {
+      this.#storeUser(id, readSavedUser(this.#readInstance(id) + structs.instance.user) as User | undefined);
+    }
+    this.usedLayers = this.getMany(ids, 'layers').reduce((all, layers) => all | layers, 1);
+  }
+
+  /** Gives back the memory that the present instances do not need. */
+  trim(): void {
+    check(c.horde_crowd_trim(this.#addressForChange(), error));
   }
 
   /** The events since the last poll. The next poll uses the array and its objects again. */
@@ -517,7 +587,7 @@ export class Crowd<User = unknown> extends Resource {
     return readBounds(at);
   }
 
-  /** The instances whose position is within `radius`, in no order. No search finds a hidden instance. */
+  /** The instances whose position is within `radius`, lowest id first. No search finds a hidden instance. */
   within(center: Vector, radius: number, out: Id[] = [], options?: Filter<User> | QueryOptions<User>): Id[] {
     return this.#findAll(sphereQuery(center, 'radius', radius, this.#roomForAll()), options, out);
   }

@@ -12,7 +12,7 @@ import {
 import type { Asset, ClipName, Name } from './asset.js';
 import { structs } from './layout.js';
 import { hasLook, type Look, LOOK_KEYS, writeLook } from './looks.js';
-import { f32, HordeError, u32, u8 } from './wasm.js';
+import { f32, f64, HordeError, u32, u8 } from './wasm.js';
 
 // In the order of horde_mode.
 export const MODES = ['default', 'loop', 'once', 'then', 'release'] as const;
@@ -55,6 +55,8 @@ export interface SpawnOptions<User = unknown> extends Playback, Look {
   scale?: number | Vector;
   /** Units a second. */
   velocity?: Vector;
+  /** Radians a second about Y. It turns the velocity too. */
+  turnRate?: number;
   /** Linear, 0 to 15; multiplies the colour. */
   tint?: number | Vector;
   /** Any value of yours. Events and filters hand it back. */
@@ -63,7 +65,7 @@ export interface SpawnOptions<User = unknown> extends Playback, Look {
 
 const PLAYBACK_KEYS = ['mode', 'phase', 'speed', 'nextClip', 'nextFade'];
 const PLAY_KEYS = [...PLAYBACK_KEYS, 'fade', 'inStep', 'mask'];
-const PLACE_KEYS = ['x', 'y', 'z', 'yaw', 'rotation', 'scale', 'velocity'];
+const PLACE_KEYS = ['x', 'y', 'z', 'yaw', 'rotation', 'scale', 'velocity', 'turnRate'];
 const SPAWN_KEYS = [...PLAYBACK_KEYS, 'clip', ...PLACE_KEYS, 'tint', ...LOOK_KEYS, 'user'];
 
 // In a C desc, 0 selects the default. A script that passes 0 means zero, so it is sent as the smallest normal float.
@@ -98,6 +100,21 @@ export function keepZeroScales(at: number, count: number): void {
   }
 }
 
+/** C keeps a user value that is a number, for saves. Its bits are inverted, so that 0 reads as NaN, which is none. */
+export function writeSavedUser(at: number, user: unknown): void {
+  f64[at >> 3] = typeof user === 'number' ? user : 0;
+  for (let word = at >> 2; word < (at >> 2) + 2; word++) {
+    u32[word] = typeof user === 'number' ? ~u32[word] : 0;
+  }
+}
+
+/** Overwrites what it reads. */
+export function readSavedUser(at: number): number | undefined {
+  u32[at >> 2] = ~u32[at >> 2];
+  u32[(at >> 2) + 1] = ~u32[(at >> 2) + 1];
+  return Number.isNaN(f64[at >> 3]) ? undefined : f64[at >> 3];
+}
+
 function writePlayback(at: number, asset: Asset, clip: unknown, options: Playback): void {
   const chained = options.nextClip !== undefined;
   const mode = options.mode ?? (chained ? 'then' : 'default');
@@ -130,6 +147,8 @@ export function writeSpawn(at: number, look: number, asset: Asset, options: Spaw
   writeNumber(place + transform.position + 4, 'y', options.y);
   writeNumber(place + transform.position + 8, 'z', options.z);
   writeNumber(at + spawn.yaw, 'yaw', options.yaw);
+  writeNumber(at + spawn.turn_rate, 'turnRate', options.turnRate);
+  writeSavedUser(at + spawn.user, options.user);
   writeOptionalFactors(place + transform.scale, 'scale', options.scale);
   writeOptionalFactors(at + spawn.tint, 'tint', options.tint);
   if (options.rotation !== undefined) {

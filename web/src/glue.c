@@ -11,6 +11,7 @@ horde_status horde_web_pose(horde_crowd *crowd, double id, float *positions, hor
 horde_status horde_web_get_mask(horde_crowd *crowd, double id, horde_instance *instance, horde_error *error);
 horde_status horde_web_get_attachment(horde_crowd *crowd, double id, horde_attachment *attachment, horde_error *error);
 horde_status horde_web_bounds(horde_crowd *crowd, double id, horde_bounds *bounds, horde_error *error);
+horde_status horde_web_set_user(horde_crowd *crowd, double id, const uint64_t *user, horde_error *error);
 void horde_web_use_filter(horde_query_desc *desc);
 
 bool horde_web_has(const horde_crowd *crowd, double id) {
@@ -35,6 +36,10 @@ horde_status horde_web_get_attachment(horde_crowd *crowd, double id, horde_attac
 
 horde_status horde_web_bounds(horde_crowd *crowd, double id, horde_bounds *bounds, horde_error *error) {
     return horde_crowd_bounds(crowd, (horde_id)id, bounds, error);
+}
+
+horde_status horde_web_set_user(horde_crowd *crowd, double id, const uint64_t *user, horde_error *error) {
+    return horde_crowd_set_user(crowd, (horde_id)id, *user, error);
 }
 
 static bool ask_script(void *context, horde_id id, uint64_t user) {

@@ -37,13 +37,21 @@ const WIDTHS = {
   aim: 2,
   maskSpeed: 1,
   maskPhase: 1,
+  place: 4,
+  turnRate: 1,
+  motion: 8,
+  mute: 1,
 };
 const NAMES = Object.keys(WIDTHS);
+// By their HORDE_MUTE_ bits.
+const MUTES = ['none', 'markers', 'ends', 'all'] as const;
 
+/** The events that an instance does not fire. */
+export type Mute = (typeof MUTES)[number];
 export type AnyProperty = keyof typeof WIDTHS;
 /** Those that are one number, or a flat list of numbers. */
-export type Property = Exclude<AnyProperty, 'pieces' | 'variant' | 'dyes'>;
-export type NumberProperty = 'yaw' | 'speed' | 'phase' | 'layers' | 'maskSpeed' | 'maskPhase';
+export type Property = Exclude<AnyProperty, 'pieces' | 'variant' | 'dyes' | 'mute'>;
+export type NumberProperty = 'yaw' | 'speed' | 'phase' | 'layers' | 'maskSpeed' | 'maskPhase' | 'turnRate';
 
 /** Returns the `horde_property`. */
 export function findProperty(property: unknown): number {
@@ -61,6 +69,8 @@ export function writeValue(at: number, asset: Asset, property: AnyProperty, valu
     writeDyes(at, value);
   } else if (property === 'variant') {
     u32[at >> 2] = nameOrIndex(property, asset.variants, value);
+  } else if (property === 'mute') {
+    u32[at >> 2] = choice(property, MUTES, value);
   } else if (property === 'layers') {
     u32[at >> 2] = layerMask(value);
   } else if (property === 'scale' || property === 'tint') {
@@ -75,7 +85,7 @@ export function writeValue(at: number, asset: Asset, property: AnyProperty, valu
 
 /** Whether `values` has one entry for each instance, which is a value as `set` takes it. */
 function listsValues(property: AnyProperty, values: ArrayLike<unknown>): boolean {
-  return property === 'pieces' ? Array.isArray(values[0]) : property === 'variant' || property === 'layers';
+  return property === 'pieces' ? Array.isArray(values[0]) : ['variant', 'layers', 'mute'].includes(property);
 }
 
 /** Writes a value for each of `count` instances, or one for all. Returns the stride. */
@@ -123,6 +133,8 @@ export function readValue(at: number, asset: Asset, property: AnyProperty, out: 
       return readDyes(at);
     case 'variant':
       return asset.variants[readWord(at)];
+    case 'mute':
+      return MUTES[readWord(at)];
     case 'layers':
       return readWord(at);
     default:
@@ -138,6 +150,9 @@ export function readValues(at: number, property: AnyProperty, count: number, out
     }
     bits.set(new BigUint64Array(u8.buffer, at, count));
     return bits;
+  }
+  if (property === 'mute') {
+    return Array.from(u32.subarray(at >> 2, (at >> 2) + count), (bits) => MUTES[bits]);
   }
   const copy = property === 'variant' || property === 'layers' ? copyWords : copyFloats;
   return copy(at, count * WIDTHS[property], (out ?? []) as Numbers);

@@ -11,6 +11,7 @@
 ---@alias horde.Dyes table<1|2|3|4, number[]|false> Red, green, blue and a strength (default 1), from 0 to 1.
 ---@alias horde.Property
 ---| "transform"|"position"|"rotation"|"yaw"|"scale"|"velocity"|"tint"|"speed"|"phase"
+---| "place"|"turn_rate"|"motion"|"mute"
 ---| "pieces"|"variant"|"dyes"|"custom"|"layers"|"aim"|"mask_speed"|"mask_phase"
 ---@alias horde.Value number|number[]|horde.Name|horde.Name[]|horde.Dyes
 ---@alias horde.Accept fun(id: horde.Id, user: any): any It may read the crowd, but not change or search it.
@@ -90,6 +91,7 @@
 ---@field rotation? number[] A quaternion: x, y, z, w.
 ---@field scale? number|horde.Vector
 ---@field velocity? horde.Vector Units a second.
+---@field turn_rate? number Radians a second about Y; it turns the velocity too.
 ---@field tint? number|horde.Vector From 0 to 15.
 ---@field user? any
 ---@field pieces? string|horde.Name[] Default: none.
@@ -199,6 +201,13 @@ function horde.open(bytes) end
 ---@param options? { capacity?: integer, sprites?: boolean }
 ---@return horde.Crowd
 function horde.crowd(of, options) end
+
+---Makes the crowd, or with a list of assets the crowds, that `crowd:save` was given.
+---@param of horde.Asset|horde.Asset[]
+---@param save string
+---@param options? { capacity: integer?, sprites: boolean?, rebaked: boolean? }
+---@return horde.Crowd ...
+function horde.restore(of, save, options) end
 
 ---What one camera or light sees. Keep it between frames.
 ---@param of horde.Crowd
@@ -448,6 +457,18 @@ function crowd:get_clip_clock(clip) end
 ---@param seconds number
 ---@param name string
 function crowd:add_marker(clip, seconds, name) end
+
+---@param name? string Without one, all markers.
+---@param muted? boolean Default true.
+function crowd:mute_marker(name, muted) end
+
+---Of the user values, it keeps those that are numbers.
+---@param ... horde.Crowd Any that it is attached to, and others.
+---@return string
+function crowd:save(...) end
+
+---Gives back the memory that the present instances do not need.
+function crowd:trim() end
 
 ---The events since the last poll. With `out`, the events' own tables are reused too.
 ---@param out? table

@@ -25,7 +25,9 @@ import { type CreateMaterial, Model } from './model.js';
 import { CrowdRenderer, DYE_BITS } from './renderer.js';
 import { sourceOf } from './variants.js';
 
-export interface HordeOptions extends CrowdOptions {
+export interface HordeOptions<User = unknown> extends CrowdOptions {
+  /** One to draw in place of a new one, such as `restore` returns. The Horde disposes of it. */
+  crowd?: Crowd<User>;
   /** Makes each lit material; by default a `MeshStandardMaterial`. The Horde disposes of what it returns. */
   createMaterial?: CreateMaterial;
   /** Keeps last frame's crowd on the GPU too, so that `horde_previous` is right after any change. */
@@ -69,16 +71,20 @@ export class Horde<User = unknown> extends Mesh {
   #variantList: { sources: Material[]; count: number; variants: Material[] } | undefined;
   #bounds: { revision: number; box: Box3 } | undefined;
 
-  constructor(asset: Asset, options: HordeOptions = {}) {
+  constructor(asset: Asset, options: HordeOptions<User> = {}) {
     super();
-    checkOptions(options, ['capacity', 'sprites', 'createMaterial', 'history']);
-    const { createMaterial, history = false, ...crowdOptions } = options;
+    checkOptions(options, ['capacity', 'sprites', 'crowd', 'createMaterial', 'history']);
+    const { crowd, createMaterial, history = false, ...crowdOptions } = options;
     if (createMaterial !== undefined && typeof createMaterial !== 'function') {
       throwInvalid('createMaterial', 'a function', createMaterial);
     }
+    const fits = crowd instanceof Crowd && crowd.asset === asset && !crowd.disposed && !crowd.onNewAsset;
+    if (crowd !== undefined && !(fits && Object.keys(crowdOptions).length === 0)) {
+      throwInvalid('crowd', 'a Crowd of this asset that no Horde draws, without `capacity` or `sprites`', crowd);
+    }
     this.#shader = flag('history', history) ? constants.SHADER_HISTORY : 0;
     this.frustumCulled = false;
-    this.crowd = new Crowd(asset, crowdOptions);
+    this.crowd = crowd ?? new Crowd(asset, crowdOptions);
     this.layers = new CrowdLayers(this.crowd);
     this.#createMaterial = createMaterial;
     this.#model = this.#createModel();

@@ -1,0 +1,60 @@
+// Saving crowds to bytes, and restoring them.
+import { checkOptions, flag, throwInvalid } from './arguments.js';
+import type { Asset } from './asset.js';
+import { Crowd, type CrowdOptions, writeCrowdDesc } from './crowd.js';
+import { structs } from './layout.js';
+import { allocate, c, check, error, readWord, u32, u8, zeroedScratch } from './wasm.js';
+
+export interface RestoreOptions extends CrowdOptions {
+  /** Also takes another bake of the asset, if its clips, sockets, pieces, variants and masks have the same names. */
+  rebaked?: boolean;
+}
+
+/** Makes the crowds that `save` was given, in the same order, from each one's asset and options. */
+export function restoreMany(
+  crowds: readonly (RestoreOptions & { asset: Asset })[],
+  save: ArrayBuffer | ArrayBufferView,
+): Crowd<number>[] {
+  if (!(save instanceof ArrayBuffer || ArrayBuffer.isView(save))) {
+    throwInvalid('save', 'the bytes that `save` returned', save);
+  }
+  if (!Array.isArray(crowds as unknown)) {
+    throwInvalid('crowds', 'a list of options', crowds);
+  }
+  const field = structs.restore_desc;
+  const descs = zeroedScratch(crowds.length * (field.$ + 4));
+  const made = descs + crowds.length * field.$;
+  crowds.forEach((options, index) => {
+    checkOptions(options, ['asset', 'capacity', 'sprites', 'rebaked']);
+    const at = descs + index * field.$;
+    writeCrowdDesc(at + field.crowd, options.asset, options);
+    u32[(at + field.asset) >> 2] = options.asset.address;
+    u8[at + field.rebaked] = flag('rebaked', options.rebaked ?? false);
+  });
+  const copy = allocate(save.byteLength + 1);
+  u8.set(
+    save instanceof ArrayBuffer ? new Uint8Array(save) : new Uint8Array(save.buffer, save.byteOffset, save.byteLength),
+    copy,
+  );
+  const status = c.horde_crowd_restore_many(descs, crowds.length, copy, save.byteLength, made, error);
+  c.free(copy);
+  check(status);
+  const restored = crowds.map(
+    (options, index) => new Crowd<number>(options.asset, options, readWord(made + 4 * index)),
+  );
+  for (const crowd of restored) {
+    restored[0].family.adopt(crowd.family);
+    crowd.afterRestore();
+  }
+  return restored;
+}
+
+/** Makes a crowd as it was when it was saved. Of its user values, it has those that were numbers. */
+export function restore(
+  asset: Asset,
+  save: ArrayBuffer | ArrayBufferView,
+  options: RestoreOptions = {},
+): Crowd<number> {
+  checkOptions(options, ['capacity', 'sprites', 'rebaked']);
+  return restoreMany([{ ...options, asset }], save)[0];
+}
