@@ -253,7 +253,8 @@ void horde_write_clocks(horde_playback *playback);
 
 horde_status horde_run_due_work(horde_playback *playback, horde_error *error);
 
-/* Updates, unless that would give the same result after the step too. So nothing depends on how often it is asked for. */
+/* Updates, unless that would give the same result after the step too. So nothing depends on how often it is asked for.
+ */
 horde_status horde_update_before_step(horde_playback *playback, double step, horde_error *error);
 
 /* Does the work that time has made due. Whatever reads or changes an instance calls this first. */

@@ -38,7 +38,8 @@ static void sweep_timestamps(horde_playback *playback) {
             rebase_if_old(playback, slot, playback->updated_now, tables->now);
         }
     } else {
-        for (uint64_t wait = moment_length - playback->updated_age % moment_length; wait <= elapsed; wait += moment_length) {
+        for (uint64_t wait = moment_length - playback->updated_age % moment_length; wait <= elapsed;
+             wait += moment_length) {
             uint64_t now = playback->updated_now + (playback->sign > 0 ? wait : 0 - wait);
             uint32_t moment = (uint32_t)((playback->updated_age + wait) >> MOMENT_SHIFT) % MOMENTS;
             for (uint32_t slot = moment * RUN; slot < count; slot += (slot + 1) % RUN ? 1 : (MOMENTS - 1) * RUN + 1) {

@@ -1,5 +1,5 @@
 // Saving crowds to bytes, and restoring them.
-import { checkOptions, flag, throwInvalid } from './arguments.js';
+import { checkOptions, flag, isList, throwInvalid } from './arguments.js';
 import type { Asset } from './asset.js';
 import { Crowd, type CrowdOptions, writeCrowdDesc } from './crowd.js';
 import { structs } from './layout.js';
@@ -18,7 +18,7 @@ export function restoreMany(
   if (!(save instanceof ArrayBuffer || ArrayBuffer.isView(save))) {
     throwInvalid('save', 'the bytes that `save` returned', save);
   }
-  if (!Array.isArray(crowds as unknown)) {
+  if (!isList(crowds)) {
     throwInvalid('crowds', 'a list of options', crowds);
   }
   const field = structs.restore_desc;
