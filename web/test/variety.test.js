@@ -35,6 +35,7 @@ for (const form of /** @type {const} */ (['vertices', 'bones', 'sprites'])) {
       carried: [RED, NOTHING],
       hidden: NOTHING,
       moved: RED,
+      steered: [NOTHING, RED],
       orphan: { seen: RED, attached: false },
     });
   });

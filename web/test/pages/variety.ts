@@ -152,10 +152,16 @@ const cases = {
     parents.crowd.set(id, 'layers', 1);
     parents.crowd.set(id, 'position', [-1, -3, 0]);
     const moved = seen(0.8, -0.65);
+    // It comes from behind on half a circle, with no time for its clip to move on.
+    parents.crowd.setClipSpeed('step', 0);
+    parents.crowd.set(id, 'motion', [-21, -3, 0, Math.PI, 0, 0, -10 * Math.PI, -Math.PI]);
+    const away = seen(0.8, -0.65);
+    parents.crowd.advance(1);
+    const steered = [away, seen(0.8, -0.65)];
     parents.crowd.dispose();
     const orphan = { seen: seen(0.8, -0.65), attached: children.crowd.getAttachment(child) !== undefined };
     parents.dispose();
-    return { held, carried, hidden, moved, orphan };
+    return { held, carried, hidden, moved, steered, orphan };
   },
 
   /** For each pair of a Horde's and a camera's layers: which of three dolls are drawn, picked and selected. */
