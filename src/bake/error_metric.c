@@ -1,7 +1,7 @@
 #include "bake/error_metric.h"
 
-#include "bake/multiversion.h"
 #include "bake/skinning.h"
+#include "base/multiversion.h"
 
 #include <cglm/cglm.h>
 #include <stdlib.h>

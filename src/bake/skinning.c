@@ -1,6 +1,6 @@
 #include "bake/skinning.h"
 
-#include "bake/multiversion.h"
+#include "base/multiversion.h"
 
 #include <cglm/cglm.h>
 

@@ -2,9 +2,9 @@
 #ifndef HORDE_BAKE_SIMPLIFY_LANES_H
 #define HORDE_BAKE_SIMPLIFY_LANES_H
 
-#include "bake/multiversion.h"
 #include "bake/simplify/scratch.h"
 #include "base/debug.h"
+#include "base/multiversion.h"
 #include "base/vector.h"
 
 enum {

@@ -1,6 +1,6 @@
-/* Function multiversioning, so that the baker's hottest loops use the widest vectors that the processor has. */
-#ifndef HORDE_BAKE_MULTIVERSION_H
-#define HORDE_BAKE_MULTIVERSION_H
+/* Function multiversioning, so that the hottest loops use the widest vectors that the processor has. */
+#ifndef HORDE_BASE_MULTIVERSION_H
+#define HORDE_BASE_MULTIVERSION_H
 
 #include <limits.h> /* for __GLIBC__ */
 
