@@ -3,7 +3,7 @@ file(STRINGS include/horde/horde.h version_line REGEX "define HORDE_VERSION ")
 string(REGEX MATCH "[0-9.]+" version "${version_line}")
 project(horde VERSION ${version} DESCRIPTION "Draws huge crowds of animated characters" LANGUAGES C)
 
-# As a subproject, only the runtime is built unless more is asked for.
+# As a subproject, only the runtime and steering are built unless more is asked for.
 option(HORDE_BAKE "Build the baker" ${PROJECT_IS_TOP_LEVEL})
 option(HORDE_GL "Build the OpenGL renderer" ${PROJECT_IS_TOP_LEVEL})
 option(HORDE_PROGRAMS "Build the horde program, Lua modules, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
@@ -22,6 +22,7 @@ include(cmake/Targets.cmake)
 include(cmake/Shaders.cmake)
 
 add_subdirectory(src)
+add_subdirectory(src/steer)
 if(HORDE_BAKE)
     # For Draco. A host that has not enabled C++ would not link its library by itself.
     enable_language(CXX)

@@ -57,6 +57,7 @@ function(horde_install_library target description)
 endfunction()
 
 horde_install_library(horde "${PROJECT_DESCRIPTION}" LIBS -lm)
+horde_install_library(horde-steer "Steers Horde's crowds")
 if(HORDE_BAKE)
     get_directory_property(openmp DIRECTORY src/bake DEFINITION OpenMP_C_FLAGS)
     set(libs meshoptimizer ${HORDE_CXX_LIBRARIES})

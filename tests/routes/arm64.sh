@@ -23,7 +23,7 @@ fi
 
 export PKG_CONFIG_SYSROOT_DIR=$cmocka PKG_CONFIG_LIBDIR=$cmocka/usr/lib/$triplet/pkgconfig
 build_runtime arm64 Linux $triplet -DHORDE_TESTS=ON "-DCMAKE_CROSSCOMPILING_EMULATOR=qemu-aarch64;-L;/usr/$triplet"
-for area in asset crowd sprites; do
+for area in asset crowd sprites steer; do
     ctest --test-dir "$built" --show-only | grep ": ${area}_" >/dev/null || fail "there are no $area tests"
 done
 ctest --test-dir "$built" --output-on-failure --parallel "$(nproc)"

@@ -22,9 +22,11 @@ if(NOT EXISTS ${HORDE_SHADER_DIR}/horde_pose.glsl)
     message(FATAL_ERROR "HORDE_SHADER_DIR (${HORDE_SHADER_DIR}) has no GLSL")
 endif()
 
-set_source_files_properties(play.c draw.c PROPERTIES LANGUAGE ${LANGUAGE})
+set_source_files_properties(play.c steer.c draw.c PROPERTIES LANGUAGE ${LANGUAGE})
 add_executable(play play.c)
 target_link_libraries(play PRIVATE horde::horde)
+add_executable(steer steer.c)
+target_link_libraries(steer PRIVATE horde::steer)
 
 if(NOT RUNTIME_ONLY)
     find_package(PkgConfig REQUIRED)

@@ -1,4 +1,4 @@
-/* What the two hosts share. All of this folder is both C and C++. */
+/* What the hosts share. All of this folder is both C and C++. */
 #ifndef HOST_H
 #define HOST_H
 

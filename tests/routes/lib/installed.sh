@@ -16,7 +16,7 @@ check_paths() {
 
 check_symbols() {
     local name library
-    for name in horde bake gl; do
+    for name in horde bake gl steer; do
         library=$libraries/libhorde-$name
         library=${library/%-horde/}
         if [[ -e $library.a ]]; then
@@ -34,7 +34,7 @@ check_symbols() {
 
 check_headers() {
     local header strict=(-fsyntax-only -Wall -Wextra -Wpedantic -Werror -I "$prefix/include")
-    for header in horde render bake gl; do
+    for header in horde render bake gl steer; do
         cc -std=c99 "${strict[@]}" -xc - <<<"#include <horde/$header.h>"
         c++ -std=c++11 "${strict[@]}" -Wold-style-cast -xc++ - <<<"#include <horde/$header.h>"
     done
@@ -58,6 +58,7 @@ check_find_package() {
     local bare=(-DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_DISABLE_FIND_PACKAGE_{PkgConfig,OpenMP}"=ON")
     build_project host bare "${bare[@]}" -DRUNTIME_ONLY=ON
     bare/play zombie.horde
+    bare/steer zombie.horde
     if [[ -e $libraries/libhorde.a ]]; then
         ! cmake -S host -B lacking "${bare[@]}" >lacking.log 2>&1 || fail "horde::bake was found with no dependencies"
         grep -qE 'horde::(bake|gl) needs' lacking.log || fail "no word of what is missing: $(<lacking.log)"
@@ -77,11 +78,16 @@ check_pkg_config() {
     link_with_pkg_config play horde
     ./play zombie.horde
     ! objdump -p play | grep NEEDED | grep -vE 'lib(horde|c|m)\.so' || fail "the runtime brought those in"
+    link_with_pkg_config steer horde-steer
+    ./steer zombie.horde
+    ! objdump -p steer | grep NEEDED | grep -vE 'lib(horde|horde-steer|c|m)\.so' || fail "steering brought those in"
     link_with_pkg_config draw "horde-bake horde-gl epoxy"
     ./draw zombie.glb
     if [[ -e $libraries/libhorde.a ]]; then
         link_with_pkg_config play "--static horde" -static
         ./play zombie.horde
+        link_with_pkg_config steer "--static horde-steer" -static
+        ./steer zombie.horde
         link_with_pkg_config draw "--static horde-bake horde-gl"
         ./draw zombie.glb
     fi

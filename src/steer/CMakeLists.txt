@@ -1,0 +1,3 @@
+horde_glob(sources .)
+horde_add_library(horde-steer steer ${sources})
+target_link_libraries(horde-steer PUBLIC horde)

@@ -1,0 +1,297 @@
+/* Keeps agents apart, with one look at each neighbour. A step is the sum of three things:
+ *
+ * - Walking on, by a part of the room ahead. Nobody walks into a queue, so no pressure builds up in it. This is the
+ *   collision-free speed model (Tordeux, Chraibi and Seyfried, 2016).
+ * - A sidestep, away from those ahead who stand or come the other way. That is what forms lanes.
+ * - Easing out of overlaps. An agent lets itself overlap those that it does not follow, and so shoves them aside.
+ *
+ * The loop over lanes takes one neighbour and several agents. It has no branch or sum across lanes, so it
+ * vectorises, and gives the same bits at any width.
+ *
+ * The constants came from a search for the most headway with the least overlap, in gates, streets and crossing crowds.
+ * They are for a tick of a tenth of a second. Lengths are in parts of two radii. */
+#include "steer/batch.h"
+
+#define TUNED_RATE 10.0F
+
+#define MOMENTUM 1.7F     /* how much a last step at full speed bends the way */
+#define INERTIA 0.15F     /* seconds to reach full speed */
+#define IMPATIENCE 0.4F   /* how much harder one that has long been stalled sets off, and so shoves */
+#define BARGE 0.9F        /* and how much less it is pushed back by those who stand */
+#define FOLLOW 0.5F       /* the part of the room ahead that a step takes */
+#define WIDTH 0.95F       /* how fast the room grows as a neighbour stands further to the side */
+#define STANDOFF 0.22F    /* the gap in a queue */
+#define SQUEEZE 0.24F     /* how much of that is given up behind one who stands at the same goal */
+#define PRESS 0.74F       /* and against one who stands elsewhere, or is oncoming */
+#define ONCOMING (-0.23F) /* that is, whose heading along the way is below this */
+#define SLIPSTREAM 0.57F  /* the room that one who walks ahead at full speed is about to leave */
+
+#define SIDESTEP 0.5F      /* its strength, for one neighbour who comes head on */
+#define MAX_SIDESTEP 0.45F /* as a part of the step that is wanted, or of the next if that is less */
+#define SIDESTEP_REACH 0.325F
+#define PASS_STANDING 1.5F /* for one who stands at the same goal, beside 1 for one who comes head on */
+#define ANTICIPATE 0.58F   /* how far a neighbour is taken to go along its heading, in choosing the side */
+#define KEEP_RIGHT 0.035F  /* decides between equal sides */
+
+#define EASE_OUT 0.32F
+#define HARDEN 0.8F           /* a deep overlap pushes harder, or a crush would leave pairs squeezed together */
+#define PERSONAL_SPACE 0.096F /* the same push, from neighbours that are only near */
+/* An agent in a crush keeps this much of its last step. Otherwise crushes would shiver, and take minutes to spread. */
+#define CRUSH_MOMENTUM 0.85F
+
+/* A heading along the way is this for an agent that queues, and 1 for one that walks at full speed. */
+#define QUEUEING 0.5F
+#define FAR 1e9F
+
+enum {
+    MAX_SPANS = 256
+};
+
+/* A row that a run of agents can see into, and the window of it that the current lanes can. */
+typedef struct span {
+    const horde_body *first, *row_end;
+    const horde_body *from, *to; /* the window also ends at `high` */
+    float high;
+    float range; /* at which the largest of the two classes heed each other */
+    float fade;  /* brings `near` to 0 there */
+    float radius_unit;
+    float bodies_per_unit; /* more than can stand along it */
+} span;
+
+typedef float lane_floats[HORDE_LANES];
+
+typedef struct lanes {
+    lane_floats x, z, radius, way_x, way_z;
+    lane_floats go_x, go_z; /* the way, bent towards the last step */
+    lane_floats space, barge;
+    int32_t tag[HORDE_LANES]; /* of a neighbour that stands at the same goal */
+    /* Gathered from the neighbours. */
+    lane_floats room, sidestep, out_x, out_z;
+    lane_floats nearest, nearest_backer; /* as `apart`, below */
+} lanes;
+
+static inline void look(lanes *restrict own, const span *row) {
+    const float fade = row->fade, unit = row->radius_unit;
+    /* GCC would vectorise this loop, and badly, if it could count it. */
+    for (const horde_body *body = row->from; body < row->to && body->x < row->high; body++) {
+        float x = body->x, z = body->z, radius = (float)body->radius * unit, twice_radius = 2 * radius;
+        float heading_x = body->heading[0], heading_z = body->heading[1];
+        float drift_x = heading_x * (ANTICIPATE / INT8_MAX), drift_z = heading_z * (ANTICIPATE / INT8_MAX);
+        int32_t tag = body->tag;
+        float stands = (float)(tag & HORDE_BODY_STANDS) * (1.0F / HORDE_BODY_STANDS);
+        float presses = (ONCOMING + stands) * INT8_MAX;
+        HORDE_LANE_LOOP
+        for (int lane = 0; lane < HORDE_LANES; lane++) {
+            /* `apart` is 0 where two touch, and -1 where an agent meets itself. */
+            float radii = own->radius[lane] + radius, scale = 1 / radii;
+            float to_x = x - own->x[lane], to_z = z - own->z[lane], dx = to_x * scale, dz = to_z * scale;
+            float apart = dx * dx + dz * dz - 1, near = horde_max(1 - apart * fade, 0), depth = horde_min(apart, 0);
+            float out = own->space[lane] * near * near - depth * (EASE_OUT + HARDEN * depth * depth);
+            /* The smaller of two gives way, and so does one who stands. */
+            out *= twice_radius * scale * (1 - own->barge[lane] * stands);
+            own->out_x[lane] += out * to_x;
+            own->out_z[lane] += out * to_z;
+            own->nearest[lane] = horde_min(own->nearest[lane], fabsf(to_x) + fabsf(to_z) > 0 ? apart : 0);
+
+            float go_x = own->go_x[lane], go_z = own->go_z[lane];
+            float along = dx * go_x + dz * go_z, across = dx * go_z - dz * go_x;
+            float behind = along > 0 ? 0 : FAR, stranger = tag == own->tag[lane] ? 0 : FAR;
+            /* The side goes by the way, and not the step: or two who meet could sidestep together for ever. */
+            float way_x = own->way_x[lane], way_z = own->way_z[lane], aligned = heading_x * way_x + heading_z * way_z;
+            float side = (dx + drift_x) * way_z - (dz + drift_z) * way_x + KEEP_RIGHT;
+            float passes = tag == own->tag[lane] ? PASS_STANDING * INT8_MAX : QUEUEING * INT8_MAX;
+            own->sidestep[lane] += copysignf(near * horde_max(passes - aligned - behind, 0), side);
+
+            float press =
+                horde_min(horde_max((presses - aligned) * (1.0F / 16), 0), horde_min(stranger + SQUEEZE, PRESS));
+            float leaving = horde_max(aligned - QUEUEING * INT8_MAX, 0) * (SLIPSTREAM / ((1 - QUEUEING) * INT8_MAX));
+            float room = along + across * across * WIDTH + (behind - (1 + STANDOFF)) + press + leaving;
+            own->room[lane] = horde_min(own->room[lane], room * radii);
+            own->nearest_backer[lane] = horde_min(own->nearest_backer[lane], apart + behind + stranger);
+        }
+    }
+}
+
+static const horde_body *first_beyond(const horde_body *bodies, size_t count, float x) {
+    while (count > 1) {
+        size_t half = count / 2;
+        bodies += bodies[half - 1].x < x ? half : 0;
+        count -= half;
+    }
+    return bodies;
+}
+
+static uint32_t find_spans(const horde_world *world, const horde_body *run, uint32_t count, span *spans) {
+    float low = run->z, high = run->z, slack = horde_sort_slack(world);
+    for (uint32_t i = 1; i < count; i++) {
+        low = horde_min(low, run[i].z);
+        high = horde_max(high, run[i].z);
+    }
+    const horde_size_class *own = &world->classes[horde_body_class(run)];
+    uint32_t found = 0;
+    for (uint32_t size_class = 0; size_class < HORDE_CLASSES; size_class++) {
+        const horde_size_class *other = &world->classes[size_class];
+        if (other->max_radius == 0) {
+            continue;
+        }
+        float contact = own->max_radius + other->max_radius,
+              range = contact + horde_steer_look_distance(world, own, other);
+        uint32_t last = horde_body_row_at(world, size_class, high + range);
+        for (uint32_t row = horde_body_row_at(world, size_class, low - range); row <= last && found < MAX_SPANS;
+             row++) {
+            const horde_body *bodies = world->sorted + world->row_starts[row];
+            uint32_t length = world->row_starts[row + 1] - world->row_starts[row];
+            if (length) {
+                const horde_body *first = first_beyond(bodies, length, run->x - range - 2 * slack);
+                spans[found++] =
+                    (span){.first = first,
+                           .row_end = bodies + length,
+                           .range = range + 2 * slack,
+                           .fade = contact * contact / (range * range - contact * contact),
+                           .radius_unit = horde_body_radius_unit(world, size_class),
+                           .bodies_per_unit = 0.5F / (other->rows_per_unit * other->min_radius * other->min_radius)};
+            }
+        }
+    }
+    return found;
+}
+
+/* Moves a span's window along to the bodies from `first` to `last`. */
+static void slide_window(span *row, const horde_body *first, const horde_body *last) {
+    float low = first->x - row->range, high = last->x + row->range;
+    while (row->first < row->row_end && row->first->x < low) {
+        row->first++;
+    }
+    row->high = high;
+    row->from = row->first;
+    row->to = row->row_end;
+    /* A pile would cost the square of its size. Looking at the nearest in order is enough to spread it. */
+    float most = 4 * HORDE_LANES + (high - low) * row->bodies_per_unit;
+    if ((float)(row->to - row->from) > most && row->from[(ptrdiff_t)most].x < high) {
+        ptrdiff_t half = (ptrdiff_t)most / 2, length = row->to - row->from;
+        bool same_row = first >= row->from && first < row->to;
+        ptrdiff_t middle = (same_row ? first : first_beyond(row->from, (size_t)length, first->x)) - row->from;
+        row->to = row->from + (middle + half < length ? middle + half : length);
+        row->from += middle > half ? middle - half : 0;
+    }
+}
+
+/* 1 for an agent that is on its way, and 0 for one that has arrived or has nowhere to go. That one only closes up. */
+static inline float hurry_of(const horde_batch_of_agents *b, size_t i) {
+    return (float)(((b->flags[i] & (HORDE_STATE_MASK | HORDE_RESTING)) == HORDE_AGENT_MOVING) & (b->wanted[i] > 0));
+}
+
+static inline float impatience_of(const horde_batch_of_agents *b, size_t i) {
+    return hurry_of(b, i) * (float)b->stall[i] * (1.0F / HORDE_MAX_STALL);
+}
+
+static void fill_lanes(const horde_batch_of_agents *restrict b, size_t at, lanes *restrict own) {
+    HORDE_LANE_LOOP
+    for (size_t lane = 0; lane < HORDE_LANES; lane++) {
+        size_t i = at + lane;
+        own->x[lane] = b->body_x[i];
+        own->z[lane] = b->body_z[i];
+        own->radius[lane] = b->body_radius[i];
+        own->tag[lane] = b->tag[i] | HORDE_BODY_STANDS;
+        own->way_x[lane] = b->way_x[i];
+        own->way_z[lane] = b->way_z[i];
+        own->go_x[lane] = b->step_x[i];
+        own->go_z[lane] = b->step_z[i];
+        own->space[lane] = PERSONAL_SPACE * hurry_of(b, i);
+        own->barge[lane] = BARGE * impatience_of(b, i);
+        own->sidestep[lane] = own->out_x[lane] = own->out_z[lane] = 0;
+        own->nearest[lane] = 0;
+        own->room[lane] = own->nearest_backer[lane] = FAR;
+    }
+}
+
+/* What the lanes found, for a whole batch. */
+typedef struct findings {
+    horde_floats room, sidestep, out_x, out_z;
+} findings;
+
+/* Later lanes overwrite what this writes past its own agents. */
+static void empty_lanes(const lanes *restrict own, size_t at, horde_batch_of_agents *restrict b,
+                        findings *restrict found) {
+    memcpy(found->room + at, own->room, sizeof own->room);
+    memcpy(found->sidestep + at, own->sidestep, sizeof own->sidestep);
+    memcpy(found->out_x + at, own->out_x, sizeof own->out_x);
+    memcpy(found->out_z + at, own->out_z, sizeof own->out_z);
+    memcpy(b->overlap + at, own->nearest, sizeof own->nearest);
+    memcpy(b->to_backer + at, own->nearest_backer, sizeof own->nearest_backer);
+}
+
+/* Leaves the direction of each step in `step`. */
+static void bend_ways(horde_batch_of_agents *restrict b) {
+    for (size_t i = 0; i < b->padded; i++) {
+        float keep = (float)(1 - b->thrown[i]) * MOMENTUM / (b->stride[i] + 1e-9F);
+        horde_xz go = {b->way_x[i] + b->chord_x[i] * keep, b->way_z[i] + b->chord_z[i] * keep};
+        float scale = 1 / (horde_xz_length(go) + 1e-20F);
+        b->step_x[i] = go.x * scale;
+        b->step_z[i] = go.z * scale;
+    }
+}
+
+static void look_around(horde_batch_of_agents *restrict b, findings *restrict found) {
+    const horde_world *world = b->world;
+    const horde_body *bodies = world->sorted + b->first;
+    span spans[MAX_SPANS];
+    for (uint32_t done = 0; done < b->count;) {
+        uint32_t end = world->row_starts[horde_row_of_body(world, bodies + done) + 1] - b->first;
+        end = end < b->count ? end : b->count;
+        uint32_t span_count = find_spans(world, bodies + done, end - done, spans);
+        /* Lanes that stand far apart would have to look at all who are between them. */
+        float width = 2 * HORDE_LANES / world->classes[horde_body_class(bodies + done)].rows_per_unit;
+        for (uint32_t together; done < end; done += together) {
+            together = end - done < HORDE_LANES ? end - done : HORDE_LANES;
+            while (bodies[done + together - 1].x - bodies[done].x > width) {
+                together--;
+            }
+            lanes own;
+            fill_lanes(b, done, &own);
+            for (uint32_t i = 0; i < span_count; i++) {
+                slide_window(&spans[i], bodies + done, bodies + done + together - 1);
+                look(&own, &spans[i]);
+            }
+            empty_lanes(&own, done, b, found);
+        }
+    }
+    for (size_t i = b->count; i < b->padded; i++) {
+        found->room[i] = found->sidestep[i] = found->out_x[i] = found->out_z[i] = b->overlap[i] = b->to_backer[i] = 0;
+    }
+}
+
+static void take_steps(horde_batch_of_agents *restrict b, const findings *restrict found) {
+    const float seconds = 1 / b->world->tick_rate, tick = horde_min(TUNED_RATE * seconds, 1);
+    const float gain = seconds / (seconds + INERTIA);
+    for (size_t i = 0; i < b->padded; i++) {
+        /* An agent turns round before it sets off, and gathers speed. One that rests tries a whole step. */
+        float facing = b->face_x[i] * b->way_x[i] + b->face_z[i] * b->way_z[i], wanted = b->wanted[i];
+        float last = horde_xz_length((horde_xz){b->chord_x[i], b->chord_z[i]}), radii = 2 * b->body_radius[i];
+        float effort = gain + IMPATIENCE * tick * impatience_of(b, i);
+        float most = horde_min(wanted * horde_clamp(0.5F + facing, 0.1F, 1), last + b->stride[i] * effort);
+        most = horde_max(most, wanted * (float)(b->flags[i] & HORDE_RESTING) * (1.0F / HORDE_RESTING));
+        float length = horde_clamp(found->room[i] * FOLLOW * tick, 0, most);
+
+        float aside = horde_clamp(found->sidestep[i] * (SIDESTEP / INT8_MAX), -MAX_SIDESTEP, MAX_SIDESTEP);
+        aside *= horde_min(wanted, radii * SIDESTEP_REACH * tick) * hurry_of(b, i);
+
+        float overlap = b->overlap[i] = -0.5F * b->overlap[i];
+        float crush = horde_clamp(10 * overlap - 2.5F * hurry_of(b, i), 0, 1);
+        float keep = crush * (float)(1 - b->thrown[i]) * CRUSH_MOMENTUM;
+        horde_xz step = {b->step_x[i] * length - b->way_z[i] * aside - found->out_x[i] * tick + b->chord_x[i] * keep,
+                         b->step_z[i] * length + b->way_x[i] * aside - found->out_z[i] * tick + b->chord_z[i] * keep};
+        /* Even one that holds its place steps out of an overlap. */
+        float scale = horde_min(horde_max(b->stride[i], b->radius[i] * seconds) / (horde_xz_length(step) + 1e-20F), 1);
+        b->step_x[i] = step.x * scale;
+        b->step_z[i] = step.z * scale;
+    }
+}
+
+HORDE_MULTIVERSION(horde_steer_avoid)
+void horde_steer_avoid(horde_batch_of_agents *batch) {
+    findings found;
+    bend_ways(batch);
+    look_around(batch, &found);
+    take_steps(batch, &found);
+}
