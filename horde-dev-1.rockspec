@@ -5,7 +5,7 @@ version = "dev-1"
 source = { url = "git+file://." }
 description = {
     summary = "Draws huge crowds of animated characters",
-    detailed = "The modules horde and horde.bake, for Lua 5.4 and LuaJIT.",
+    detailed = "The modules horde, horde.bake and horde.steer, for Lua 5.4 and LuaJIT.",
     license = "MIT",
 }
 supported_platforms = { "unix" }
@@ -19,6 +19,7 @@ build = {
         conf = {
             ["types/horde.lua"] = "src/lua/types/horde.lua",
             ["types/horde/bake.lua"] = "src/lua/types/horde/bake.lua",
+            ["types/horde/steer.lua"] = "src/lua/types/horde/steer.lua",
         },
     },
 }

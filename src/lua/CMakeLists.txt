@@ -9,6 +9,6 @@ if(luajit_FOUND)
     horde_lua_modules(luajit ${PROJECT_BINARY_DIR}/luajit ${luajit_INCLUDE_DIRS})
 endif()
 
-# Both modules, for a program that has Lua 5.4 in it.
+# All the modules, for a program that has Lua 5.4 in it.
 add_library(horde-lua-static STATIC bake/module.c)
 target_link_libraries(horde-lua-static PRIVATE horde-lua-objects horde-bake PUBLIC horde horde-gl PkgConfig::lua)

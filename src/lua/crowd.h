@@ -64,7 +64,8 @@ void horde_lua_leave_ring(horde_lua_crowd *crowd);
 /* Empties a joined crowd that is closing, so that its children are detached even while a view still holds it. */
 void horde_lua_free_children(lua_State *L, const horde_lua_crowd *crowd);
 
-/* These raise an error for a stale id. A list is a table or a packed string; it is copied to one scratch buffer. */
+/* These raise an error for a stale id, unless `crowd` is NULL. A list is a table or a packed string; it is copied to
+ * one scratch buffer. */
 horde_id horde_lua_id(const horde_lua_value *value, const horde_lua_crowd *crowd);
 horde_id *horde_lua_ids(const horde_lua_value *list, horde_lua_call *call, size_t *count);
 horde_id *horde_lua_ids_in(const horde_lua_value *list, const horde_lua_crowd *crowd, horde_lua_call *call,

@@ -2,8 +2,6 @@
 #include "lua/crowd.h"
 #include "lua/results.h"
 
-#define SPARES "horde.spare_events"
-
 enum {
     BATCH = 256,
     EVENT_FIELDS = 6
@@ -29,47 +27,6 @@ static int mute_marker(lua_State *L) {
     return 0;
 }
 
-/* Pushes the pool of event tables left over from when `list` was longer. The pool belongs to the list and not to the
- * crowd, since one list may serve several crowds. */
-static void push_spares(lua_State *L, int list) {
-    lua_getfield(L, LUA_REGISTRYINDEX, SPARES);
-    if (lua_isnil(L, -1)) {
-        lua_pop(L, 1);
-        horde_lua_push_weak_table(L, "k");
-        lua_pushvalue(L, -1);
-        lua_setfield(L, LUA_REGISTRYINDEX, SPARES);
-    }
-    lua_pushvalue(L, list);
-    lua_rawget(L, -2);
-    if (lua_isnil(L, -1)) {
-        lua_pop(L, 1);
-        lua_newtable(L);
-        lua_pushvalue(L, list);
-        lua_pushvalue(L, -2);
-        lua_rawset(L, -4);
-    }
-    lua_remove(L, -2);
-}
-
-/* Pushes list[place], after filling it from the pool, or with a new table, if it is empty. */
-static void push_record(lua_State *L, int list, int spares, int place) {
-    lua_rawgeti(L, list, place);
-    if (lua_istable(L, -1)) {
-        return;
-    }
-    lua_pop(L, 1);
-    int spare_count = (int)lua_rawlen(L, spares);
-    if (spare_count > 0) {
-        lua_rawgeti(L, spares, spare_count);
-        lua_pushnil(L);
-        lua_rawseti(L, spares, spare_count);
-    } else {
-        lua_createtable(L, 0, EVENT_FIELDS);
-    }
-    lua_pushvalue(L, -1);
-    lua_rawseti(L, list, place);
-}
-
 static void fill_record(lua_State *L, const horde_event *event) {
     horde_lua_set_whole(L, "id", event->id);
     horde_lua_push_cached(L, event->marker ? "marker" : "ended");
@@ -92,41 +49,20 @@ static void fill_record(lua_State *L, const horde_event *event) {
     lua_setfield(L, -2, "user");
 }
 
-static void recycle_records(lua_State *L, int list, int spares, int kept) {
-    for (int place = (int)lua_rawlen(L, list); place > kept; place--) {
-        lua_rawgeti(L, list, place);
-        if (lua_istable(L, -1)) {
-            lua_pushnil(L);
-            lua_setfield(L, -2, "user");
-            lua_rawseti(L, spares, (int)lua_rawlen(L, spares) + 1);
-        } else {
-            lua_pop(L, 1);
-        }
-        lua_pushnil(L);
-        lua_rawseti(L, list, place);
-    }
-}
-
 static int poll_events(lua_State *L) {
     horde_lua_call *call = horde_lua_begin_crowd(L, 2, HORDE_LUA_SEARCH);
     const horde_lua_crowd *self = call->pinned;
-    if (lua_istable(L, 2)) {
-        push_spares(L, 2);
-    } else {
-        lua_pushnil(L); /* a new list has none, and is never cut short */
-    }
-    horde_lua_push_out(L, 2, 0);
-    int list = lua_gettop(L), spares = list - 1, total = 0;
-    for (size_t count = BATCH; count == BATCH && total < INT32_MAX - BATCH;) {
+    horde_lua_records records = horde_lua_begin_records(L, 2);
+    for (size_t count = BATCH; count == BATCH && records.count < INT32_MAX - BATCH;) {
         horde_event events[BATCH];
         HORDE_LUA_TRY(L, horde_crowd_poll, self->crowd, events, BATCH, &count);
         for (size_t i = 0; i < count; i++) {
-            push_record(L, list, spares, ++total);
+            horde_lua_push_record(L, &records, EVENT_FIELDS);
             fill_record(L, &events[i]);
             lua_pop(L, 1);
         }
     }
-    recycle_records(L, list, spares, total);
+    horde_lua_end_records(L, &records, (const char *[]){"user", NULL});
     return horde_lua_end(L, call, 1);
 }
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 static void check_alive(const horde_lua_value *value, const horde_lua_crowd *crowd, horde_id id) {
-    if (!horde_crowd_has(crowd->crowd, id)) {
+    if (crowd && !horde_crowd_has(crowd->crowd, id)) {
         horde_lua_refuse(value, "%.0f is stale: the crowd has no such instance", (double)id);
     }
 }

@@ -2,12 +2,13 @@ set(HORDE_LUA_FOLDER ${CMAKE_CURRENT_LIST_DIR})
 pkg_check_modules(lua_packages REQUIRED IMPORTED_TARGET cglm epoxy)
 
 # horde_lua_modules(NAME FOLDER INCLUDE...): the targets horde-NAME and horde-NAME-bake, which are FOLDER/horde.so and
-# FOLDER/horde/bake.so, for the Lua whose headers are in INCLUDE. Neither links Lua itself: its host has it.
+# FOLDER/horde/bake.so, for the Lua whose headers are in INCLUDE. The first also holds horde.steer. Neither links Lua
+# itself: its host has it.
 function(horde_lua_modules name folder)
     file(GLOB sources CONFIGURE_DEPENDS ${HORDE_LUA_FOLDER}/*.c)
     add_library(horde-${name}-objects OBJECT ${sources})
     target_include_directories(horde-${name}-objects SYSTEM PUBLIC ${ARGN})
-    target_link_libraries(horde-${name}-objects PUBLIC horde horde-gl PkgConfig::lua_packages)
+    target_link_libraries(horde-${name}-objects PUBLIC horde horde-steer horde-gl PkgConfig::lua_packages)
 
     add_library(horde-${name} MODULE)
     target_link_libraries(horde-${name} PRIVATE horde-${name}-objects)

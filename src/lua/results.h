@@ -17,6 +17,20 @@ int horde_lua_truncate(lua_State *L, size_t count);
 /* Pushes a new table with that `__mode`. */
 void horde_lua_push_weak_table(lua_State *L, const char *mode);
 
+/* A list of tables, on top of the stack while it is filled. */
+typedef struct horde_lua_records {
+    int list, spares; /* on the stack */
+    int count;
+} horde_lua_records;
+
+/* Pushes the argument `out`, or a new list. */
+horde_lua_records horde_lua_begin_records(lua_State *L, int argument);
+/* Pushes the list's next table, which may have been used before. The caller fills and pops it. */
+void horde_lua_push_record(lua_State *L, horde_lua_records *records, int field_count);
+/* Cuts the list to its count. Spare tables lose the fields in `held`, which ends with NULL, so they keep nothing alive.
+ */
+void horde_lua_end_records(lua_State *L, const horde_lua_records *records, const char *const *held);
+
 /* Pushes each as a result of its own, and returns `count`. */
 int horde_lua_push_floats(lua_State *L, const float *floats, int count);
 

@@ -75,8 +75,8 @@ function check.front_camera()
 end
 
 -- `owners` maps a prefix such as "crowd:" to the table of its functions.
-function check.same_functions(annotation_files, owners)
-    local annotated, present, manual = {}, {}, check.read(check.source .. "/docs/lua.md")
+function check.same_functions(annotation_files, owners, page)
+    local annotated, present, manual = {}, {}, check.read(check.source .. "/docs/" .. (page or "lua.md"))
     for _, file in ipairs(annotation_files) do
         for name in check.read(check.source .. "/src/lua/types/" .. file):gmatch "\nfunction ([%w_.:]+)%(" do
             annotated[name] = true

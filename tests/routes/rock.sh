@@ -19,6 +19,9 @@ local crowd = horde.crowd(require "horde.bake" { inputs = { "zombie.glb" }, keep
 local id = crowd:spawn { clip = "walk" }
 crowd:advance(0.5)
 assert(math.abs(crowd:time(id) - 0.5) < 1e-6)
+local world = require "horde.steer".world { min = { -1, -1 }, max = { 1, 1 } }
+world:add(crowd, id)
+assert(world:has(crowd, id))
 LUA
 }
 

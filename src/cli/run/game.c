@@ -82,6 +82,7 @@ static int start(lua_State *L) {
     luaL_openlibs(L);
     preload(L, "horde", luaopen_horde);
     preload(L, "horde.bake", luaopen_horde_bake);
+    preload(L, "horde.steer", luaopen_horde_steer);
     if (game->seed >= 0) {
         seed_random(L, game->seed);
     }
