@@ -22,7 +22,7 @@ const probe = join(temporaryFolder(), 'probe.c');
  * @param {string[]} flags
  */
 function compile(flags, source = '') {
-  writeFileSync(probe, `${includes.join('')}#include <glue.c>\n${source}`);
+  writeFileSync(probe, `${includes.join('')}#include <glue.c>\n#include <steer/glue.c>\n${source}`);
   return run('emcc', ['-I', join(root, 'include'), '-I', join(web, 'src'), ...flags, probe]);
 }
 
