@@ -25,7 +25,7 @@ enum {
 };
 
 static const struct argp_option flags[] = {
-    {"scene", OPTION_SCENE, "top|field|group", 0, "Default: field, or group for fewer than 500", 0},
+    {"scene", OPTION_SCENE, "top|field|siege|group", 0, "Default: field, or group for fewer than 500", 0},
     {"count", OPTION_COUNT, "N", 0, "How many characters (default 1000)", 0},
     {"clip", OPTION_CLIP, "NAME|INDEX", 0, "What they all play (default: the first clips that loop)", 0},
     {"size", OPTION_SIZE, "WxH", 0, "In pixels", 0},
@@ -33,7 +33,7 @@ static const struct argp_option flags[] = {
     {"varied", OPTION_VARIED, NULL, 0, "Give each random pieces, variant and dyes, where the asset has them", 0},
     {"full-detail", OPTION_FULL_DETAIL, NULL, 0, "No culling, mesh levels or sprites", 0},
     {"quality", OPTION_QUALITY, "Q", 0, "Twice the quality allows half the error in pixels (default 1)", 0},
-    {"cull-threads", OPTION_CULL_THREADS, "N", 0, "Threads to lend the crowd (default 1)", 0},
+    {"cull-threads", OPTION_CULL_THREADS, "N", 0, "Threads to lend the crowd and its steering (default 1)", 0},
     {"gl", OPTION_GL, "core|es", 0, "OpenGL or OpenGL ES (default: the first that works)", 0},
     {"path", OPTION_PATH, "auto|raster|compute", 0,
      "Cull on the CPU and rasterise in hardware, or do both in compute shaders (default: time both; render takes "
@@ -65,7 +65,7 @@ static void parse_scene(scene_options *options, const char *text, struct argp_st
             return;
         }
     }
-    argp_error(state, "--scene takes top, field or group, not '%s'", text);
+    argp_error(state, "--scene takes top, field, siege or group, not '%s'", text);
 }
 
 static void parse_path(scene_options *options, const char *text, struct argp_state *state) {

@@ -141,6 +141,9 @@ horde_status horde_baseline_create(horde_baseline *self, const horde_method_inpu
                                    const horde_baseline_desc *desc, horde_scene_renderer *renderer,
                                    horde_error *error) {
     const horde_scene *scene = input->scene;
+    if (scene->desc.kind == HORDE_SCENE_SIEGE) {
+        return HORDE_FAIL(error, HORDE_ERROR_UNSUPPORTED, "it draws straight walks only, and this scene is steered");
+    }
     self->asset = input->asset;
     self->scene = scene;
     self->counters.drawn = self->count = scene->desc.count;

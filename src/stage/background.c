@@ -7,13 +7,16 @@
 #include <epoxy/gl.h>
 #include <math.h>
 
-/* These must match shaders/ground.vert and shaders/ground.frag. */
+/* These must match shaders/ground.vert and shaders/ground_color.glsl. */
 enum {
     GROUND_RINGS = 10,
     GROUND_SIDES = 8,
     GROUND_PATTERN_PERIOD = 1024
 };
 
+const char horde_ground_color_shader[] = {
+#include "ground_color.glsl.inc"
+};
 static const char ground_vertex[] = {
 #include "ground.vert.inc"
 };
@@ -28,7 +31,8 @@ horde_status horde_background_create(horde_background *background, horde_error *
     *background = (horde_background){0};
     glGenVertexArrays(1, &background->vertex_array);
     const char *light = horde_gl_source("horde_light.glsl");
-    horde_program_desc ground = {.name = "ground", .vertex = {ground_vertex}, .fragment = {light, ground_fragment}};
+    horde_program_desc ground = {
+        .name = "ground", .vertex = {ground_vertex}, .fragment = {light, horde_ground_color_shader, ground_fragment}};
     horde_program_desc sky = {.name = "sky", .vertex = {horde_screen_vertex_shader}, .fragment = {light, sky_fragment}};
     HORDE_TRY(horde_program_create(&background->ground_program, &ground, error));
     return horde_program_create(&background->sky_program, &sky, error);
@@ -41,15 +45,19 @@ void horde_background_destroy(horde_background *background) {
     *background = (horde_background){0};
 }
 
+void horde_bind_ground_color(uint32_t program, const float color[3], const horde_camera *camera) {
+    glUniform3fv(glGetUniformLocation(program, "ground_color"), 1, color);
+    glUniform2f(glGetUniformLocation(program, "pattern_offset"), fmodf(camera->origin[0], GROUND_PATTERN_PERIOD),
+                fmodf(camera->origin[2], GROUND_PATTERN_PERIOD));
+}
+
 static void draw_ground(GLuint program, const horde_stage_settings *settings, const horde_camera *camera) {
     float matrix[16];
     horde_camera_matrix(camera, matrix);
     glUniformMatrix4fv(glGetUniformLocation(program, "view_projection"), 1, GL_FALSE, matrix);
     glUniform1f(glGetUniformLocation(program, "ground_height"), -camera->origin[1]);
     glUniform1f(glGetUniformLocation(program, "ground_radius"), horde_viewpoint_complete(&settings->viewpoint).far);
-    glUniform3fv(glGetUniformLocation(program, "ground_color"), 1, settings->ground);
-    glUniform2f(glGetUniformLocation(program, "pattern_offset"), fmodf(camera->origin[0], GROUND_PATTERN_PERIOD),
-                fmodf(camera->origin[2], GROUND_PATTERN_PERIOD));
+    horde_bind_ground_color(program, settings->ground, camera);
     /* Back faces are culled, so that a camera under the ground still sees the crowd. */
     glEnable(GL_CULL_FACE);
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 2 * (GROUND_SIDES + 1), GROUND_RINGS);

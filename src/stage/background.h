@@ -16,4 +16,8 @@ void horde_background_destroy(horde_background *background);
 void horde_background_draw(const horde_background *background, const struct horde_stage_settings *settings,
                            const horde_camera *camera, const horde_gl_pass *pass);
 
+/* For a fragment shader: `vec3 ground_color_at(vec3 position)`, and setting its uniforms in the current program. */
+extern const char horde_ground_color_shader[];
+void horde_bind_ground_color(uint32_t program, const float color[3], const horde_camera *camera);
+
 #endif

@@ -9,7 +9,7 @@ typedef struct horde_counters {
     uint32_t drawn; /* by the camera, in the last frame */
     /* Totals so far. */
     uint64_t upload_bytes, draw_calls, triangles, skinned_vertices, trial_passes;
-    double cull_seconds;
+    double cull_seconds, steer_seconds;
     /* For the eye and the sun. `triangles` leaves out the compute path's, which are known only for the last frame. */
     uint64_t compute_passes[2], pass_triangles[2];
 } horde_counters;

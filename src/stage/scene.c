@@ -14,8 +14,13 @@ enum {
 };
 
 const char *horde_scene_name(horde_scene_kind kind) {
-    static const char *const names[] = {"top", "field", "group"};
+    static const char *const names[] = {"top", "field", "siege", "group"};
     return names[kind];
+}
+
+/* Siege has the camera, the shadows and the clips of field. */
+static bool is_like_field(const horde_scene *scene) {
+    return scene->desc.kind == HORDE_SCENE_FIELD || scene->desc.kind == HORDE_SCENE_SIEGE;
 }
 
 static float random_within(horde_scene *scene, float width) {
@@ -23,7 +28,7 @@ static float random_within(horde_scene *scene, float width) {
 }
 
 static void pick_clips(horde_scene *scene, const horde_asset *asset) {
-    uint32_t wanted = scene->desc.kind == HORDE_SCENE_FIELD ? HORDE_SCENE_CLIPS : 1;
+    uint32_t wanted = is_like_field(scene) ? HORDE_SCENE_CLIPS : 1;
     uint32_t found = 0;
     if (scene->desc.clip != HORDE_NONE) {
         scene->clips[found++] = scene->desc.clip;
@@ -105,8 +110,7 @@ static horde_status start_walking(horde_scene *scene, horde_error *error) {
     scene->turn_queue_length = (uint32_t)(scene->side * GLM_SQRT2f / scene->speed * HORDE_SCENE_RATE) + 2;
     scene->turn_queue = calloc(scene->turn_queue_length, sizeof(uint32_t));
     scene->turned.items = calloc(scene->desc.count, sizeof(uint32_t));
-    scene->switched.items = calloc(scene->desc.count / CHARACTERS_PER_SWITCH + 1, sizeof(uint32_t));
-    if (!scene->turn_queue || !scene->turned.items || !scene->switched.items) {
+    if (!scene->turn_queue || !scene->turned.items) {
         horde_scene_destroy(scene);
         return HORDE_OUT_OF_MEMORY(error);
     }
@@ -121,14 +125,19 @@ horde_status horde_scene_create(horde_scene *scene, const horde_scene_desc *desc
                                 horde_error *error) {
     *scene = (horde_scene){.desc = *desc, .side = sqrtf((float)desc->count), .random = desc->seed};
     scene->characters = calloc(desc->count, sizeof *scene->characters);
-    if (!scene->characters) {
+    scene->switched.items = calloc(desc->count / CHARACTERS_PER_SWITCH + 1, sizeof(uint32_t));
+    if (!scene->characters || !scene->switched.items) {
+        horde_scene_destroy(scene);
         return HORDE_OUT_OF_MEMORY(error);
     }
     /* A single character stays in the middle, facing the camera, at the start of its clip. */
     for (uint32_t i = 0; desc->count > 1 && i < desc->count; i++) {
         horde_character *character = &scene->characters[i];
-        character->x = random_within(scene, scene->side);
-        character->z = random_within(scene, scene->side);
+        do {
+            character->x = random_within(scene, scene->side);
+            character->z = random_within(scene, scene->side);
+        } while (desc->kind == HORDE_SCENE_SIEGE &&
+                 horde_is_near_wall(scene->side, character->x, character->z, HORDE_SIEGE_RADIUS));
         character->yaw = random_within(scene, 2 * GLM_PIf);
         character->phase = horde_random_bits(&scene->random);
     }
@@ -198,6 +207,8 @@ bool horde_scene_advance(horde_scene *scene, double until) {
         scene->step++;
         if (scene->turn_queue) {
             turn_at_edges(scene);
+        }
+        if (is_like_field(scene)) {
             switch_clips(scene);
         }
     }
@@ -220,8 +231,9 @@ static void bound_standing(const horde_scene *scene, vec3 center, vec3 size) {
 horde_stage_settings horde_scene_settings(const horde_scene *scene, float aspect) {
     horde_stage_settings settings = horde_stage_defaults();
     horde_viewpoint *viewpoint = &settings.viewpoint;
-    if (scene->desc.kind == HORDE_SCENE_FIELD) {
+    if (is_like_field(scene)) {
         float edge = scene->side / 2;
+        settings.landscape_side = scene->desc.kind == HORDE_SCENE_SIEGE ? scene->side : 0;
         *viewpoint = (horde_viewpoint){.eye = {0, 12, edge}, .target = {0, 0, edge - 12 / tanf(glm_rad(20))}};
         viewpoint->far = fmaxf(8000, 4 * scene->side);
         return settings;

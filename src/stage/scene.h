@@ -9,12 +9,14 @@ enum {
     HORDE_SCENE_CLIPS = 3
 };
 
-#define HORDE_SCENE_FADE 0.25F /* seconds */
+#define HORDE_SCENE_FADE 0.25F  /* seconds */
+#define HORDE_SIEGE_RADIUS 0.3F /* of a character */
 
 typedef enum horde_scene_kind {
     HORDE_SCENE_TOP,
     HORDE_SCENE_FIELD,
-    HORDE_SCENE_GROUP /* characters stand as in TOP, but the camera is a perspective one */
+    HORDE_SCENE_SIEGE, /* the scene gives only where characters start: a steering world moves them */
+    HORDE_SCENE_GROUP  /* characters stand as in TOP, but the camera is a perspective one */
 } horde_scene_kind;
 
 typedef struct horde_scene_desc {
@@ -41,7 +43,7 @@ typedef struct horde_indices {
 typedef struct horde_scene {
     horde_scene_desc desc;
     float side;  /* of the square, which is centred on the origin */
-    float speed; /* of every character */
+    float speed; /* of every character that walks straight */
     horde_character *characters;
 
     float scale, lift;   /* make the character 1.8 m tall, with its feet on the ground */

@@ -9,8 +9,9 @@
 #include <unistd.h>
 
 enum {
-    BATCH = 256,     /* characters to each bulk call */
-    BYTES_EACH = 256 /* about what a character takes in the scene, the crowd and the driver together */
+    BATCH = 256,              /* characters to each bulk call */
+    BYTES_EACH = 256,         /* about what a character takes in the scene, the crowd and the driver together */
+    STEERING_BYTES_EACH = 160 /* with its square metre of the flow fields */
 };
 
 /* Characters, laid out as the crowd's bulk calls take them. */
@@ -80,8 +81,8 @@ static horde_status fade(const horde_scene_crowd *self, batch *chunk, float seco
 }
 
 /* Linux overcommits memory: a huge allocation would succeed, and the program be killed when it used it. */
-static horde_status check_memory(uint32_t count, horde_error *error) {
-    double needed = (double)count * BYTES_EACH * 0x1p-30;
+static horde_status check_memory(uint32_t count, bool steered, horde_error *error) {
+    double needed = (double)count * (BYTES_EACH + (steered ? STEERING_BYTES_EACH : 0)) * 0x1p-30;
     double present = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE) * 0x1p-30;
     if (needed > present) {
         return HORDE_FAIL(error, HORDE_ERROR_MEMORY,
@@ -95,7 +96,8 @@ horde_status horde_scene_crowd_create(horde_scene_crowd *self, const horde_scene
                                       const horde_crowd_desc *desc, horde_error *error) {
     horde_indices all = {.count = scene->desc.count};
     *self = (horde_scene_crowd){.time = scene->time};
-    HORDE_TRY(check_memory(all.count, error));
+    bool steered = scene->desc.kind == HORDE_SCENE_SIEGE;
+    HORDE_TRY(check_memory(all.count, steered, error));
     self->ids = calloc(all.count, sizeof(horde_id));
     if (!self->ids) {
         return HORDE_OUT_OF_MEMORY(error);
@@ -112,11 +114,16 @@ horde_status horde_scene_crowd_create(horde_scene_crowd *self, const horde_scene
         HORDE_TRY(horde_crowd_spawn_many(self->crowd, chunk.descs, chunk.count, sizeof *chunk.descs, self->ids + first,
                                          error));
     }
+    if (steered) {
+        HORDE_TRY(horde_siege_create(&self->siege, scene, desc->host, error));
+        HORDE_TRY(horde_siege_add(&self->siege, scene, self->crowd, self->ids, error));
+    }
     return horde_crowd_renderer_create(&self->renderer, self->crowd, NULL, error);
 }
 
 void horde_scene_crowd_destroy(horde_scene_crowd *self) {
     horde_crowd_renderer_destroy(&self->renderer);
+    horde_siege_destroy(&self->siege);
     horde_crowd_destroy(self->crowd);
     free(self->ids);
     *self = (horde_scene_crowd){0};
@@ -127,11 +134,13 @@ horde_status horde_scene_crowd_reset(horde_scene_crowd *self, const horde_scene 
     batch chunk;
     for (uint32_t first = 0; first < all.count; first += BATCH) {
         gather(&chunk, self, scene, all, first);
-        HORDE_TRY(set(self, &chunk, HORDE_POSITION, chunk.descs->transform.position, error));
+        if (!self->siege.world) {
+            HORDE_TRY(set(self, &chunk, HORDE_POSITION, chunk.descs->transform.position, error));
+        }
         HORDE_TRY(set(self, &chunk, HORDE_SCALE, chunk.descs->transform.scale, error));
         HORDE_TRY(fade(self, &chunk, 0, error));
     }
-    return HORDE_OK;
+    return self->siege.world ? horde_siege_add(&self->siege, scene, self->crowd, self->ids, error) : HORDE_OK;
 }
 
 horde_status horde_scene_crowd_vary(horde_scene_crowd *self, const horde_scene *scene, horde_error *error) {
@@ -160,6 +169,9 @@ horde_status horde_scene_crowd_vary(horde_scene_crowd *self, const horde_scene *
 
 static horde_status update(void *context, const horde_scene *scene, horde_error *error) {
     horde_scene_crowd *self = context;
+    if (self->siege.world) {
+        HORDE_TRY(horde_siege_step(&self->siege, scene, scene->time - self->time, error));
+    }
     HORDE_TRY(horde_crowd_advance(self->crowd, scene->time - self->time, error));
     self->time = scene->time;
     batch chunk;
@@ -190,6 +202,7 @@ horde_counters horde_scene_crowd_count(const void *self) {
         .triangles = stats->triangles,
         .trial_passes = stats->trial_passes,
         .cull_seconds = renderer->cull_seconds,
+        .steer_seconds = ((const horde_scene_crowd *)self)->siege.seconds,
     };
 }
 

@@ -4,12 +4,14 @@
 
 #include "stage/crowd_renderer.h"
 #include "stage/runner.h"
+#include "stage/scene_siege.h"
 
 typedef struct horde_scene_crowd {
     horde_crowd_renderer renderer; /* first, so that the drawable's `self` is both */
     horde_crowd *crowd;
     horde_id *ids; /* one for each character */
     double time;
+    horde_siege siege;
 } horde_scene_crowd;
 
 /* A host that runs tasks on `*threads` threads. */

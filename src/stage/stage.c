@@ -33,11 +33,13 @@ horde_status horde_stage_open(horde_stage *stage, const char *title, int width, 
         HORDE_TRY(stage->headless ? horde_target_create(&stage->target, width, height, error) : error->status);
     }
     HORDE_TRY(horde_shadow_map_create(&stage->shadow_map, SHADOW_RESOLUTION, error));
+    HORDE_TRY(horde_landscape_create(&stage->landscape, error));
     return horde_background_create(&stage->background, error);
 }
 
 void horde_stage_close(horde_stage *stage) {
     if (stage->headless || stage->window.sdl) {
+        horde_landscape_destroy(&stage->landscape);
         horde_background_destroy(&stage->background);
         horde_target_destroy(&stage->shadow_map);
         horde_target_destroy(&stage->target);
@@ -47,10 +49,16 @@ void horde_stage_close(horde_stage *stage) {
     *stage = (horde_stage){0};
 }
 
-static horde_status draw_pass(const horde_target *target, const horde_drawable *drawables, size_t count,
-                              const horde_camera *camera, horde_gl_pass pass, horde_error *error) {
+static horde_status draw_pass(const horde_stage *stage, const horde_stage_settings *settings,
+                              const horde_drawable *drawables, size_t count, const horde_camera *camera,
+                              horde_gl_pass pass, horde_error *error) {
+    const horde_target *target = camera->shadow ? &stage->shadow_map : &stage->target;
     horde_status status = HORDE_OK;
     glColorMask(!pass.depth_only, !pass.depth_only, !pass.depth_only, !pass.depth_only);
+    if (settings->landscape_side > 0 && !settings->no_ground) {
+        horde_landscape_draw(&stage->landscape, settings->landscape_side, settings->ground, camera, &pass);
+        pass.occluders = target->depth;
+    }
     for (size_t i = 0; i < count && status == HORDE_OK; i++) {
         status = drawables[i].draw(drawables[i].self, camera, &pass, error);
         pass.occluders = drawables[i].occludes ? target->depth : pass.occluders;
@@ -90,16 +98,16 @@ horde_status horde_stage_draw(const horde_stage *stage, const horde_stage_settin
         glClear(GL_DEPTH_BUFFER_BIT);
         glEnable(GL_POLYGON_OFFSET_FILL);
         glPolygonOffset(1.5F, 4);
-        horde_status status = draw_pass(&stage->shadow_map, drawables, count, &sun, depth_pass, error);
+        horde_status status = draw_pass(stage, settings, drawables, count, &sun, depth_pass, error);
         glDisable(GL_POLYGON_OFFSET_FILL);
         HORDE_TRY(status);
     }
     horde_target_bind(&stage->target);
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     if (settings->depth_pass) {
-        HORDE_TRY(draw_pass(&stage->target, drawables, count, &eye, depth_pass, error));
+        HORDE_TRY(draw_pass(stage, settings, drawables, count, &eye, depth_pass, error));
     }
-    HORDE_TRY(draw_pass(&stage->target, drawables, count, &eye, color_pass, error));
+    HORDE_TRY(draw_pass(stage, settings, drawables, count, &eye, color_pass, error));
     /* Last, so that the pixels behind the crowd are not shaded. */
     horde_background_draw(&stage->background, settings, &eye, &color_pass);
     return HORDE_OK;

@@ -3,6 +3,7 @@
 #define HORDE_STAGE_STAGE_H
 
 #include "stage/background.h"
+#include "stage/landscape.h"
 #include "stage/viewpoint.h"
 #include "stage/window.h"
 
@@ -21,6 +22,7 @@ typedef struct horde_stage_settings {
     horde_viewpoint viewpoint;
     horde_gl_light light; /* its fog is also the sky's colour at the horizon; the stage fills in the shadow */
     float ground[3];      /* the ground's colour */
+    float landscape_side; /* of a square of hills and walls on the ground, which hide the crowds; 0: none */
     float shadow_reach;   /* how far from the camera shadows are drawn; 0: no shadows */
     float quality;        /* as in horde_camera */
     uint32_t layers;      /* likewise */
@@ -35,6 +37,7 @@ typedef struct horde_stage {
     horde_headless *headless; /* NULL with a window */
     horde_target target, shadow_map;
     horde_background background;
+    horde_landscape landscape;
 } horde_stage;
 
 /* By horde_path, and then NULL. */

@@ -125,6 +125,7 @@ static horde_measurement summarise(frame_timer *self) {
         .gpu_ms = self->queries[0] ? 1000 * self->gpu_seconds / frames : -1,
         .update_ms = 1000 * self->update_seconds / frames,
         .cull_ms = 1000 * (after.cull_seconds - before.cull_seconds) / frames,
+        .steer_ms = 1000 * (after.steer_seconds - before.steer_seconds) / frames,
         .gpu_bytes = after.gpu_bytes,
         .upload_bytes = (after.upload_bytes - before.upload_bytes + frames / 2) / frames,
         .draw_calls = (after.draw_calls - before.draw_calls + frames / 2) / frames,
@@ -152,7 +153,7 @@ horde_status horde_runner_measure(horde_runner *runner, uint32_t frames, double 
 }
 
 json_t *horde_measurement_json(const horde_measurement *measurement) {
-    return json_pack("{ss sI sI sI sI sf sf sf so sf sf sI sI sI sI}",                                 //
+    return json_pack("{ss sI sI sI sI sf sf sf so sf sf sf sI sI sI sI}",                              //
                      "renderer", glGetString(GL_RENDERER),                                             //
                      "count", (json_int_t)measurement->count,                                          //
                      "drawn", (json_int_t)measurement->drawn,                                          //
@@ -164,6 +165,7 @@ json_t *horde_measurement_json(const horde_measurement *measurement) {
                      "gpu_ms", measurement->gpu_ms < 0 ? json_null() : json_real(measurement->gpu_ms), //
                      "update_ms", measurement->update_ms,                                              //
                      "cull_ms", measurement->cull_ms,                                                  //
+                     "steer_ms", measurement->steer_ms,                                                //
                      "upload_bytes", (json_int_t)measurement->upload_bytes,                            //
                      "gpu_bytes", (json_int_t)measurement->gpu_bytes,                                  //
                      "triangles", (json_int_t)measurement->triangles,                                  //

@@ -12,6 +12,7 @@ typedef struct horde_measurement {
     double frame_ms, p99_ms;
     double cpu_ms;             /* updating, culling and submitting, without the wait for the GPU */
     double update_ms, cull_ms; /* parts of cpu_ms */
+    double steer_ms;           /* part of update_ms */
     double gpu_ms;             /* below 0 where the device has no timer */
     uint64_t gpu_bytes, upload_bytes, draw_calls, triangles, skinned_vertices;
 } horde_measurement;

@@ -131,6 +131,11 @@ static void bench_reports_its_figures(void **state) {
                    "--check-picture");
     assert_contains(program_output, "drawn     3: by level 3, 0,");
     assert_contains(program_output, "coverage within 0.0%");
+
+    program_expect(0, "bench", "z.horde", "--scene=siege", "--count=600", "--size=32x32", "--frames=6", "--json");
+    report = program_json();
+    assert_string_equal(text_at(report, "scene"), "siege");
+    assert_true(number_at(report, "steer_ms") > 0 && number_at(report, "steer_ms") <= number_at(report, "update_ms"));
 }
 
 static void wrong_usage_exits_with_2(void **state) {

@@ -95,6 +95,41 @@ static void the_crowd_is_where_the_scene_says(void **state) {
     stop(&self);
 }
 
+static void the_siege_is_steered_over_the_hills_and_round_the_walls_that_are_drawn(void **state) {
+    (void)state;
+    fixture self;
+    start(&self, HORDE_CONTEXT_ES, HORDE_SCENE_SIEGE, 3600);
+    expect_ok(horde_runner_advance(&self.runner, 3.01, &error));
+    assert_int_equal(self.scene.clip_count, HORDE_SCENE_CLIPS);
+    assert_true(horde_crowd_get_info(self.scene_crowd.crowd)->fading_count > 10);
+    assert_int_equal(horde_world_get_info(self.scene_crowd.siege.world)->block_count, 4);
+    double speeds = 0;
+    for (uint32_t i = 0; i < 3600; i++) {
+        horde_motion now;
+        expect_ok(horde_crowd_get(self.scene_crowd.crowd, self.scene_crowd.ids[i], HORDE_MOTION, &now, &error));
+        assert_near(now.position[1], horde_hill_height(now.position[0], now.position[2]), 0.03);
+        assert_false(horde_is_near_wall(60, now.position[0], now.position[2], 0.1F));
+        speeds += hypotf(now.velocity[0], now.velocity[2]);
+    }
+    assert_true(speeds / 3600 > 0.6 && speeds / 3600 < 1.5); /* four crowds that cross hold each other up */
+    horde_goal_desc goal;
+    expect_ok(horde_world_get_goal(self.scene_crowd.siege.world, self.scene_crowd.siege.goals[0], &goal, &error));
+    assert_near(15 * atan2f(goal.position[0], goal.position[1]), 3 * 5, 1e-3);
+
+    /* From the ground before a wall, that wall is all there is to see, and the compute path draws nobody. */
+    float y = horde_hill_height(15, 20) + 2;
+    self.runner.settings.viewpoint = (horde_viewpoint){.eye = {15, y, 20.15F}, .target = {15, y, 0}, .near = 0.05F};
+    self.runner.settings.path = HORDE_PATH_COMPUTE;
+    const horde_crowd_renderer *renderer = &self.scene_crowd.renderer;
+    for (int hidden = 1; hidden >= 0; hidden--) {
+        self.runner.settings.no_ground = !hidden;
+        expect_ok(horde_runner_draw(&self.runner, &error));
+        uint32_t drawn = horde_crowd_renderer_counts(renderer, renderer->eye_list).drawn;
+        assert_in_range(drawn, hidden ? 0 : 1000, hidden ? 20 : 3600);
+    }
+    stop(&self);
+}
+
 /* From straight above, the ground towards the sun and the column's flat top must be as bright as with no shadows. */
 static void shadows_fall_away_from_the_sun_with_no_acne(void **state) {
     (void)state;
@@ -272,6 +307,7 @@ int main(void) {
         cmocka_unit_test(pictures_shrink_and_compare),
         cmocka_unit_test(a_varied_scene_has_every_look),
         cmocka_unit_test(the_crowd_is_where_the_scene_says),
+        cmocka_unit_test(the_siege_is_steered_over_the_hills_and_round_the_walls_that_are_drawn),
         cmocka_unit_test(shadows_fall_away_from_the_sun_with_no_acne),
         cmocka_unit_test(the_picture_is_the_same_ten_kilometres_out),
         cmocka_unit_test(the_horizon_is_level),

@@ -106,6 +106,10 @@ static void print_measurement(const demo *self, const horde_measurement *measure
            measurement->p99_ms);
     printf("CPU       %.2f ms, of which %.2f to update and %.2f to cull\n", measurement->cpu_ms, measurement->update_ms,
            measurement->cull_ms);
+    if (self->scene_crowd.siege.world) {
+        printf("steering  %.2f ms of that update, in a world of %.1f MiB\n", measurement->steer_ms,
+               (double)horde_world_get_info(self->scene_crowd.siege.world)->bytes / MEBIBYTE);
+    }
     if (measurement->gpu_ms >= 0) {
         printf("GPU       %.2f ms\n", measurement->gpu_ms);
     }
