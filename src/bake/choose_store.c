@@ -22,7 +22,8 @@ static bool bones_can_hold(const horde_skinned_mesh *skin) {
 }
 
 static bool may_choose(const horde_baker *baker) {
-    return baker->job->desc.store == HORDE_STORE_AUTO && bones_can_hold(&baker->skin);
+    return baker->job->desc.store == HORDE_STORE_AUTO && bones_can_hold(&baker->skin) &&
+           !baker->skin.dual_quaternion_mesh;
 }
 
 static horde_status refuse_bones(const horde_job *job, const horde_skinned_mesh *skin) {
@@ -87,7 +88,8 @@ static horde_status over_budget(const horde_baker *baker, const horde_asset_info
     if (horde_store_bytes(baker, other) < info->animation_bytes && baker->skin.morphed_mesh) {
         snprintf(advice, sizeof advice, "; bones cannot express the morph targets of mesh '%.200s'",
                  baker->skin.morphed_mesh);
-    } else if (horde_store_bytes(baker, other) < info->animation_bytes && baker->job->desc.store) {
+    } else if (horde_store_bytes(baker, other) < info->animation_bytes &&
+               (baker->job->desc.store || baker->skin.dual_quaternion_mesh)) {
         snprintf(advice, sizeof advice, "; as %s it would be about %.2f MiB", horde_store_name(other),
                  (double)horde_store_bytes(baker, other) / MEBIBYTE);
     }
@@ -113,6 +115,15 @@ static void explain(const horde_baker *baker, const horde_asset_info *info) {
         horde_job_say(job, HORDE_BAKE_NOTE,
                       "chose to store vertices (%.2f MiB): bones cannot express the morph targets of mesh '%s'", own,
                       baker->skin.morphed_mesh);
+    } else if (baker->skin.dual_quaternion_mesh && info->store == HORDE_STORE_BONES) {
+        horde_job_say(job, HORDE_BAKE_WARNING,
+                      "mesh '%s' is skinned with dual quaternions, but baked bones blend linearly, so its bent joints "
+                      "look thinner; store vertices to keep them",
+                      baker->skin.dual_quaternion_mesh);
+    } else if (baker->skin.dual_quaternion_mesh && !job->desc.store && info->animation_bytes > LARGE_VERTICES) {
+        horde_job_say(job, HORDE_BAKE_NOTE,
+                      "chose to store vertices (%.2f MiB): bones cannot express the dual quaternions of mesh '%s'", own,
+                      baker->skin.dual_quaternion_mesh);
     }
 }
 

@@ -90,7 +90,7 @@ horde_status horde_error_metric_init(horde_job *job, const horde_skinned_mesh *s
     size_t count = 0;
     for (uint32_t i = 0; i < skin->points.count; i++) {
         horde_point *point = (horde_point *)skin->points.items + i;
-        if (point->morphs.count) {
+        if (point->morphs.count || point->dual_quaternion > 0) {
             horde_list_add(&metric->morphed, &i, 1);
             metric->steps += 3 * horde_point_steps(point);
         } else {

@@ -30,6 +30,7 @@ typedef struct horde_point {
     horde_range influences; /* in the order of their joints */
     horde_range morphs;
     uint32_t piece;
+    float dual_quaternion; /* as in horde_rig_mesh */
 } horde_point;
 
 /* A point with a normal: the unit that is stored in every frame. */
@@ -51,7 +52,8 @@ typedef struct horde_skinned_mesh {
     uint32_t joint_count, socket_count;
     horde_names masks;
     const char *morphed_mesh, *morphing_clip; /* for messages: one mesh and clip with animated morphs, or NULL */
-    bool *moves_joint;                        /* for each node: it is a joint or socket, or above one */
+    const char *dual_quaternion_mesh; /* one mesh that is skinned that way, which also needs baked vertices; or NULL */
+    bool *moves_joint;                /* for each node: it is a joint or socket, or above one */
 
     float scale; /* from the rig's units to the asset's */
     float size;
@@ -69,7 +71,7 @@ horde_status horde_skinned_mesh_weld(horde_job *job, const horde_baked_clips *cl
                                      horde_skinned_mesh *skin);
 
 static inline uint64_t horde_point_steps(const horde_point *point) {
-    return 1 + (uint64_t)point->influences.count + point->morphs.count;
+    return 1 + (uint64_t)point->influences.count * (point->dual_quaternion > 0 ? 16 : 1) + point->morphs.count;
 }
 
 static inline horde_mesh horde_skinned_mesh_triangles(const horde_skinned_mesh *skin) {

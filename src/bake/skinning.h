@@ -38,6 +38,10 @@ static inline void horde_transform_point(const float *restrict matrix, const flo
     }
 }
 
+/* Moves a point's linearly blended `matrix` toward the blend of its joints as dual quaternions. */
+void horde_blend_dual_quaternions(const horde_influence *influences, uint32_t count, const float *pose, float fraction,
+                                  float matrix[HORDE_MATRIX_FLOATS]);
+
 /* Writes the posed position to `out`, and the blended joint matrix to `matrix`. */
 static inline void horde_skin_point(const horde_skinned_mesh *skin, const float *pose, const horde_point *point,
                                     float matrix[HORDE_MATRIX_FLOATS], float out[4]) {
@@ -45,6 +49,10 @@ static inline void horde_skin_point(const horde_skinned_mesh *skin, const float 
     horde_apply_morphs(skin, pose, point->morphs, position);
     const horde_influence *influences = skin->influences.items;
     horde_blend_joints(influences + point->influences.first, point->influences.count, pose, matrix);
+    if (point->dual_quaternion > 0) {
+        horde_blend_dual_quaternions(influences + point->influences.first, point->influences.count, pose,
+                                     point->dual_quaternion, matrix);
+    }
     horde_transform_point(matrix, position, out);
 }
 

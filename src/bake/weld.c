@@ -12,7 +12,7 @@ typedef struct welder {
     horde_skinned_mesh *skin;
     const horde_looks *looks;
     uint32_t piece; /* of the mesh that is being added */
-    bool keep_order;
+    bool keep_order, stores_bones;
     const char **changed_by; /* for each of the rig's weights, a clip that moves it from its rest value */
     uint32_t *joint_of;      /* for each of the rig's joints, one more than the mesh's */
     horde_list scratch_influences, scratch_morphs;
@@ -97,6 +97,10 @@ static horde_range add_morphs(welder *self, const horde_rig_mesh *mesh, const fl
 
 static uint32_t add_point(welder *self, const horde_rig_mesh *mesh, uint32_t vertex) {
     horde_point point = {.influences = add_influences(self, mesh, vertex), .piece = self->piece};
+    if (mesh->dual_quaternion && mesh->dual_quaternion[vertex] > 0 && point.influences.count > 1) {
+        point.dual_quaternion = self->stores_bones ? 0 : mesh->dual_quaternion[vertex];
+        self->skin->dual_quaternion_mesh = mesh->name;
+    }
     glm_vec3_copy(mesh->positions + (size_t)vertex * 3, point.position);
     point.morphs = add_morphs(self, mesh, mesh->target_positions, vertex, point.position);
     glm_vec3_adds(point.position, 0, point.position); /* -0 becomes 0 */
@@ -141,7 +145,8 @@ static horde_animated_vertex flat_vertex(const horde_skinned_mesh *skin, const u
     bool bends = false;
     for (int i = 0; i < 3; i++) {
         const horde_point *point = &points[face[i]];
-        bends |= point->morphs.count || point->influences.first != points[face[0]].influences.first;
+        bends |= point->morphs.count || point->dual_quaternion > 0 ||
+                 point->influences.first != points[face[0]].influences.first;
     }
     for (int i = 0; i < 2; i++) {
         glm_vec3_sub(points[face[i + 1]].position, points[face[0]].position, sides[i]);
@@ -215,6 +220,7 @@ horde_status horde_skinned_mesh_weld(horde_job *job, const horde_baked_clips *cl
     welder self = {.skin = skin,
                    .looks = looks,
                    .keep_order = job->desc.keep_order,
+                   .stores_bones = job->desc.store == HORDE_STORE_BONES,
                    .changed_by = horde_job_allocate(job, rig->weight_count, sizeof(const char *)),
                    .joint_of = horde_job_allocate(job, rig->joint_count, sizeof(uint32_t)),
                    .scratch_influences = HORDE_LIST_OF(horde_influence),

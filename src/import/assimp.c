@@ -1,4 +1,4 @@
-/* Opens a file with Assimp. */
+/* Opens a Collada file with Assimp. */
 #include "import/assimp.h"
 
 #include <assimp/cimport.h>
@@ -12,9 +12,6 @@ bool horde_assimp_file_holds(const horde_assimp *assimp, const char *text) {
 
 static horde_status read_scene(horde_assimp *assimp) {
     assimp->source->has_meshes = assimp->scene->mNumMeshes > 0;
-    if (assimp->fbx) {
-        HORDE_TRY(horde_warn_of_fbx_omissions(assimp));
-    }
     HORDE_TRY(horde_assimp_read_nodes(assimp));
     HORDE_TRY(horde_assimp_read_weights(assimp));
     if (!assimp->source->lender) {
@@ -25,28 +22,20 @@ static horde_status read_scene(horde_assimp *assimp) {
 
 static horde_status explain_failure(const horde_assimp *assimp) {
     const char *cause = aiGetErrorString();
-    if (strstr(cause, "old format version")) {
-        return HORDE_REFUSE(
-            assimp->source, HORDE_ERROR_UNSUPPORTED,
-            "is FBX older than version 7, which Horde does not read; export glTF, or FBX 2011 or later");
-    }
     if (strstr(cause, "bad_alloc")) {
         return HORDE_NO_MEMORY(assimp->source);
     }
-    return HORDE_DAMAGED(assimp->source, "is damaged or cut short, or is %s that Horde cannot read (export glTF): %s",
-                         assimp->fbx ? "FBX" : "Collada", cause);
+    return HORDE_DAMAGED(assimp->source,
+                         "is damaged or cut short, or is Collada that Horde cannot read (export glTF): %s", cause);
 }
 
-static horde_status read_with_assimp(horde_source *source, horde_bytes file, bool fbx) {
+static horde_status read_with_assimp(horde_source *source, horde_bytes file) {
     struct aiPropertyStore *options = aiCreatePropertyStore();
-    aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, 1);
-    aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_FBX_OPTIMIZE_EMPTY_ANIMATION_CURVES, 0);
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, 1);
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
-    horde_assimp assimp = {.source = source, .file = horde_skip_byte_order_mark(file), .fbx = fbx};
-    assimp.scene =
-        aiImportFileFromMemoryWithProperties((const char *)assimp.file.data, (unsigned)assimp.file.size,
-                                             source->lender ? 0 : aiProcess_Triangulate, fbx ? "fbx" : "dae", options);
+    horde_assimp assimp = {.source = source, .file = horde_skip_byte_order_mark(file)};
+    assimp.scene = aiImportFileFromMemoryWithProperties((const char *)assimp.file.data, (unsigned)assimp.file.size,
+                                                        source->lender ? 0 : aiProcess_Triangulate, "dae", options);
     aiReleasePropertyStore(options);
     if (!assimp.scene) {
         return explain_failure(&assimp);
@@ -54,11 +43,6 @@ static horde_status read_with_assimp(horde_source *source, horde_bytes file, boo
     horde_status status = assimp.scene->mRootNode ? read_scene(&assimp) : HORDE_DAMAGED(source, "has no scene");
     aiReleaseImport(assimp.scene);
     return status;
-}
-
-horde_status horde_read_fbx(horde_source *source, horde_bytes file) {
-    HORDE_TRY(horde_tag_fbx_names(source, file, &file));
-    return read_with_assimp(source, file, true);
 }
 
 /* A skin need not have a bind shape matrix, but Assimp 5.2 then takes one of zeros. So each skin is given the identity
@@ -93,5 +77,5 @@ horde_status horde_read_collada(horde_source *source, horde_bytes file) {
     HORDE_TRY(horde_check_limit(source, size, HORDE_MAX_FILE_BYTES, "bytes in one file"));
     HORDE_SCRATCH(source, text, size + 1);
     add_bind_shapes(file, text);
-    return read_with_assimp(source, (horde_bytes){(const uint8_t *)text, size}, false);
+    return read_with_assimp(source, (horde_bytes){(const uint8_t *)text, size});
 }

@@ -1,4 +1,4 @@
-/* Assimp's animations. All objects are sampled at the same times, since an object's scale can reach its children. */
+/* Assimp's animations. All of a clip's channels share one list of times. */
 #include "import/assimp.h"
 #include "import/parts.h"
 
@@ -11,22 +11,16 @@ typedef struct clip_take {
     struct aiAnimation *const *animations;
     uint32_t animation_count;
     double ticks_per_second;
-    horde_rig_channel timeline;                                 /* only its times */
-    const struct aiNodeAnim *(*tracks)[HORDE_ASSIMP_WHOLE + 1]; /* by object and factor */
-    bool *animated;                                             /* by object */
-    horde_assimp_pose *poses;                                   /* by time and object */
+    horde_rig_channel timeline;       /* only its times */
+    const struct aiNodeAnim **tracks; /* by object */
 } clip_take;
 
-static double frames_per_second(const horde_assimp *assimp, double ticks_per_second) {
-    return assimp->fbx && ticks_per_second >= 5 && ticks_per_second <= 1000 ? ticks_per_second : 24;
-}
-
 void horde_assimp_check_gap(horde_assimp *assimp, const horde_rig_clip *clip, double ticks, double ticks_per_second) {
-    if (assimp->warned_of_curves || ticks / ticks_per_second * frames_per_second(assimp, ticks_per_second) < 1.5) {
+    if (assimp->warned_of_curves || ticks / ticks_per_second < 1.5 / 24) {
         return;
     }
     assimp->warned_of_curves = true;
-    if (assimp->fbx || horde_assimp_file_holds(assimp, "BEZIER") || horde_assimp_file_holds(assimp, "HERMITE") ||
+    if (horde_assimp_file_holds(assimp, "BEZIER") || horde_assimp_file_holds(assimp, "HERMITE") ||
         horde_assimp_file_holds(assimp, "STEP")) {
         HORDE_WARN(assimp->source,
                    "clip \"%s\" lacks a key on every frame, and moves in straight lines in place of the curves "
@@ -94,15 +88,6 @@ static void sample_keys(key_list list, double ticks, float *result) {
     memcpy(result, value, (list.rotations ? 4 : 3) * sizeof(float));
 }
 
-static void sample_track(const struct aiNodeAnim *track, double ticks, horde_assimp_transform *transform) {
-    if (track) {
-        sample_keys(keys_of(track, HORDE_RIG_TRANSLATION), ticks, transform->translation);
-        sample_keys(keys_of(track, HORDE_RIG_ROTATION), ticks, transform->rotation);
-        sample_keys(keys_of(track, HORDE_RIG_SCALE), ticks, transform->scale);
-        glm_quat_normalize(transform->rotation);
-    }
-}
-
 /* ---- The timeline ---- */
 
 /* Only counts while there are no times to write to. */
@@ -140,11 +125,6 @@ static void add_times(clip_take *take) {
             }
         }
     }
-    /* An FBX take has a range of its own, and an object that turns about a pivot moves along an arc. */
-    double step = take->ticks_per_second / frames_per_second(take->assimp, take->ticks_per_second);
-    for (uint32_t frame = 0; take->assimp->fbx && (frame - 1.0) * step < take->animations[0]->mDuration; frame++) {
-        add_time(take, frame * step);
-    }
 }
 
 static int compare_times(const void *a, const void *b) {
@@ -154,8 +134,7 @@ static int compare_times(const void *a, const void *b) {
 static horde_status make_timeline(clip_take *take) {
     horde_source *source = take->assimp->source;
     horde_rig_channel *timeline = &take->timeline;
-    float range[2] = {0, fmaxf((float)(take->animations[0]->mDuration / take->ticks_per_second), 0)};
-    HORDE_TRY(horde_extend_clip(source, take->clip, range, take->assimp->fbx ? 2 : 1, true));
+    HORDE_TRY(horde_extend_clip(source, take->clip, &(float){0}, 1, true));
     add_times(take);
     HORDE_SCRATCH(source, timeline->times, timeline->key_count + 1);
     add_times(take);
@@ -166,7 +145,7 @@ static horde_status make_timeline(clip_take *take) {
     qsort(times, timeline->key_count, sizeof *times, compare_times);
     uint32_t count = 0;
     for (uint32_t i = 0; i < timeline->key_count; i++) {
-        float time = take->assimp->fbx ? glm_clamp(times[i], range[0], range[1]) : times[i];
+        float time = times[i];
         if (!count || time > times[count - 1] + 1e-5F) {
             times[count++] = time;
         }
@@ -181,92 +160,49 @@ static horde_status make_timeline(clip_take *take) {
 
 static void assign_tracks(clip_take *take, const struct aiAnimation *animation) {
     for (uint32_t i = 0; i < animation->mNumChannels; i++) {
-        const char *name = animation->mChannels[i]->mNodeName.data;
-        size_t size;
-        uint32_t factor = horde_assimp_factor_of(name, &size);
-        const horde_assimp_object *object = horde_assimp_find(take->assimp, name, size, false);
+        const struct aiNodeAnim *track = animation->mChannels[i];
+        const horde_assimp_object *object = horde_assimp_find(take->assimp, track->mNodeName.data, false);
         if (object && object->parent != HORDE_NONE) {
-            take->tracks[object - take->assimp->objects][factor] = animation->mChannels[i];
-            take->animated[object - take->assimp->objects] = true;
+            take->tracks[object->rig_node] = track;
         }
     }
 }
 
-static void pose_objects(const clip_take *take, double ticks, horde_assimp_pose *poses) {
-    for (uint32_t i = 0; i < take->assimp->object_count; i++) {
-        const horde_assimp_object *object = &take->assimp->objects[i];
-        horde_assimp_transform factors[HORDE_ASSIMP_FACTORS];
-        memcpy(factors, object->factors, sizeof factors);
-        for (uint32_t factor = 0; factor < HORDE_ASSIMP_FACTORS; factor++) {
-            sample_track(take->tracks[i][factor], ticks, &factors[factor]);
-        }
-        poses[i].local = horde_assimp_multiply(factors, HORDE_ASSIMP_FACTORS);
-        /* A track on the object itself already holds what its helpers do. */
-        sample_track(take->tracks[i][HORDE_ASSIMP_WHOLE], ticks, &poses[i].local);
-        horde_assimp_inherit(object, poses, &poses[i]);
-    }
-}
-
-/* `first` is the value in the first time's poses. Unless it is `wanted`, a channel that stays at `rest` is left out. */
-static horde_status add_channel(clip_take *take, uint32_t node, horde_rig_path path, const float *first,
-                                const float *rest, bool wanted) {
+static horde_status add_channel(clip_take *take, uint32_t node, horde_rig_path path) {
+    horde_source *source = take->assimp->source;
+    const horde_rig_node *rest = &source->rig.nodes[node];
     horde_rig_channel channel = take->timeline;
     channel.node = node;
     channel.path = path;
     channel.width = path == HORDE_RIG_ROTATION ? 4 : 3;
-    size_t stride = take->assimp->object_count * (sizeof(horde_assimp_pose) / sizeof(float));
+    size_t size = channel.width * sizeof(float);
+    HORDE_KEEP(source, channel.values, (uint64_t)channel.key_count * channel.width);
     bool moves = false;
-    for (size_t i = 0; i < (size_t)channel.key_count * channel.width; i++) {
-        float value = first[i / channel.width * stride + i % channel.width];
-        moves |= value != first[i % channel.width];
-        wanted |= !(fabsf(value - rest[i % channel.width]) <= 1e-5F * fmaxf(fabsf(value), 1));
-    }
-    if (!wanted) {
-        return HORDE_OK;
+    for (size_t key = 0; key < channel.key_count; key++) {
+        float *value = channel.values + key * channel.width;
+        memcpy(value, (const float *[]){rest->translation, rest->rotation, rest->scale}[path], size);
+        sample_keys(keys_of(take->tracks[node], path), channel.times[key] * take->ticks_per_second, value);
+        moves |= memcmp(value, channel.values, size) != 0;
     }
     channel.key_count = moves ? channel.key_count : 1;
-    HORDE_KEEP(take->assimp->source, channel.values, (uint64_t)channel.key_count * channel.width);
-    for (size_t key = 0; key < channel.key_count; key++) {
-        memcpy(channel.values + key * channel.width, first + key * stride, channel.width * sizeof(float));
-    }
-    return horde_add_channel(take->assimp->source, take->clip, &channel);
-}
-
-static horde_status add_object_channels(clip_take *take, uint32_t index) {
-    const horde_assimp_object *object = &take->assimp->objects[index];
-    const horde_rig_node *nodes = take->assimp->source->rig.nodes, *rest = &nodes[object->rig_node];
-    const horde_assimp_pose *pose = &take->poses[index];
-    bool animated = take->animated[index];
-    if (object->unscaling_node != HORDE_NONE) {
-        HORDE_TRY(add_channel(take, object->unscaling_node, HORDE_RIG_SCALE, pose->unscale,
-                              nodes[object->unscaling_node].scale, false));
-    } else if (!animated) {
-        return HORDE_OK;
-    }
-    uint32_t node = object->rig_node;
-    HORDE_TRY(add_channel(take, node, HORDE_RIG_TRANSLATION, pose->local.translation, rest->translation, animated));
-    HORDE_TRY(add_channel(take, node, HORDE_RIG_ROTATION, pose->local.rotation, rest->rotation, animated));
-    return add_channel(take, node, HORDE_RIG_SCALE, pose->local.scale, rest->scale, animated);
+    return horde_add_channel(source, take->clip, &channel);
 }
 
 static horde_status read_take(clip_take *take) {
     horde_source *source = take->assimp->source;
     uint32_t object_count = take->assimp->object_count;
-    uint64_t channel_count = (uint64_t)object_count * 4;
+    uint64_t channel_count = (uint64_t)object_count * 3;
     HORDE_TRY(make_timeline(take));
     HORDE_SCRATCH(source, take->tracks, object_count);
-    HORDE_SCRATCH(source, take->animated, object_count);
-    HORDE_SCRATCH(source, take->poses, (uint64_t)object_count * take->timeline.key_count);
     for (uint32_t i = 0; i < take->animation_count; i++) {
         assign_tracks(take, take->animations[i]);
         channel_count += take->animations[i]->mNumMorphMeshChannels;
     }
     HORDE_KEEP(source, take->clip->channels, channel_count);
-    for (size_t key = 0; key < take->timeline.key_count; key++) {
-        pose_objects(take, take->timeline.times[key] * take->ticks_per_second, take->poses + key * object_count);
-    }
     for (uint32_t i = 0; i < object_count; i++) {
-        HORDE_TRY(add_object_channels(take, i));
+        for (int path = HORDE_RIG_TRANSLATION; take->tracks[i] && path <= HORDE_RIG_SCALE; path++) {
+            HORDE_TRY(add_channel(take, i, (horde_rig_path)path));
+        }
     }
     for (uint32_t a = 0; a < take->animation_count; a++) {
         for (uint32_t i = 0; i < take->animations[a]->mNumMorphMeshChannels; i++) {
@@ -285,7 +221,7 @@ static horde_status check_disjoint(horde_assimp *assimp, bool *disjoint) {
         const struct aiAnimation *animation = assimp->scene->mAnimations[a];
         for (uint32_t i = 0; i < animation->mNumChannels; i++) {
             const char *name = animation->mChannels[i]->mNodeName.data;
-            const horde_assimp_object *object = horde_assimp_find(assimp, name, strlen(name), false);
+            const horde_assimp_object *object = horde_assimp_find(assimp, name, false);
             if (object) {
                 *disjoint &= !driven[object - assimp->objects];
                 driven[object - assimp->objects] = true;
@@ -300,8 +236,8 @@ horde_status horde_assimp_read_clips(horde_assimp *assimp) {
     const struct aiScene *scene = assimp->scene;
     HORDE_TRY(horde_check_limit(source, scene->mNumAnimations, HORDE_MAX_CLIPS, "clips"));
     HORDE_KEEP(source, source->rig.clips, scene->mNumAnimations);
-    bool together = !assimp->fbx;
-    HORDE_TRY(together ? check_disjoint(assimp, &together) : HORDE_OK);
+    bool together = true;
+    HORDE_TRY(check_disjoint(assimp, &together));
     uint32_t step = together ? scene->mNumAnimations : 1;
     for (uint32_t i = 0; i < scene->mNumAnimations; i += step) {
         const struct aiAnimation *animation = scene->mAnimations[i];
@@ -312,13 +248,7 @@ horde_status horde_assimp_read_clips(horde_assimp *assimp) {
                           .ticks_per_second = animation->mTicksPerSecond > 0 ? animation->mTicksPerSecond : 25,
                           .timeline.interpolation = HORDE_RIG_LINEAR};
         HORDE_TRY(horde_source_name(source, together ? "" : animation->mName.data, &take.clip->name));
-        /* A take's poses are large, so they go before the next take's come. */
-        struct horde_rig_block *lasting = source->scratch;
-        source->scratch = NULL;
-        horde_status status = read_take(&take);
-        horde_free_blocks(source->scratch);
-        source->scratch = lasting;
-        HORDE_TRY(status);
+        HORDE_TRY(read_take(&take));
     }
     return HORDE_OK;
 }

@@ -2,8 +2,6 @@
 #include "import/assimp.h"
 #include "import/parts.h"
 
-#include <assimp/version.h>
-
 static horde_status copy_vectors(horde_source *source, const struct aiVector3D *from, uint32_t count, float **to) {
     if (from) {
         HORDE_KEEP(source, *to, (uint64_t)count * 3);
@@ -35,7 +33,7 @@ static horde_status read_surface(horde_source *source, const struct aiMesh *from
             mesh->uvs[i * 2 + 1] = 1 - (uvs[i].y * transform->mScaling.y + transform->mTranslation.y);
         }
     }
-    /* Under a texture, these formats' vertex colours are masks for some engine's shader, and are not shown. */
+    /* Under a texture, vertex colours are masks for some engine's shader, and are not shown. */
     const struct aiColor4D *colors = material->textured ? NULL : from->mColors[0];
     if (colors) {
         HORDE_KEEP(source, mesh->colors, (uint64_t)mesh->vertex_count * 4);
@@ -58,13 +56,11 @@ static void subtract(const struct aiVector3D *shape, const float *base, uint32_t
 
 static horde_status read_shapes(horde_assimp *assimp, const struct aiMesh *from, horde_rig_mesh *mesh) {
     horde_source *source = assimp->source;
-    uint32_t count = horde_assimp_list_shapes(assimp, from, NULL);
+    uint32_t count = from->mNumAnimMeshes;
     if (!count) {
         return HORDE_OK;
     }
-    const struct aiAnimMesh **shapes;
-    HORDE_SCRATCH(source, shapes, count);
-    horde_assimp_list_shapes(assimp, from, shapes);
+    struct aiAnimMesh *const *shapes = from->mAnimMeshes;
     bool fits = count == source->rig.nodes[mesh->node].weight_count;
     for (uint32_t i = 0; i < count; i++) {
         fits &= shapes[i]->mNumVertices == mesh->vertex_count;
@@ -91,15 +87,6 @@ static horde_status read_shapes(horde_assimp *assimp, const struct aiMesh *from,
 
 /* ---- Bones ---- */
 
-/* The joint that carries whatever no bone moves. */
-static horde_rig_joint own_joint(const horde_assimp_object *object) {
-    horde_assimp_transform geometry =
-        horde_assimp_multiply(object->factors + HORDE_ASSIMP_FACTORS, HORDE_ASSIMP_GEOMETRIC_FACTORS);
-    horde_rig_joint joint = {.node = object->rig_node};
-    horde_compose_matrix(geometry.translation, geometry.rotation, geometry.scale, joint.inverse_bind);
-    return joint;
-}
-
 static horde_status count_influences(horde_source *source, const struct aiMesh *from, uint32_t *counts,
                                      uint32_t *most) {
     for (uint32_t i = 0; i < from->mNumBones; i++) {
@@ -107,8 +94,7 @@ static horde_status count_influences(horde_source *source, const struct aiMesh *
         for (uint32_t w = 0; bone->mWeights && w < bone->mNumWeights; w++) {
             uint32_t vertex = bone->mWeights[w].mVertexId;
             if (vertex >= from->mNumVertices) {
-                return HORDE_DAMAGED(source, "bone \"%s\" moves a vertex that is out of range",
-                                     horde_untagged(&bone->mName).data);
+                return HORDE_DAMAGED(source, "bone \"%s\" moves a vertex that is out of range", bone->mName.data);
             }
             counts[vertex] += bone->mWeights[w].mWeight > 0;
             *most = counts[vertex] > *most ? counts[vertex] : *most;
@@ -117,17 +103,15 @@ static horde_status count_influences(horde_source *source, const struct aiMesh *
     return HORDE_OK;
 }
 
-static horde_status read_bone(horde_assimp *assimp, const struct aiBone *bone, mat4 repair, uint32_t *counts,
-                              horde_rig_mesh *mesh) {
+static horde_status read_bone(horde_assimp *assimp, const struct aiBone *bone, uint32_t *counts, horde_rig_mesh *mesh) {
     horde_rig *rig = &assimp->source->rig;
-    const horde_assimp_object *object = horde_assimp_find(assimp, bone->mName.data, strlen(bone->mName.data), false);
+    const horde_assimp_object *object = horde_assimp_find(assimp, bone->mName.data, false);
     if (!object) {
         return HORDE_DAMAGED(assimp->source, "mesh \"%s\" is bound to \"%s\", which is not in the file", mesh->name,
-                             horde_untagged(&bone->mName).data);
+                             bone->mName.data);
     }
     mat4 offset;
     horde_assimp_matrix(&bone->mOffsetMatrix, offset);
-    glm_mat4_mul(offset, repair, offset);
     rig->joints[rig->joint_count].node = object->rig_node;
     memcpy(rig->joints[rig->joint_count].inverse_bind, offset, sizeof offset);
     for (uint32_t i = 0; bone->mWeights && i < bone->mNumWeights; i++) {
@@ -156,16 +140,13 @@ static horde_status bind(horde_assimp *assimp, const horde_assimp_object *object
         mesh->joints[i * mesh->influence_count] = rig->joint_count;
         loose |= !counts[i];
     }
-    horde_rig_joint own = own_joint(object);
-    if (loose) {
-        rig->joints[rig->joint_count++] = own;
+    if (loose) { /* what no bone moves stays with its node */
+        horde_rig_joint *own = &rig->joints[rig->joint_count++];
+        own->node = object->rig_node;
+        memcpy(own->inverse_bind, horde_identity_matrix, sizeof own->inverse_bind);
     }
-    /* Before 5.3, Assimp's offsets lack the geometric factors. */
-    mat4 repair;
-    bool lacking = aiGetVersionMajor() == 5 && aiGetVersionMinor() < 3;
-    memcpy(repair, lacking ? own.inverse_bind : horde_identity_matrix, sizeof repair);
     for (uint32_t i = 0; mesh->skinned && i < from->mNumBones; i++) {
-        HORDE_TRY(read_bone(assimp, from->mBones[i], repair, counts, mesh));
+        HORDE_TRY(read_bone(assimp, from->mBones[i], counts, mesh));
     }
     horde_normalize_weights(mesh);
     return HORDE_OK;
@@ -178,8 +159,7 @@ static horde_status read_mesh(horde_assimp *assimp, const horde_assimp_object *o
     horde_source *source = assimp->source;
     horde_rig_mesh *mesh = &source->rig.meshes[source->rig.mesh_count];
     *mesh = (horde_rig_mesh){.node = object->rig_node, .material = material->index, .vertex_count = from->mNumVertices};
-    struct aiString name = horde_untagged(from->mName.length ? &from->mName : &object->node->mName);
-    HORDE_TRY(horde_source_name(source, name.data, &mesh->name));
+    HORDE_TRY(horde_source_name(source, from->mName.length ? from->mName.data : object->node->mName.data, &mesh->name));
     HORDE_TRY(read_triangles(source, from, mesh));
     if (!mesh->index_count || !from->mVertices) {
         HORDE_WARN(source, "a part of mesh \"%s\" is left out: it has points or lines, not triangles", mesh->name);
@@ -214,8 +194,7 @@ horde_status horde_assimp_read_meshes(horde_assimp *assimp) {
         for (uint32_t i = 0; i < object->node->mNumMeshes; i++) {
             const struct aiMesh *from = scene->mMeshes[object->node->mMeshes[i]];
             if (from->mMaterialIndex >= scene->mNumMaterials) {
-                return HORDE_DAMAGED(source, "mesh \"%s\" has a material that is out of range",
-                                     horde_untagged(&from->mName).data);
+                return HORDE_DAMAGED(source, "mesh \"%s\" has a material that is out of range", from->mName.data);
             }
             horde_assimp_material *material = &materials[from->mMaterialIndex];
             if (!material->read) {

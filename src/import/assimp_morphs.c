@@ -2,21 +2,6 @@
 #include "import/assimp.h"
 #include "import/parts.h"
 
-uint32_t horde_assimp_list_shapes(const horde_assimp *assimp, const struct aiMesh *mesh,
-                                  const struct aiAnimMesh **shapes) {
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < mesh->mNumAnimMeshes; i++) {
-        /* An FBX weight's in-between shapes come before its full one, under the same name. */
-        bool between = assimp->fbx && i + 1 < mesh->mNumAnimMeshes &&
-                       strcmp(mesh->mAnimMeshes[i]->mName.data, mesh->mAnimMeshes[i + 1]->mName.data) == 0;
-        if (shapes) {
-            shapes[count] = mesh->mAnimMeshes[i];
-        }
-        count += !between;
-    }
-    return count;
-}
-
 /* The parts of one object, one for each material, all have its shapes. */
 static const struct aiMesh *first_mesh(const horde_assimp *assimp, const horde_assimp_object *object) {
     return object->node->mNumMeshes ? assimp->scene->mMeshes[object->node->mMeshes[0]] : NULL;
@@ -29,14 +14,10 @@ static horde_status read_object_weights(horde_assimp *assimp, const horde_assimp
     if (!mesh || !node->weight_count) {
         return HORDE_OK;
     }
-    const struct aiAnimMesh **shapes;
-    HORDE_SCRATCH(source, shapes, node->weight_count);
-    horde_assimp_list_shapes(assimp, mesh, shapes);
     for (uint32_t i = 0; i < node->weight_count; i++) {
-        /* Assimp gives FBX shapes a weight of 1, whatever the file says. */
-        bool known = !assimp->fbx && isfinite(shapes[i]->mWeight);
-        source->rig.weights[node->first_weight + i] = known ? shapes[i]->mWeight : 0;
-        HORDE_TRY(horde_source_name(source, shapes[i]->mName.data, &source->rig.weight_names[node->first_weight + i]));
+        const struct aiAnimMesh *shape = mesh->mAnimMeshes[i];
+        source->rig.weights[node->first_weight + i] = isfinite(shape->mWeight) ? shape->mWeight : 0;
+        HORDE_TRY(horde_source_name(source, shape->mName.data, &source->rig.weight_names[node->first_weight + i]));
     }
     return HORDE_OK;
 }
@@ -46,7 +27,7 @@ horde_status horde_assimp_read_weights(horde_assimp *assimp) {
     for (uint32_t i = 0; i < assimp->object_count; i++) {
         const struct aiMesh *mesh = first_mesh(assimp, &assimp->objects[i]);
         HORDE_TRY(horde_assign_weights(source, &source->rig.nodes[assimp->objects[i].rig_node],
-                                       mesh ? horde_assimp_list_shapes(assimp, mesh, NULL) : 0));
+                                       mesh ? mesh->mNumAnimMeshes : 0));
     }
     HORDE_KEEP(source, source->rig.weights, source->rig.weight_count);
     HORDE_KEEP(source, source->rig.weight_names, source->rig.weight_count);
@@ -87,12 +68,10 @@ horde_status horde_assimp_read_morph_channel(horde_assimp *assimp, const struct 
                                              double ticks_per_second, const horde_rig_channel *timeline,
                                              horde_rig_clip *clip) {
     horde_source *source = assimp->source;
-    const char *name = track->mName.data, *star = assimp->fbx ? strrchr(name, '*') : NULL;
-    const horde_assimp_object *object =
-        horde_assimp_find(assimp, name, star ? (size_t)(star - name) : strlen(name), true);
+    const horde_assimp_object *object = horde_assimp_find(assimp, track->mName.data, true);
     const horde_rig_node *node = object ? &source->rig.nodes[object->rig_node] : NULL;
     if (!node || !node->weight_count) {
-        warn_of_shapes(assimp, horde_untagged(&track->mName).data);
+        warn_of_shapes(assimp, track->mName.data);
         return HORDE_OK;
     }
     horde_rig_channel channel = *timeline;

@@ -27,15 +27,17 @@ static horde_status read_file(horde_source *source) {
     if (begins_with(file, "INTERQUAKEMODEL")) {
         return horde_read_iqm(source, file);
     }
-    bool fbx = begins_with(file, "Kaydara FBX Binary") || begins_with(text, "; FBX") ||
-               has_near_start(text, "FBXHeaderExtension");
-    if (fbx || has_near_start(text, "<COLLADA")) {
+    if (begins_with(file, "Kaydara FBX Binary") || begins_with(text, "; FBX") ||
+        has_near_start(text, "FBXHeaderExtension")) {
+        return horde_read_fbx(source, file);
+    }
+    if (has_near_start(text, "<COLLADA")) {
         /* Assimp is not safe for untrusted files, which a host may well let through by their extension. */
         const char *extension = strrchr(horde_file_name(source->path), '.');
-        if (extension && horde_starts_with(extension, ".gl")) {
-            return HORDE_DAMAGED(source, "is %s, not glTF; give it its own extension", fbx ? "FBX" : "Collada");
+        if (extension && (horde_starts_with(extension, ".gl") || horde_starts_with(extension, ".fbx"))) {
+            return HORDE_DAMAGED(source, "is Collada, not glTF or FBX; give it its own extension");
         }
-        return fbx ? horde_read_fbx(source, file) : horde_read_collada(source, file);
+        return horde_read_collada(source, file);
     }
     if (begins_with(file, "\xFF\xFE") || begins_with(file, "\xFE\xFF")) {
         return HORDE_DAMAGED(source, "is UTF-16 text; save it as UTF-8");

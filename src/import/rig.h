@@ -32,8 +32,9 @@ typedef struct horde_rig_mesh {
     float *uvs;       /* 2 a vertex, already through the base texture's transform; or NULL */
     float *colors;    /* 4 a vertex, linear; or NULL */
     uint32_t influence_count;
-    uint32_t *joints; /* influence_count a vertex, into horde_rig.joints */
-    float *weights;   /* influence_count a vertex, none negative, summing to 1 */
+    uint32_t *joints;       /* influence_count a vertex, into horde_rig.joints */
+    float *weights;         /* influence_count a vertex, none negative, summing to 1 */
+    float *dual_quaternion; /* for each vertex, from 0 for linear blending to 1 for dual quaternions; or NULL */
     uint32_t index_count;
     uint32_t *indices;       /* a triangle list, wound as in the file: a mirroring transform reverses it */
     uint32_t target_count;   /* morph target t has the weight `first_weight + t` of `node` */

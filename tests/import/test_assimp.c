@@ -96,26 +96,6 @@ static void textures_are_embedded_or_beside_the_file(void **state) {
     assert_memory_equal(test->rig.images->pixels, "\3\2\1\xFF", 4);
 }
 
-static void what_assimp_drops_is_warned_of(void **state) {
-    fixture *test = *state;
-    static const char *const cases[][3] = {
-        {"\"Linear\"", "\"DualQuaternion\"", "dual quaternions"},
-        {"\"Linear\"", "\"Blend\"\n\t\tBlendWeights: *2 {\na: 0,0.5\n}", "dual quaternions"},
-        {"a: 100\n", "a: 40\n", "in-between"},
-        {"DeformPercent: 0", "DeformPercent: 30", "weight of 0"},
-        {",3848846500", ",46186158000", "lacks a key on every frame"},
-        {"\tAnimationLayer", "\tAnimationLayer: 21, \"AnimLayer::\", \"\" {\n}\n\tAnimationLayer", "layers"},
-        {"\tAnimationLayer", "\tConstraint: 21, \"Constraint::\", \"Aim\" {\n}\n\tAnimationLayer", "constraints"},
-    };
-    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        assert_imported(test, IMPORT(test, EDITED_FBX(cases[i][0], cases[i][1])));
-        assert_contains(test->messages, cases[i][2]);
-        assert_contains(test->messages, "export glTF");
-    }
-    assert_int_equal(IMPORT(test, EDITED_FBX("7400", "6100")), HORDE_ERROR_UNSUPPORTED);
-    assert_contains(test->error.message, "older than version 7");
-}
-
 static void collada_animations_play_together(void **state) {
     fixture *test = *state;
     assert_imported(test, IMPORT(test, COLLADA));
@@ -145,8 +125,8 @@ static void collada_animations_of_one_joint_stay_apart(void **state) {
 
 static void a_file_named_as_gltf_never_reaches_assimp(void **state) {
     fixture *test = *state;
-    assert_int_equal(IMPORT(test, edited(FBX, "mod.GLB", FILES(NULL))), HORDE_ERROR_FORMAT);
-    assert_contains(test->error.message, "is FBX");
+    assert_int_equal(IMPORT(test, edited(COLLADA, "mod.GLB", FILES(NULL))), HORDE_ERROR_FORMAT);
+    assert_contains(test->error.message, "is Collada");
 }
 
 static void cut_files_are_refused(void **state) {
@@ -203,14 +183,13 @@ static void no_exporters_pose_is_missed_in_silence(void **state) {
         snprintf(name, sizeof name, "ufbx/%s", json_string_value(json_object_get(snapshot, "model")));
         if (IMPORT(test, outside_model(name, path)) != HORDE_OK) {
             assert_contains(test->error.message, "older than version 7");
-        } else if (snapshot_error(test, path, snapshot) < 1e-3) {
-            matched++;
         } else {
-            assert_contains(test->messages, "export glTF");
+            assert_true(snapshot_error(test, path, snapshot) < 1e-3);
+            matched++;
         }
     }
     json_decref(snapshots);
-    assert_true(matched >= 50);
+    assert_true(matched >= 77);
 }
 
 static void fbx_nodes_of_one_name_keep_their_own_motion(void **state) {
@@ -250,7 +229,6 @@ int main(void) {
         FIXTURE_TEST(blend_shapes_follow_their_keys),
         FIXTURE_TEST(a_file_of_one_clip_lends_it),
         FIXTURE_TEST(textures_are_embedded_or_beside_the_file),
-        FIXTURE_TEST(what_assimp_drops_is_warned_of),
         FIXTURE_TEST(collada_animations_play_together),
         FIXTURE_TEST(a_collada_skin_keeps_its_own_bind_shape),
         FIXTURE_TEST(collada_animations_of_one_joint_stay_apart),
