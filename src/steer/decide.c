@@ -69,21 +69,30 @@ static int32_t choose(int32_t condition, int32_t yes, int32_t no) {
     return (yes & -condition) | (no & (condition - 1));
 }
 
+/* `stall` changes in proportion to the headway, so shuffling to and fro adds up to none. */
+static void measure_stalls(horde_batch_of_agents *restrict b) {
+    const float rise = horde_max(HORDE_MAX_STALL / (PATIENCE * b->world->tick_rate), 1);
+    for (size_t i = 0; i < b->padded; i++) {
+        float headway = b->own_x[i] * b->way_x[i] + b->own_z[i] * b->way_z[i];
+        float lag = 1 - headway / (horde_max(b->wanted[i], fabsf(headway)) + 1e-20F) * (1 / STALLED);
+        int32_t stall = b->stall[i] + horde_round(lag * rise);
+        b->stall[i] = choose(stall < 0, 0, choose(stall < HORDE_MAX_STALL, stall, HORDE_MAX_STALL));
+    }
+}
+
 /* The tests for coming to rest and for getting up are far apart, so that nobody jitters between them. */
 static void rest(horde_batch_of_agents *restrict b) {
     const float rate = b->world->tick_rate;
-    const float rise = horde_max(HORDE_MAX_STALL / (PATIENCE * rate), 1);
     for (size_t i = 0; i < b->padded; i++) {
         float headway = b->own_x[i] * b->way_x[i] + b->own_z[i] * b->way_z[i], wanted = b->wanted[i];
         int32_t may_stop = (b->to_goal[i] <= 0) | b->dead_end[i] | (b->to_backer[i] < BACKED);
-        /* In proportion to the headway, so that shuffling to and fro adds up to none. */
-        float lag = 1 - horde_clamp(headway / (wanted + 1e-20F), -1, 1) * (1 / STALLED);
-        int32_t stall = (int32_t)horde_clamp((float)b->stall[i] + lag * rise + 0.5F, 0, HORDE_MAX_STALL);
-        int32_t rested = (b->flags[i] & HORDE_RESTING) != 0, going = wanted > 0;
+        int32_t rested = (b->flags[i] & HORDE_RESTING) != 0, going = wanted > 0, stall = b->stall[i];
         float speed = horde_xz_length((horde_xz){b->step_x[i], b->step_z[i]}) * rate;
-        int32_t wedged = (speed * (float)(16 - 12 * rested) < b->radius[i]) & (b->overlap[i] <= CRUSHED);
+        int32_t wedged =
+            choose(rested, 4 * speed < b->radius[i], 16 * speed < b->radius[i]) & (b->overlap[i] <= CRUSHED);
         int32_t free = (b->overlap[i] <= CROWDED) | wedged, slow = speed < b->radius[i];
-        int32_t stopped = choose(rested, headway<WAY_OPEN * wanted, stall> HORDE_MAX_STALL / 2);
+        int32_t shut = headway < WAY_OPEN * wanted;
+        int32_t stopped = choose(rested, shut, stall > HORDE_MAX_STALL / 2);
         int32_t rests = free & (b->thrown[i] == 0) & choose(going, may_stop & stopped, rested | slow);
 
         /* Being jostled off the goal, or shuffling up in a queue, is no reason to arrive again. */
@@ -138,6 +147,7 @@ static void face(horde_batch_of_agents *restrict b) {
 HORDE_MULTIVERSION(horde_steer_decide)
 void horde_steer_decide(horde_batch_of_agents *batch) {
     throw_and_block(batch);
+    measure_stalls(batch);
     rest(batch);
     face(batch);
 }

@@ -262,7 +262,7 @@ static bool march_all(horde_world *world, int64_t cells) {
 }
 
 void horde_steer_renew_fields(horde_world *world) {
-    float automatic = horde_max(MIN_FIELD_RATE, FIELD_RATE_PER_AGENT * (float)world->info.agent_count);
+    float automatic = horde_max(MIN_FIELD_RATE, FIELD_RATE_PER_AGENT * (float)world->sorted_count);
     float rate = world->field_rate > 0 ? world->field_rate : automatic;
     march_all(world, (int64_t)(rate / (world->tick_rate * HORDE_SLICES)));
 }

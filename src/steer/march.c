@@ -21,6 +21,10 @@ enum {
     FLOOD_COST = 8
 };
 
+enum {
+    MOST_TOUCHED = 128
+};
+
 typedef struct sweep {
     const horde_world *world;
     horde_marcher *marcher;
@@ -120,8 +124,9 @@ static inline void solve(horde_marcher *marcher, horde_flow *flows, uint32_t cel
     float along = (apart + sqrtf(2 - apart * apart)) / 2, across = along - apart;
     float time = horde_min(horde_min(x, z) + along, MAX_TIME);
     times[cell] = time;
-    flows[cell] = (horde_flow){(int8_t)copysignf((x < z ? along : across) * 127, left - right),
-                               (int8_t)copysignf((x < z ? across : along) * 127, near - far)};
+    float more = copysignf(apart, z - x), both = along + across;
+    flows[cell] = (horde_flow){(int8_t)copysignf((both + more) * 63.5F, left - right),
+                               (int8_t)copysignf((both - more) * 63.5F, near - far)};
     if (marcher->nearest && time < DEAD_END_CELLS) {
         flows[cell] = (horde_flow){HORDE_DEAD_END, 0};
     }
@@ -130,22 +135,38 @@ static inline void solve(horde_marcher *marcher, horde_flow *flows, uint32_t cel
     enqueue(marcher, cell, ahead < 0 ? marcher->bucket : bucket);
 }
 
+/* Takes cells from the front bucket, and lists their neighbours that have no time yet. Which those are cannot be
+ * predicted, so this does not branch on it. They pass for walls until they are solved. */
+static uint32_t touch_cells(horde_marcher *marcher, uint32_t columns, uint32_t *touched, int64_t *work) {
+    uint32_t count = 0, cell = dequeue(marcher);
+    if (!cell) {
+        marcher->stage = HORDE_MARCH_SCAN;
+    }
+    while (cell) {
+        const uint32_t neighbours[] = {cell - 1, cell + 1, cell - columns, cell + columns};
+        for (int i = 0; i < 4; i++) {
+            float time = marcher->times[neighbours[i]];
+            uint32_t is_new = (uint32_t)(time > MAX_TIME) & (uint32_t)(time < WALL);
+            marcher->times[neighbours[i]] = horde_min(time + (float)is_new * WALL, WALL);
+            touched[count] = neighbours[i];
+            count += is_new;
+        }
+        *work -= SOLVE_COST;
+        bool goes_on = count <= MOST_TOUCHED - 4 && *work > 0 && marcher->heads[marcher->bucket % HORDE_TIME_BUCKETS];
+        cell = goes_on ? dequeue(marcher) : 0;
+    }
+    return count;
+}
+
 static void spread(sweep *job) {
     horde_marcher marcher = *job->marcher; /* a copy, which stores to the field cannot alias */
     horde_flow *flows = job->field->cells;
-    uint32_t columns = job->world->columns;
+    uint32_t columns = job->world->columns, touched[MOST_TOUCHED];
     int64_t work = job->work;
-    for (; work > 0; work -= SOLVE_COST) {
-        uint32_t cell = dequeue(&marcher);
-        if (!cell) {
-            marcher.stage = HORDE_MARCH_SCAN;
-            break;
-        }
-        const uint32_t neighbours[] = {cell - 1, cell + 1, cell - columns, cell + columns};
-        for (int i = 0; i < 4; i++) {
-            if (marcher.times[neighbours[i]] == UNSEEN || marcher.times[neighbours[i]] == FLOODED) {
-                solve(&marcher, flows, neighbours[i], columns);
-            }
+    while (work > 0 && marcher.stage == HORDE_MARCH_SPREAD) {
+        uint32_t count = touch_cells(&marcher, columns, touched, &work);
+        for (uint32_t i = 0; i < count; i++) {
+            solve(&marcher, flows, touched[i], columns);
         }
     }
     *job->marcher = marcher;

@@ -2,6 +2,10 @@
 #include "steer/agents.h"
 #include "steer/goals.h"
 
+enum {
+    FEWEST_WRITES = 2048
+};
+
 static uint32_t bit_words(uint32_t bits) {
     return (bits + 63) / 64;
 }
@@ -26,11 +30,12 @@ static uint64_t lay_out(horde_world *world, char *block, uint32_t capacity) {
     world->lookup = carve(block, &used, lookup_size(capacity), sizeof *world->lookup);
     world->arrivals = carve(block, &used, bit_words(capacity), sizeof *world->arrivals);
     world->free_slots = carve(block, &used, bit_words(capacity), sizeof *world->free_slots);
-    world->writes.motions = carve(block, &used, batch, sizeof(horde_motion));
-    world->writes.ids = carve(block, &used, batch, sizeof(horde_id));
-    world->grouped.motions = carve(block, &used, batch, sizeof(horde_motion));
-    world->grouped.ids = carve(block, &used, batch, sizeof(horde_id));
-    world->write_crowds = carve(block, &used, batch, sizeof *world->write_crowds);
+    /* Room for a slice's writes, and in a small world for about a frame's. */
+    uint32_t writes = capacity / 5 < FEWEST_WRITES ? capacity / 5 : FEWEST_WRITES;
+    world->writes.capacity = writes = writes > batch ? writes : (uint32_t)batch;
+    world->writes.motions = carve(block, &used, writes, sizeof *world->writes.motions);
+    world->writes.ids = carve(block, &used, writes, sizeof *world->writes.ids);
+    world->writes.crowds = carve(block, &used, writes, sizeof *world->writes.crowds);
     world->notes = carve(block, &used, batch, sizeof *world->notes);
     world->results = carve(block, &used, tasks, sizeof *world->results);
     return used;
@@ -49,7 +54,7 @@ horde_status horde_steer_reserve_agents(horde_world *world, uint64_t wanted, hor
         return HORDE_FAIL(error, HORDE_ERROR_LIMIT, "a world has %d agents at most", HORDE_MAX_AGENTS);
     }
     /* Small steps keep the bytes for each agent within their bound at every size. */
-    uint32_t capacity = world->capacity + world->capacity / 20;
+    uint32_t capacity = world->capacity + world->capacity / (world->capacity < 20000 ? 100 : 16);
     capacity = capacity < wanted || capacity > HORDE_MAX_AGENTS ? (uint32_t)wanted : capacity;
     uint64_t bytes = horde_steer_agent_bytes(capacity);
     char *block;

@@ -152,9 +152,9 @@ static void store(horde_batch_of_agents *restrict b, const outputs *restrict out
     const horde_world *world = b->world;
     size_t base = (size_t)output * HORDE_TASK_AGENTS;
     horde_body *restrict bodies = world->next + b->first;
-    horde_id *restrict ids = world->writes.ids + base;
-    horde_motion *restrict motions = world->writes.motions + base;
-    uint16_t *restrict crowds = world->write_crowds + base;
+    horde_id *restrict ids = world->writes.ids + world->writes.count + base;
+    horde_motion *restrict motions = world->writes.motions + world->writes.count + base;
+    uint16_t *restrict crowds = world->writes.crowds + world->writes.count + base;
     const horde_style *styles = world->styles;
     uint32_t look_ticks = (uint32_t)(LOOK_SECONDS * world->tick_rate) + 1;
     uint32_t look_turn = (uint32_t)(world->slice / HORDE_SLICES % look_ticks);

@@ -165,7 +165,7 @@ static const char *validate_bodies(const horde_world *world) {
 const char *horde_world_validate(const horde_world *world) {
     HORDE_INVARIANT(world->sorted_count <= world->body_count && world->body_count <= world->slot_count);
     HORDE_INVARIANT(world->slot_count <= world->capacity && world->info.bytes <= world->max_bytes);
-    HORDE_INVARIANT(world->marcher_count <= HORDE_MARCHERS);
+    HORDE_INVARIANT(world->marcher_count <= HORDE_MARCHERS && world->writes.count == 0);
     uint32_t blocks = 0;
     for (uint32_t i = HORDE_EDGE_BLOCKS; i < world->block_count; i++) {
         bool exists = world->blocks[i].generation % 2;

@@ -114,7 +114,7 @@ typedef struct horde_member_crowd {
     horde_crowd *crowd; /* NULL: free */
     uint32_t users;     /* styles */
     uint32_t asset_version;
-    uint32_t cursor; /* for grouping writes by crowd */
+    uint32_t cursor, end; /* for grouping writes by crowd */
 } horde_member_crowd;
 
 /* ---- Blocks, goals and fields ---- */
@@ -185,10 +185,13 @@ typedef struct horde_note {
     uint8_t kinds, pace;
 } horde_note;
 
-/* Arcs on their way to the crowds. */
+/* Arcs on their way to the crowds, which take many at once much faster than a few. None waits between steps. */
 typedef struct horde_writes {
     horde_motion *motions;
     horde_id *ids;
+    uint16_t *crowds;
+    uint32_t count, capacity;
+    bool mixed; /* they are for several crowds */
 } horde_writes;
 
 typedef struct horde_task_result {
@@ -236,8 +239,7 @@ struct horde_world {
     horde_body *sorted, *next; /* `next` goes on with the bodies that were added since the sort */
     uint32_t *lookup;          /* a hash table of slots, by crowd and id */
     uint64_t *arrivals;        /* a bit for each slot */
-    horde_writes writes, grouped;
-    uint16_t *write_crowds;
+    horde_writes writes;
     horde_note *notes;
     horde_task_result *results;
     uint32_t capacity, lookup_size;
