@@ -5,12 +5,12 @@
  * - A sidestep, away from those ahead who stand or come the other way. That is what forms lanes.
  * - Easing out of overlaps. An agent lets itself overlap those that it does not follow, and so shoves them aside.
  *
- * The loop over lanes takes one neighbour and several agents. It has no branch or sum across lanes, so it
+ * The loop over lanes takes several agents, and one neighbour of each. It has no branch or sum across lanes, so it
  * vectorises, and gives the same bits at any width.
  *
  * The constants came from a search for the most headway with the least overlap, in gates, streets and crossing crowds.
  * They are for a tick of a tenth of a second. Lengths are in parts of two radii. */
-#include "steer/batch.h"
+#include "steer/neighbours.h"
 
 #define TUNED_RATE 10.0F
 
@@ -43,136 +43,80 @@
 #define QUEUEING 0.5F
 #define FAR 1e9F
 
-enum {
-    MAX_SPANS = 256
-};
-
-/* A row that a run of agents can see into, and the window of it that the current lanes can. */
-typedef struct span {
-    const horde_body *first, *row_end;
-    const horde_body *from, *to; /* the window also ends at `high` */
-    float high;
-    float range; /* at which the largest of the two classes heed each other */
-    float fade;  /* brings `near` to 0 there */
-    float radius_unit;
-    float bodies_per_unit; /* more than can stand along it */
-} span;
-
-typedef float lane_floats[HORDE_LANES];
-
 typedef struct lanes {
-    lane_floats x, z, radius, way_x, way_z;
-    lane_floats go_x, go_z; /* the way, bent towards the last step */
-    lane_floats space, barge;
+    horde_lane_floats x, z, radius, way_x, way_z;
+    horde_lane_floats go_x, go_z; /* the way, bent towards the last step */
+    horde_lane_floats space, barge;
     int32_t tag[HORDE_LANES]; /* of a neighbour that stands at the same goal */
     /* Gathered from the neighbours. */
-    lane_floats room, sidestep, out_x, out_z;
-    lane_floats nearest, nearest_backer; /* as `apart`, below */
+    horde_lane_floats room, sidestep, out_x, out_z;
+    horde_lane_floats nearest, nearest_backer; /* as `apart`, below */
 } lanes;
 
-static inline void look(lanes *restrict own, const span *row) {
-    const float fade = row->fade, unit = row->radius_unit;
-    /* GCC would vectorise this loop, and badly, if it could count it. */
-    for (const horde_body *body = row->from; body < row->to && body->x < row->high; body++) {
-        float x = body->x, z = body->z, radius = (float)body->radius * unit, twice_radius = 2 * radius;
-        float heading_x = body->heading[0], heading_z = body->heading[1];
-        float drift_x = heading_x * (ANTICIPATE / INT8_MAX), drift_z = heading_z * (ANTICIPATE / INT8_MAX);
-        int32_t tag = body->tag;
-        float stands = (float)(tag & HORDE_BODY_STANDS) * (1.0F / HORDE_BODY_STANDS);
-        float presses = (ONCOMING + stands) * INT8_MAX;
-        HORDE_LANE_LOOP
-        for (int lane = 0; lane < HORDE_LANES; lane++) {
-            /* `apart` is 0 where two touch, and -1 where an agent meets itself. */
-            float radii = own->radius[lane] + radius, scale = 1 / radii;
-            float to_x = x - own->x[lane], to_z = z - own->z[lane], dx = to_x * scale, dz = to_z * scale;
-            float apart = dx * dx + dz * dz - 1, near = horde_max(1 - apart * fade, 0), depth = horde_min(apart, 0);
-            float out = own->space[lane] * near * near - depth * (EASE_OUT + HARDEN * depth * depth);
-            /* The smaller of two gives way, and so does one who stands. */
-            out *= twice_radius * scale * (1 - own->barge[lane] * stands);
-            own->out_x[lane] += out * to_x;
-            own->out_z[lane] += out * to_z;
-            own->nearest[lane] = horde_min(own->nearest[lane], fabsf(to_x) + fabsf(to_z) > 0 ? apart : 0);
+static inline float signed_byte(int32_t bits) {
+    return (float)(((bits & 0xFF) ^ 0x80) - 0x80);
+}
 
-            float go_x = own->go_x[lane], go_z = own->go_z[lane];
-            float along = dx * go_x + dz * go_z, across = dx * go_z - dz * go_x;
-            float behind = along > 0 ? 0 : FAR, stranger = tag == own->tag[lane] ? 0 : FAR;
-            /* The side goes by the way, and not the step: or two who meet could sidestep together for ever. */
-            float way_x = own->way_x[lane], way_z = own->way_z[lane], aligned = heading_x * way_x + heading_z * way_z;
-            float side = (dx + drift_x) * way_z - (dz + drift_z) * way_x + KEEP_RIGHT;
-            float passes = tag == own->tag[lane] ? PASS_STANDING * INT8_MAX : QUEUEING * INT8_MAX;
-            own->sidestep[lane] += copysignf(near * horde_max(passes - aligned - behind, 0), side);
+static inline void look(lanes *restrict own, const horde_neighbours *restrict others, size_t i, float fade,
+                        float radius_unit) {
+    HORDE_LANE_LOOP
+    for (size_t lane = 0; lane < HORDE_LANES; lane++) {
+        uint32_t rest = others->rest[i][lane];
+        int32_t tag = (int32_t)(rest >> 24);
+        float heading_x = signed_byte((int32_t)(rest & 0xFFFF)), heading_z = signed_byte((int32_t)(rest >> 8));
+        float radius = (float)(int32_t)(rest >> 16 & 0xFF) * radius_unit, stands = (float)(int32_t)(rest >> 31);
+        /* `apart` is 0 where two touch, and `near` is 0 at the end of their range. */
+        float radii = own->radius[lane] + radius, scale = 1 / radii;
+        float to_x = others->x[i][lane] - own->x[lane], to_z = others->z[i][lane] - own->z[lane];
+        float dx = to_x * scale, dz = to_z * scale, apart = dx * dx + dz * dz - 1;
+        float near = horde_max(1 - apart * fade, 0), depth = horde_min(apart, 0);
+        float out = own->space[lane] * near * near - depth * (EASE_OUT + HARDEN * depth * depth);
+        /* The smaller of two gives way, and so does one who stands. */
+        out *= 2 * radius * (1 - own->barge[lane] * stands);
+        own->out_x[lane] += out * dx;
+        own->out_z[lane] += out * dz;
+        own->nearest[lane] = horde_min(own->nearest[lane], apart);
 
-            float press =
-                horde_min(horde_max((presses - aligned) * (1.0F / 16), 0), horde_min(stranger + SQUEEZE, PRESS));
-            float leaving = horde_max(aligned - QUEUEING * INT8_MAX, 0) * (SLIPSTREAM / ((1 - QUEUEING) * INT8_MAX));
-            float room = along + across * across * WIDTH + (behind - (1 + STANDOFF)) + press + leaving;
-            own->room[lane] = horde_min(own->room[lane], room * radii);
-            own->nearest_backer[lane] = horde_min(own->nearest_backer[lane], apart + behind + stranger);
-        }
+        float go_x = own->go_x[lane], go_z = own->go_z[lane];
+        float along = dx * go_x + dz * go_z, across = dx * go_z - dz * go_x;
+        float behind = FAR * (float)(along <= 0), stranger = FAR * (float)(tag != own->tag[lane]);
+        /* The side goes by the way, and not the step: or two who meet could sidestep together for ever. */
+        float way_x = own->way_x[lane], way_z = own->way_z[lane], aligned = heading_x * way_x + heading_z * way_z;
+        float side =
+            (dx + heading_x * (ANTICIPATE / INT8_MAX)) * way_z - (dz + heading_z * (ANTICIPATE / INT8_MAX)) * way_x;
+        float passes = horde_max(PASS_STANDING * INT8_MAX - stranger, QUEUEING * INT8_MAX);
+        own->sidestep[lane] += copysignf(near * horde_max(passes - aligned - behind, 0), side + KEEP_RIGHT);
+
+        float against = horde_max(((ONCOMING + stands) * INT8_MAX - aligned) * (1.0F / 16), 0);
+        float press = horde_min(against, horde_min(stranger + SQUEEZE, PRESS));
+        float leaving = horde_max(aligned - QUEUEING * INT8_MAX, 0) * (SLIPSTREAM / ((1 - QUEUEING) * INT8_MAX));
+        float room = fabsf(along) + across * across * WIDTH + (behind - (1 + STANDOFF)) + press + leaving;
+        own->room[lane] = horde_min(own->room[lane], room * radii);
+        own->nearest_backer[lane] = horde_min(own->nearest_backer[lane], apart + behind + stranger);
     }
 }
 
-static const horde_body *first_beyond(const horde_body *bodies, size_t count, float x) {
-    while (count > 1) {
-        size_t half = count / 2;
-        bodies += bodies[half - 1].x < x ? half : 0;
-        count -= half;
-    }
-    return bodies;
-}
-
-static uint32_t find_spans(const horde_world *world, const horde_body *run, uint32_t count, span *spans) {
-    float low = run->z, high = run->z, slack = horde_sort_slack(world);
-    for (uint32_t i = 1; i < count; i++) {
-        low = horde_min(low, run[i].z);
-        high = horde_max(high, run[i].z);
-    }
-    const horde_size_class *own = &world->classes[horde_body_class(run)];
-    uint32_t found = 0;
-    for (uint32_t size_class = 0; size_class < HORDE_CLASSES; size_class++) {
-        const horde_size_class *other = &world->classes[size_class];
-        if (other->max_radius == 0) {
-            continue;
-        }
-        float contact = own->max_radius + other->max_radius,
-              range = contact + horde_steer_look_distance(world, own, other);
-        uint32_t last = horde_body_row_at(world, size_class, high + range);
-        for (uint32_t row = horde_body_row_at(world, size_class, low - range); row <= last && found < MAX_SPANS;
-             row++) {
-            const horde_body *bodies = world->sorted + world->row_starts[row];
-            uint32_t length = world->row_starts[row + 1] - world->row_starts[row];
-            if (length) {
-                const horde_body *first = first_beyond(bodies, length, run->x - range - 2 * slack);
-                spans[found++] =
-                    (span){.first = first,
-                           .row_end = bodies + length,
-                           .range = range + 2 * slack,
-                           .fade = contact * contact / (range * range - contact * contact),
-                           .radius_unit = horde_body_radius_unit(world, size_class),
-                           .bodies_per_unit = 0.5F / (other->rows_per_unit * other->min_radius * other->min_radius)};
+/* The spans are those of the lanes' run, and `first` and `last` their bodies. */
+static void look_through(const horde_world *world, lanes *restrict own, horde_span *spans, uint32_t span_count,
+                         const horde_body *first, const horde_body *last) {
+    horde_candidates candidates;
+    horde_neighbours neighbours;
+    memset(candidates.near, 0, sizeof candidates.near);
+    candidates.count = 0;
+    for (horde_span *span = spans; span < spans + span_count; span++) {
+        horde_window window = horde_slide_span(span, first, last);
+        bool ends_class = span + 1 == spans + span_count || span[1].size_class != span->size_class;
+        for (bool more = true; more;) {
+            more = horde_add_candidates(&candidates, &window, span->range, own->x, own->z);
+            if (more || ends_class) {
+                float contact = span->contact * span->contact, fade = contact / (span->range * span->range - contact);
+                float radius_unit = horde_body_radius_unit(world, span->size_class);
+                horde_list_neighbours(&candidates, &neighbours);
+                for (size_t i = 0; i < neighbours.count; i++) {
+                    look(own, &neighbours, i, fade, radius_unit);
+                }
             }
         }
-    }
-    return found;
-}
-
-/* Moves a span's window along to the bodies from `first` to `last`. */
-static void slide_window(span *row, const horde_body *first, const horde_body *last) {
-    float low = first->x - row->range, high = last->x + row->range;
-    while (row->first < row->row_end && row->first->x < low) {
-        row->first++;
-    }
-    row->high = high;
-    row->from = row->first;
-    row->to = row->row_end;
-    /* A pile would cost the square of its size. Looking at the nearest in order is enough to spread it. */
-    float most = 4 * HORDE_LANES + (high - low) * row->bodies_per_unit;
-    if ((float)(row->to - row->from) > most && row->from[(ptrdiff_t)most].x < high) {
-        ptrdiff_t half = (ptrdiff_t)most / 2, length = row->to - row->from;
-        bool same_row = first >= row->from && first < row->to;
-        ptrdiff_t middle = (same_row ? first : first_beyond(row->from, (size_t)length, first->x)) - row->from;
-        row->to = row->from + (middle + half < length ? middle + half : length);
-        row->from += middle > half ? middle - half : 0;
     }
 }
 
@@ -235,11 +179,11 @@ static void bend_ways(horde_batch_of_agents *restrict b) {
 static void look_around(horde_batch_of_agents *restrict b, findings *restrict found) {
     const horde_world *world = b->world;
     const horde_body *bodies = world->sorted + b->first;
-    span spans[MAX_SPANS];
+    horde_span spans[HORDE_MAX_SPANS];
     for (uint32_t done = 0; done < b->count;) {
         uint32_t end = world->row_starts[horde_row_of_body(world, bodies + done) + 1] - b->first;
         end = end < b->count ? end : b->count;
-        uint32_t span_count = find_spans(world, bodies + done, end - done, spans);
+        uint32_t span_count = horde_find_spans(world, bodies + done, end - done, spans);
         /* Lanes that stand far apart would have to look at all who are between them. */
         float width = 2 * HORDE_LANES / world->classes[horde_body_class(bodies + done)].rows_per_unit;
         for (uint32_t together; done < end; done += together) {
@@ -249,10 +193,7 @@ static void look_around(horde_batch_of_agents *restrict b, findings *restrict fo
             }
             lanes own;
             fill_lanes(b, done, &own);
-            for (uint32_t i = 0; i < span_count; i++) {
-                slide_window(&spans[i], bodies + done, bodies + done + together - 1);
-                look(&own, &spans[i]);
-            }
+            look_through(world, &own, spans, span_count, bodies + done, bodies + done + together - 1);
             empty_lanes(&own, done, b, found);
         }
     }

@@ -142,6 +142,20 @@ static void those_who_stand_make_way(void **state) {
     close_field(self);
 }
 
+static void those_with_nobody_ahead_keep_their_speed(void **state) {
+    (void)state;
+    /* In one row, so that the one with no neighbours shares its lanes with two that have. */
+    for (int side = -1; side <= 1; side += 2) {
+        field *self = open_field((horde_world_desc){0});
+        add_walker(self, 0, 0.5F, (horde_agent_desc){.goal = add_goal(self, (float)side * 10, 0.5F)});
+        add_walker(self, (float)side * -2, 0.5F, (horde_agent_desc){0});
+        add_walker(self, (float)side * -2.7F, 0.5F, (horde_agent_desc){0});
+        step(self, 3);
+        assert_near(motion_of(self, 0).velocity[0], side * 1.5, 0.01);
+        close_field(self);
+    }
+}
+
 static void a_pile_spreads_out(void **state) {
     (void)state;
     field *self = open_field((horde_world_desc){0});
@@ -159,6 +173,7 @@ int main(void) {
         cmocka_unit_test(crowds_of_three_sizes_share_a_world),
         cmocka_unit_test(those_who_have_arrived_stand_still_and_cost_no_writes),
         cmocka_unit_test(those_who_stand_make_way),
+        cmocka_unit_test(those_with_nobody_ahead_keep_their_speed),
         cmocka_unit_test(a_pile_spreads_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
