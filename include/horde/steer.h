@@ -5,7 +5,8 @@
  * of a crowd whose position, yaw, velocity and turn rate the world writes.
  *
  * The same calls give the same bits on any processor and any number of threads, however time is divided into steps.
- * A world and its crowds belong to one thread at a time. */
+ * A world and its crowds belong to one thread at a time. Each task that a step gives the host takes 100 KiB of stack.
+ */
 #ifndef HORDE_STEER_H
 #define HORDE_STEER_H
 

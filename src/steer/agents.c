@@ -91,7 +91,8 @@ static horde_status describe(horde_world *world, horde_crowd *crowd, horde_id id
         return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "turn_rate takes 0 to %d, not %g", HORDE_MAX_SPEED, turn_rate);
     }
     agent->radius = (uint16_t)horde_round(radius * world->per_cell / HORDE_RADIUS_UNIT);
-    agent->max_turn = (uint16_t)horde_clamp(turn_rate / world->tick_rate / HORDE_ANGLE_UNIT, 1, HORDE_QUARTER_TURN);
+    agent->agility =
+        (uint8_t)horde_clamp(sqrtf(turn_rate / world->tick_rate / (HORDE_PI / 2)) * UINT8_MAX, 3, UINT8_MAX);
     HORDE_TRY(horde_steer_find_goal(world, desc->goal, &agent->goal, error));
 
     horde_transform transform;
@@ -123,7 +124,7 @@ static void enter(horde_world *world, uint32_t member, horde_id id, const horde_
     agent->id = id;
     agent->goal = HORDE_NO_GOAL;
     agent->flags = HORDE_IN_USE;
-    agent->pace = HORDE_NEW_PACE;
+    agent->shown_pace = HORDE_NEW_PACE;
     set_gait_unknown(agent);
     horde_steer_assign_goal(world, agent, described->goal);
     widen_class(world, agent);

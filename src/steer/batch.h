@@ -51,7 +51,7 @@ typedef struct horde_batch_of_agents {
     horde_floats to_backer;
 
     /* decide.c */
-    horde_floats own_x, own_z; /* the step, less any push */
+    horde_floats own_x, own_z; /* the step, less any push; in the end, as a part of the stride */
     horde_ints notes;
 
     horde_agent_slot *slots[HORDE_BATCH];

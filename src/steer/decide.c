@@ -5,6 +5,7 @@
 /* In seconds. */
 #define PUSH_SECONDS 0.25F /* for a push to die away */
 #define PATIENCE 5.0F      /* for `stall` to rise from nothing to its limit */
+#define PACE_SECONDS 0.25F /* for the gait to follow the speed */
 #define TURN_SECONDS 0.17F /* to face a new way, if the turn rate allows */
 
 /* Headway, as a part of the step that an agent wants. Below the first it is stalled; above the second it gets up. */
@@ -140,7 +141,18 @@ static void face(horde_batch_of_agents *restrict b) {
         b->chord_z[i] = b->step_z[i];
         b->own_x[i] *= per_stride;
         b->own_z[i] *= per_stride;
-        b->pace[i] = (int32_t)(pace * HORDE_FULL_PACE + 0.5F);
+    }
+}
+
+/* A pace is the speed forwards, smoothed, so that shuffling in a queue does not flicker between clips. */
+static void measure_paces(horde_batch_of_agents *restrict b) {
+    const float gain = 1 / (1 + PACE_SECONDS * b->world->tick_rate);
+    for (size_t i = 0; i < b->padded; i++) {
+        float forwards = (b->own_x[i] * b->face_x[i] + b->own_z[i] * b->face_z[i]) * HORDE_FULL_PACE;
+        int32_t gap = horde_round(forwards) - b->pace[i];
+        /* Rounded away from 0, or it would stop short. */
+        int32_t pace = b->pace[i] + (int32_t)((float)gap * gain + copysignf(0.99F, (float)gap));
+        b->pace[i] = choose((pace > 0) & ((b->flags[i] & HORDE_RESTING) == 0), pace, 0);
     }
 }
 
@@ -150,4 +162,5 @@ void horde_steer_decide(horde_batch_of_agents *batch) {
     measure_stalls(batch);
     rest(batch);
     face(batch);
+    measure_paces(batch);
 }

@@ -17,7 +17,7 @@ static uint32_t choose_gait(const horde_style *style, uint32_t playing, float sp
     float walk = walks && style->speeds[HORDE_GAIT_WALK] > 0 ? style->speeds[HORDE_GAIT_WALK] : USUAL_WALK;
     float run = runs && style->speeds[HORDE_GAIT_RUN] > 0 ? style->speeds[HORDE_GAIT_RUN] : walk * RUN_OVER_WALK;
     /* A slow agent at its full speed walks, however slow that is. */
-    bool stands = horde_max(speed / walk, pace / 2) < (playing == HORDE_GAIT_IDLE ? 0.2F : 0.08F);
+    bool stands = horde_max(speed / walk, pace / 2) < (playing == HORDE_GAIT_IDLE ? 0.28F : 0.06F);
     if (has(style, HORDE_GAIT_IDLE) && (stands || !(walks || runs))) {
         return HORDE_GAIT_IDLE;
     }
@@ -48,21 +48,23 @@ static void remember(horde_agent_slot *agent, uint32_t gait) {
     agent->flags = (uint8_t)((agent->flags & ~(uint32_t)HORDE_GAIT_MASK) | gait << HORDE_GAIT_SHIFT);
 }
 
-horde_status horde_steer_update_gait(horde_world *world, horde_agent_slot *agent, uint8_t pace, horde_error *error) {
+horde_status horde_steer_update_gait(horde_world *world, horde_agent_slot *agent, horde_error *error) {
+    uint8_t pace = agent->pace;
     const horde_style *style = &world->styles[agent->style];
     horde_crowd *crowd = horde_crowd_of(world, agent);
     horde_instance instance;
     HORDE_TRY(horde_crowd_get_instance(crowd, agent->id, &instance, error));
     uint32_t playing = gait_playing(style, &instance, horde_gait_of(agent));
-    if (playing != HORDE_GAIT_UNKNOWN && playing == horde_gait_of(agent) && pace == agent->pace) {
+    if (playing != HORDE_GAIT_UNKNOWN && playing == horde_gait_of(agent) &&
+        abs(pace - agent->shown_pace) <= (pace ? 1 : 0)) {
         return HORDE_OK;
     }
     remember(agent, HORDE_GAIT_UNKNOWN);
-    bool is_new = agent->pace == HORDE_NEW_PACE;
+    bool is_new = agent->shown_pace == HORDE_NEW_PACE;
     bool may_play = playing != HORDE_GAIT_UNKNOWN || (is_new && instance.mode == HORDE_MODE_LOOP) ||
                     (instance.ended && pace > HORDE_FULL_PACE / 2);
     if (!may_play) {
-        agent->pace = pace;
+        agent->shown_pace = pace;
         return HORDE_OK;
     }
     float scale[3];
@@ -84,6 +86,6 @@ horde_status horde_steer_update_gait(horde_world *world, horde_agent_slot *agent
         HORDE_TRY(horde_crowd_set(crowd, agent->id, HORDE_SPEED, &rate, error));
     }
     remember(agent, gait);
-    agent->pace = pace;
+    agent->shown_pace = pace;
     return HORDE_OK;
 }

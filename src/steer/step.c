@@ -27,7 +27,7 @@ static horde_status follow_notes(horde_world *world, const horde_note *notes, ui
             horde_steer_post_arrival(world, note->slot);
         }
         if (agent->id && note->kinds & HORDE_NOTE_GAIT && horde_crowd_has(horde_crowd_of(world, agent), agent->id)) {
-            HORDE_GO_ON(status, error, horde_steer_update_gait(world, agent, note->pace, error));
+            HORDE_GO_ON(status, error, horde_steer_update_gait(world, agent, error));
         }
     }
     return status;

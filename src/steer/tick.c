@@ -34,11 +34,12 @@ static void fetch_agents(horde_batch_of_agents *restrict b) {
         b->thrown[i] = (agent->push[0] | agent->push[1]) != 0;
         b->yaw[i] = agent->yaw;
         b->turn[i] = agent->turn;
-        b->max_turn[i] = agent->max_turn;
+        b->max_turn[i] = agent->agility;
         b->radius[i] = agent->radius;
         b->age[i] = (uint8_t)(now - agent->since);
         b->flags[i] = agent->flags;
         b->stall[i] = agent->stall;
+        b->pace[i] = agent->pace;
         bool has_goal = (agent->flags & HORDE_STATE_MASK) != HORDE_AGENT_IDLE;
         const horde_goal *goal = has_goal ? &goals[agent->goal] : &no_goal;
         b->fields[i] = has_goal ? &goal->fields[horde_size_class_of(agent->radius)] : NULL;
@@ -64,7 +65,7 @@ static void follow_arcs(horde_batch_of_agents *restrict b) {
         b->face_z[i] = face.z;
         b->radius[i] *= radius_unit;
         b->stride[i] *= seconds;
-        b->max_turn[i] *= HORDE_ANGLE_UNIT;
+        b->max_turn[i] *= b->max_turn[i] * (HORDE_PI / 2 / (UINT8_MAX * UINT8_MAX));
     }
 }
 
@@ -137,15 +138,11 @@ static void find_motions(horde_batch_of_agents *restrict b, outputs *restrict ou
     }
 }
 
-/* Whether an instance's clip needs a look, and for which pace. Small changes wait, because a crowd takes them slowly.
- */
-static bool needs_gait(const horde_agent_slot *agent, int32_t *pace, bool due) {
-    int change = abs(*pace - agent->pace);
-    if (horde_gait_of(agent) == HORDE_GAIT_UNKNOWN || change > 12 + agent->pace / 12 || (change && !*pace)) {
-        return true;
-    }
-    *pace = change > 1 ? *pace : agent->pace;
-    return due;
+/* Whether an instance's clip needs a look. Small changes of pace wait for its turn, since a crowd takes them slowly. */
+static bool needs_gait(const horde_agent_slot *agent, bool is_its_turn) {
+    int change = abs(agent->pace - agent->shown_pace);
+    return is_its_turn | (horde_gait_of(agent) == HORDE_GAIT_UNKNOWN) | (change > 14 + agent->shown_pace / 12) |
+           ((agent->pace == 0) & (change > 0) & ((agent->flags & HORDE_RESTING) != 0));
 }
 
 static void store(horde_batch_of_agents *restrict b, const outputs *restrict out, uint32_t output) {
@@ -174,6 +171,7 @@ static void store(horde_batch_of_agents *restrict b, const outputs *restrict out
         agent->since = now;
         agent->flags = (uint8_t)(b->flags[i] | HORDE_WRITTEN);
         agent->stall = (uint8_t)b->stall[i];
+        agent->pace = (uint8_t)b->pace[i];
         bodies[i] = horde_make_body(agent, slot, (horde_xz){b->body_x[i], b->body_z[i]});
         /* NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): it cannot see that `padded` is above `count` */
         bodies[i].heading[0] = (int8_t)out->heading_x[i];
@@ -194,11 +192,11 @@ static void store(horde_batch_of_agents *restrict b, const outputs *restrict out
         } else if (!horde_crowd_has(world->crowds[style->crowd].crowd, agent->id)) {
             notes = HORDE_NOTE_GONE;
         }
-        if (style->animated && needs_gait(agent, &b->pace[i], slot % look_ticks == look_turn)) {
+        if (style->animated && needs_gait(agent, slot % look_ticks == look_turn)) {
             notes |= HORDE_NOTE_GAIT;
         }
         if (notes) {
-            world->notes[base + result.notes++] = (horde_note){slot, (uint8_t)notes, (uint8_t)b->pace[i]};
+            world->notes[base + result.notes++] = (horde_note){slot, (uint8_t)notes};
         }
     }
     result.longest_chord += b->jump;

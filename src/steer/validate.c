@@ -86,7 +86,7 @@ static const char *validate_agent(const horde_world *world, const horde_agent_sl
     HORDE_INVARIANT(is_in((horde_box){-chord, -chord, chord, chord}, agent->chord));
     HORDE_INVARIANT(within(agent->speed, 0, HORDE_TOP_SPEED * world->cell));
     HORDE_INVARIANT(within((float)agent->radius * HORDE_RADIUS_UNIT, HORDE_MIN_RADIUS, HORDE_MAX_RADIUS));
-    HORDE_INVARIANT(agent->max_turn <= HORDE_QUARTER_TURN && abs(agent->turn) <= HORDE_QUARTER_TURN);
+    HORDE_INVARIANT(agent->pace <= HORDE_FULL_PACE && abs(agent->turn) <= HORDE_QUARTER_TURN);
     HORDE_INVARIANT(agent->style < world->style_count && world->styles[agent->style].users);
     HORDE_INVARIANT(horde_steer_find_agent(world, world->styles[agent->style].crowd, agent->id) == agent);
     uint32_t size_class = horde_size_class_of(agent->radius);

@@ -68,12 +68,12 @@ typedef struct horde_agent_slot {
     int16_t push[2];
     uint16_t yaw;
     int16_t turn; /* in one tick */
-    uint16_t max_turn, radius;
-    uint16_t goal, style;
-    uint8_t since; /* the low bits of the slice in which the arc starts */
+    uint16_t radius, goal, style;
+    uint8_t agility; /* its most turn in a tick is a quarter turn, times the square of this over 255 */
+    uint8_t since;   /* the low bits of the slice in which the arc starts */
     uint8_t flags;
-    uint8_t stall; /* rises while it makes no headway, and falls while it does */
-    uint8_t pace;  /* the speed that its clip is playing for: see HORDE_FULL_PACE */
+    uint8_t stall;            /* rises while it makes no headway, and falls while it does */
+    uint8_t pace, shown_pace; /* its recent speed, and the one that its clip plays for: see HORDE_FULL_PACE */
 } horde_agent_slot;
 
 enum {
@@ -182,7 +182,7 @@ enum {
 /* Work that a task leaves for the calling thread. */
 typedef struct horde_note {
     uint32_t slot;
-    uint8_t kinds, pace;
+    uint8_t kinds;
 } horde_note;
 
 /* Arcs on their way to the crowds, which take many at once much faster than a few. None waits between steps. */

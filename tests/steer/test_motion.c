@@ -153,7 +153,7 @@ static void assert_plays(field *self, uint32_t index, const char *clip, double r
 
 static void set_speed(field *self, horde_id id, float speed) {
     assert_ok(self, horde_world_set_speed(self->world, self->crowds[0], &id, 1, &speed, 0, &self->error));
-    play(self, 1.5);
+    play(self, 2.5);
 }
 
 static void the_gait_and_its_rate_follow_the_speed(void **state) {
@@ -189,6 +189,29 @@ static void the_gait_and_its_rate_follow_the_speed(void **state) {
     play(self, 2);
     assert_plays(self, 1, "jump", 3);
     assert_plays(self, 2, "attack", 1);
+    close_field(self);
+}
+
+static void gaits_do_not_flicker_in_a_queue(void **state) {
+    (void)state;
+    field *self = open_field((horde_world_desc){0});
+    add_block(self, 0, -40, 1, -1);
+    add_block(self, 0, 1, 1, 40);
+    horde_agent_desc desc = {.goal = add_goal(self, 30, 0), .gait.clips = {"still"}};
+    add_walkers(self, 0, 200, (horde_box){-15, -7, -1, 7}, desc);
+    step(self, 5);
+    uint32_t clips[200], changes = 0;
+    for (int tick = 0; tick < 200; tick++) {
+        step(self, 0.1);
+        for (uint32_t i = 0; i < 200; i++) {
+            horde_instance instance;
+            assert_ok(self, horde_crowd_get_instance(self->crowds[0], self->walkers[i].id, &instance, &self->error));
+            changes += tick > 0 && instance.clip != clips[i];
+            clips[i] = instance.clip;
+        }
+    }
+    /* They do stop and start, but no more than once in three seconds. */
+    assert_in_range(changes, 200, 200 * 20 / 3);
     close_field(self);
 }
 
@@ -228,6 +251,7 @@ int main(void) {
         cmocka_unit_test(corpses_lie_along_the_slope),
         cmocka_unit_test(an_explosion_throws_bodies_as_far_as_it_says),
         cmocka_unit_test(the_gait_and_its_rate_follow_the_speed),
+        cmocka_unit_test(gaits_do_not_flicker_in_a_queue),
         cmocka_unit_test(the_games_own_clips_are_left_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

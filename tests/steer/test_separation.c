@@ -89,7 +89,7 @@ static void crowds_of_three_sizes_share_a_world(void **state) {
     add_walkers(self, 1, 100, area, (horde_agent_desc){.goal = west, .radius = 0.6F});
     add_walkers(self, 1, 5, area, (horde_agent_desc){.goal = west, .radius = 2.1F});
     step(self, 4);
-    assert_true(mean_crowding(self, 20) < 0.01);
+    assert_true(mean_crowding(self, 28) < 0.01);
     assert_int_equal(count_beyond(self, 0, 300, 0, 1) + count_beyond(self, 300, 405, 0, -1), 405);
     close_field(self);
 }

@@ -45,7 +45,7 @@ static void the_lengths_of_steps_change_nothing(void **state) {
 /* This number changes with any change to how agents move. It must be the same on every compiler and processor. */
 static void every_platform_gets_the_same_bits(void **state) {
     (void)state;
-    assert_int_equal(battle_digest((horde_host){0}, 600, 200), UINT64_C(0xCDE09AA21FDCB2C3));
+    assert_int_equal(battle_digest((horde_host){0}, 600, 200), UINT64_C(0xE81441D960E067B2));
 }
 
 int main(void) {
