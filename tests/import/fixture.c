@@ -66,6 +66,17 @@ char *read_bytes(const char *path, size_t *size) {
     return data;
 }
 
+const char *edited(const char *from, const char *to, const char *const *edits) {
+    size_t size;
+    char *text = read_bytes(from, &size);
+    for (; *edits; edits += 2) {
+        text = replaced(text, edits[0], edits[1]);
+    }
+    write_bytes(to, text, strlen(text));
+    free(text);
+    return to;
+}
+
 char *replaced(char *text, const char *old, const char *new) {
     const char *at = strstr(text, old);
     char *result;

@@ -54,6 +54,8 @@ void write_png(const char *path, int width, int height, uint32_t abgr);
 char *read_bytes(const char *path, size_t *size);
 /* With the first `old` replaced; frees `text`. */
 char *replaced(char *text, const char *old, const char *new);
+/* Writes a copy with each pair of `edits` replaced; they end with NULL. Returns `to`. */
+const char *edited(const char *from, const char *to, const char *const *edits);
 
 /* `paths` ends with NULL. Fails the test if the files load as a rig that is not valid. */
 horde_status import_files(fixture *test, const char *const *paths);
