@@ -8,6 +8,8 @@
 /* How far a channel may stray: in radians, or as a fraction of a scale, a weight or the model's size. */
 #define ROTATION_TOLERANCE 6e-4F
 #define TOLERANCE 2e-4F
+/* Between the keys of a baked take, a curve's shape is the exporter's guess, and following it closely slows the bake. */
+#define BAKED_SLACK 4.0F
 /* Added samples lie on this grid, so that all nodes share their times; the baker visits each distinct one. */
 #define GRID_SECONDS (1.0 / 480)
 #define FRAME_SECONDS (1.0 / 30)
@@ -28,7 +30,7 @@ typedef struct sampler {
     horde_rig_clip *clip;
     uint32_t model, width;
     bool morphs, keyed, jumps;
-    float distance_tolerance;
+    float distance_tolerance, slack;
     double *key_times; /* in the take's seconds */
     size_t key_count, key_capacity;
     float *rows; /* each a time in the clip, and `width` values */
@@ -162,7 +164,7 @@ static bool strays(const sampler *self, const float *from, const float *to, doub
             memcpy(truth, self->probe + i, sizeof truth);
             horde_fbx_slerp(from + i, to + i, fraction, between);
             glm_vec4_scale(truth, glm_vec4_dot(truth, between) < 0 ? -1 : 1, truth);
-            if (glm_vec4_distance(truth, between) > ROTATION_TOLERANCE / 2) {
+            if (glm_vec4_distance(truth, between) > ROTATION_TOLERANCE / 2 * self->slack) {
                 return true;
             }
             i += 3;
@@ -171,7 +173,7 @@ static bool strays(const sampler *self, const float *from, const float *to, doub
         float size = fabsf(self->probe[i]);
         float tolerance = !self->morphs && i < rotation ? self->distance_tolerance + size * 1e-6F
                                                         : TOLERANCE * fmaxf(size, self->morphs ? 1 : 0.01F);
-        if (fabs(from[i] + (to[i] - from[i]) * fraction - self->probe[i]) > tolerance) {
+        if (fabs(from[i] + (to[i] - from[i]) * fraction - self->probe[i]) > tolerance * self->slack) {
             return true;
         }
     }
@@ -214,6 +216,7 @@ static bool flips(const sampler *self, double start, double end) {
 static horde_status sample_span(sampler *self, double start, double end) {
     double goal_times[MAX_HALVINGS] = {end};
     bool direct = flips(self, start, end);
+    self->slack = end - start < LONGEST_FRAME_SECONDS ? BAKED_SLACK : 1;
     sample(self, end, true, self->goals);
     for (int top = 0; top >= 0;) {
         float *goal = self->goals + (size_t)top * self->width;
