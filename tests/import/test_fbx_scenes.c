@@ -270,7 +270,7 @@ static void layers_are_blended(void **state) {
     }
     write_scene(ON_MODEL DRIVES(1, "Lcl Scaling", "d|X") SECOND_LAYER("Lcl Scaling", "d|X"), TWO_LAYERS, 2, 9, "");
     expect_bounds(*state, 1, 0, 0, 0, 6, 2, 0);
-    /* A quarter about X, and on top half of 180 degrees about Z: as whole rotations, and then angle by angle. */
+    /* A quarter about X, and on top half of a turn about Z: as whole rotations, and then angle by angle. */
     static const char turns[] = ON_MODEL DRIVES(1, "Lcl Rotation", "d|X") SECOND_LAYER("Lcl Rotation", "d|Z");
     write_scene(turns, TWO_LAYERS, 90, 120, P("Solo", "1"));
     expect_bounds(*state, 1, -1.732F, 0, 0, 0.5F, 0, 1);
@@ -361,6 +361,8 @@ static void a_channel_passes_through_its_in_betweens(void **state) {
 static void a_shape_keeps_its_resting_weight_and_its_mask(void **state) {
     write_scene(BLENDS, CHANNEL("DeformPercent: 50\n" ARRAY("FullWeights", "100,25")) SHAPE(12, "0,1", "0,0,-2,0,0,8"));
     expect_bounds(*state, 0, 0, 0, -1, 1, 2, 1);
+    edit_scene("Indexes", PROPERTIES(P("AbsoluteMode", "1")) "Indexes");
+    expect_warning(*state, "absolute positions");
 }
 
 /* ---- Surfaces ---- */
@@ -490,6 +492,13 @@ static void what_would_change_a_pose_is_named(void **state) {
         {MODEL(8, "") MODEL(9, ""), LINK(1, 8) LINK(1, 9), "several parents"},
         {TAKE CURVE(33, "0," S1, "1,0", ""), DRIVES(1, "Visibility", "d|Visibility"), "visibility of mesh \"n1\""},
         {TAKE CURVE(33, "0," S1, "1,0", KEYS("268436488", "0,0,0,0", "2")), MOVES_ALONG_X, "velocities"},
+        {MODEL(9, ""), LINK_TO(9, 1, "LookAtProperty"), "look at"},
+        {MESH(8, "0,0,0,1,0,0,0,1,0", "0,1,-3", "Shape: 'a' {\n}\n") MODEL(9, ""), LINK(8, 9), "old style"},
+        {TAKE CURVE(33, "0," S1, "0,50", "")
+             MODEL(9, P("RotationActive", "1") P("RotationMaxY", "1") P("RotationMax", "90,45,90")),
+         DRIVES(9, "Lcl Rotation", "d|Y"), "\"n9\" pass its limits"},
+        {TAKE CURVE(33, "0," S1, "0,50", "") MODEL(9, P("QuaternionInterpolate", "1")),
+         DRIVES(9, "Lcl Rotation", "d|Y"), "quaternion interpolation"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         char connections[512];

@@ -8,7 +8,8 @@
 /* How far a channel may stray: in radians, or as a fraction of a scale, a weight or the model's size. */
 #define ROTATION_TOLERANCE 6e-4F
 #define TOLERANCE 2e-4F
-/* Between the keys of a baked take, a curve's shape is the exporter's guess, and following it closely slows the bake. */
+/* Between the keys of a baked take, a curve's shape is the exporter's guess, and following it closely slows the bake.
+ */
 #define BAKED_SLACK 4.0F
 /* Added samples lie on this grid, so that all nodes share their times; the baker visits each distinct one. */
 #define GRID_SECONDS (1.0 / 480)

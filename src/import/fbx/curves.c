@@ -138,8 +138,7 @@ static horde_status read_attributes(horde_fbx_scene *scene, const horde_fbx_reco
     }
     curve->jumps |= (all_flags & CONSTANT) != 0;
     if ((all_flags & VELOCITY) && !scene->warned_of_velocity) {
-        HORDE_WARN(file->source,
-                   "the velocities of its keys' tangents are left out; bake the animation when you export");
+        HORDE_WARN(file->source, "the velocities of its keys' tangents are left out" HORDE_FBX_WAY_OUT);
         scene->warned_of_velocity = true;
     }
     if (curve->count > 1) {

@@ -256,6 +256,8 @@ static horde_status read_material(material_reader *self, const horde_fbx_object 
     result->textured = base != NULL;
     if (material->base_texture.image == HORDE_NONE) {
         read_color(file, object, "DiffuseColor", "DiffuseFactor", material->base_color);
+        read_color(file, object, "Maya|baseColor", "Maya|base", material->base_color);
+        read_color(file, object, "3dsMax|Parameters|base_color", "3dsMax|Parameters|base_weight", material->base_color);
     }
     if (base && glm_vec3_max(material->base_color) < 0.01F) {
         glm_vec3_fill(material->base_color, 0.5F);

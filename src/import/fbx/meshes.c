@@ -296,25 +296,32 @@ static void measure(const mesh_reader *self) {
     }
 }
 
-static void warn_if_hidden(const mesh_reader *self) {
+static horde_status warn_of_omissions(const mesh_reader *self) {
     horde_fbx_file *file = self->scene->file;
     const horde_fbx_object *object = self->model->object;
     bool hidden = horde_fbx_number(file, object, "Visibility", 1) == 0;
     HORDE_FBX_EACH_LINK(file, link, object, "AnimationCurveNode", NULL) {
         const horde_fbx_object *curve = horde_fbx_linked(file, link->from, "AnimationCurve", NULL);
         horde_fbx_array values = {0};
-        if (curve && horde_fbx_is(link->property, "Visibility")) { /* damage here costs only the warning */
-            (void)horde_fbx_child_array(file, curve->record, "KeyValueFloat", &values);
+        if (curve && horde_fbx_is(link->property, "Visibility")) {
+            HORDE_TRY(horde_fbx_child_array(file, curve->record, "KeyValueFloat", &values));
         }
         for (uint32_t i = 0; i < values.count; i++) {
             hidden |= values.items[i] == 0;
         }
     }
     if (hidden) {
-        HORDE_WARN(file->source,
-                   "the visibility of mesh \"%.*s\" is not followed: it is always shown, unless you leave it out",
-                   HORDE_FBX_PRINT(object->name));
+        HORDE_WARN(
+            file->source,
+            "the visibility of mesh \"%.*s\" is not followed: it is always shown, unless --skip-mesh leaves it out",
+            HORDE_FBX_PRINT(object->name));
     }
+    if (!self->model->channel_count && horde_fbx_child(file, self->model->geometry->record, "Shape")) {
+        HORDE_WARN(file->source,
+                   "the blend shapes of mesh \"%s\" are left out: they are in the old style; export FBX 2012 or later",
+                   self->name);
+    }
+    return HORDE_OK;
 }
 
 static horde_status read_mesh(horde_fbx_scene *scene, const horde_fbx_model *model, horde_fbx_material *materials) {
@@ -344,8 +351,7 @@ static horde_status read_mesh(horde_fbx_scene *scene, const horde_fbx_model *mod
         HORDE_TRY(horde_check_mesh(file->source, parts.items[i].mesh));
     }
     measure(&self);
-    warn_if_hidden(&self);
-    return HORDE_OK;
+    return warn_of_omissions(&self);
 }
 
 horde_status horde_fbx_read_meshes(horde_fbx_scene *scene) {

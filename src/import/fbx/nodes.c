@@ -151,7 +151,11 @@ static horde_status add_children(horde_fbx_scene *scene, uint32_t parent) {
                   horde_fbx_linked(scene->file, object, "NodeAttribute", "LodGroup");
     uint32_t first = scene->model_count;
     HORDE_FBX_EACH_LINK(scene->file, link, object, "Model", NULL) {
-        if (is_parenting(link) && link->from->index == HORDE_NONE) {
+        if (horde_fbx_is(link->property, "LookAtProperty") && !horde_fbx_is(object->subclass, "Camera") &&
+            !horde_fbx_is(object->subclass, "Light")) {
+            HORDE_WARN(scene->file->source, "node \"%.*s\" is not turned to look at its target" HORDE_FBX_WAY_OUT,
+                       HORDE_FBX_PRINT(object->name));
+        } else if (is_parenting(link) && link->from->index == HORDE_NONE) {
             HORDE_TRY(add_model(scene, link->from, parent, levels && scene->model_count > first));
         } else if (is_parenting(link) && scene->models[link->from->index].parent != parent) {
             HORDE_WARN(scene->file->source, "node \"%.*s\" has several parents, and is baked under only one",

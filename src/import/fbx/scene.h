@@ -66,8 +66,11 @@ typedef struct horde_fbx_scene {
     uint32_t model_count, blend_channel_count;
     double size; /* of the largest mesh, in the file's units; 0 if none was read */
     double ticks_per_second;
-    bool warned_of_velocity;
+    bool warned_of_velocity, warned_of_limits, warned_of_quaternions;
 } horde_fbx_scene;
+
+/* How a warning about motion ends. */
+#define HORDE_FBX_WAY_OUT "; bake the animation when you export"
 
 /* ---- Nodes ---- */
 

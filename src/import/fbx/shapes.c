@@ -163,6 +163,11 @@ static horde_status read_shape(horde_fbx_file *file, const horde_fbx_object *obj
         return HORDE_DAMAGED(file->source, "blend shape \"%.*s\" has fewer offsets than vertices",
                              HORDE_FBX_PRINT(object->name));
     }
+    if (horde_fbx_number(file, object, "AbsoluteMode", 0) != 0) {
+        HORDE_WARN(file->source, "blend shape \"%.*s\" is left out: it holds absolute positions, not offsets",
+                   HORDE_FBX_PRINT(object->name));
+        return HORDE_OK;
+    }
     HORDE_TRY(horde_source_charge(file->source, parts.point_count, 1));
     memset(shape->entries, 0, parts.point_count * sizeof *shape->entries);
     for (uint32_t i = 0; i < shape->points.count; i++) {

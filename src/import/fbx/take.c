@@ -1,5 +1,7 @@
 #include "import/fbx/take.h"
 
+#include <stdio.h>
+
 enum {
     STEPS_PER_CURVE = 2,
     STEPS_PER_POSE = 16
@@ -132,6 +134,52 @@ static horde_fbx_track **find_tracks(const horde_fbx_take *take, const horde_fbx
     return NULL;
 }
 
+/* `kind` is "Translation", "Rotation" or "Scaling", which starts the names of the properties that limit it. */
+static bool passes_limits(horde_fbx_file *file, const horde_fbx_object *model, horde_bytes kind,
+                          const horde_fbx_track *track) {
+    char name[32];
+    snprintf(name, sizeof name, "%.*sActive", HORDE_FBX_PRINT(kind));
+    bool active = horde_fbx_number(file, model, name, 0) != 0, passes = false;
+    for (int side = 0; active && side < 2; side++) {
+        for (int axis = 0; axis < 3; axis++) {
+            int size = snprintf(name, sizeof name, "%.*s%s%c", HORDE_FBX_PRINT(kind), side ? "Max" : "Min", 'X' + axis);
+            const horde_fbx_curve *curve = &track->curves[axis];
+            if (curve->count < 2 || horde_fbx_number(file, model, name, 0) == 0) {
+                continue;
+            }
+            double limits[3] = {0};
+            name[size - 1] = 0;
+            horde_fbx_numbers(file, model, name, limits, 3);
+            for (uint32_t i = 0; i < curve->count; i++) {
+                passes |= (curve->keys[i].value - limits[axis]) * (side ? 1 : -1) > 0.01;
+            }
+        }
+    }
+    return passes;
+}
+
+static void warn_of_omissions(horde_fbx_scene *scene, const horde_fbx_link *link, const horde_fbx_track *track) {
+    static const char prefix[] = "Lcl ";
+    const size_t size = strlen(prefix);
+    horde_fbx_file *file = scene->file;
+    if (link->property.size < size || memcmp(link->property.data, prefix, size) != 0) {
+        return;
+    }
+    horde_bytes kind = {link->property.data + size, link->property.size - size};
+    if (!scene->warned_of_limits && passes_limits(file, link->to, kind, track)) {
+        HORDE_WARN(file->source, "the keys of node \"%.*s\" pass its limits, which are not applied" HORDE_FBX_WAY_OUT,
+                   HORDE_FBX_PRINT(link->to->name));
+        scene->warned_of_limits = true;
+    }
+    if (!scene->warned_of_quaternions && horde_fbx_is(kind, "Rotation") &&
+        horde_fbx_number(file, link->to, "QuaternionInterpolate", 0) != 0) {
+        HORDE_WARN(file->source,
+                   "node \"%.*s\" asks for quaternion interpolation, but follows its Euler curves" HORDE_FBX_WAY_OUT,
+                   HORDE_FBX_PRINT(link->to->name));
+        scene->warned_of_quaternions = true;
+    }
+}
+
 static horde_status add_track(horde_fbx_take *take, const horde_fbx_layer *layer, const horde_fbx_link *link) {
     horde_fbx_file *file = take->scene->file;
     horde_fbx_track track = {.layer = layer}, **list = find_tracks(take, link, track.values);
@@ -139,6 +187,7 @@ static horde_status add_track(horde_fbx_take *take, const horde_fbx_layer *layer
         return HORDE_OK;
     }
     HORDE_TRY(read_track(take, link->from, horde_fbx_is_a(link->to, "Model", NULL) ? NULL : "d|DeformPercent", &track));
+    warn_of_omissions(take->scene, link, &track);
     while (*list && horde_fbx_spend(file, 1)) {
         list = &(*list)->next;
     }
