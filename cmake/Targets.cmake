@@ -42,7 +42,7 @@ if(HORDE_BAKE OR HORDE_GL OR HORDE_TESTS)
     find_package(PkgConfig REQUIRED)
 endif()
 # The pkg-config packages that each library links.
-set(HORDE_BAKE_PACKAGES jansson stb libwebp draco assimp zlib)
+set(HORDE_BAKE_PACKAGES jansson libutf8proc stb libwebp draco assimp zlib)
 set(HORDE_GL_PACKAGES epoxy)
 
 # Every .c file in the given folders, relative to the current one.

@@ -25,7 +25,7 @@ typedef struct horde_bake_clip {
     const char *name;   /* default: unchanged. Each different name given to one source makes a clip of its own. */
     float from, to;     /* trims, in seconds from the first key; `to` defaults to the end */
     horde_bake_loop loop;
-    bool in_place; /* takes the root motion out, and reports it as horde_clip.ground_velocity */
+    bool in_place; /* takes the root motion out, reports it as horde_clip.ground_velocity, and centres the clip */
     const horde_bake_marker *markers;
     size_t marker_count;
     uint64_t reserved[4];
@@ -59,6 +59,21 @@ typedef struct horde_bake_mask {
     uint64_t reserved[4];
 } horde_bake_mask;
 
+/* Plays a second clip's channels as part of a clip. Files often keep a clip for each object that moves. */
+typedef struct horde_bake_merge {
+    const char *clip;
+    const char *with; /* it wins where both move the same thing, and is no longer a clip of its own */
+    uint64_t reserved[4];
+} horde_bake_merge;
+
+/* A file in memory. */
+typedef struct horde_bake_file {
+    const char *path; /* as an option gives it, or the model's folder and then what the model says, with slashes */
+    const void *bytes;
+    size_t size;
+    uint64_t reserved[2];
+} horde_bake_file;
+
 /* More options of a bake, which horde_bake_desc has no room for. */
 typedef struct horde_bake_extras {
     horde_names pieces; /* meshes that each instance wears or not, by mesh or node name */
@@ -69,7 +84,21 @@ typedef struct horde_bake_extras {
     bool no_variety; /* every piece is always worn; dyes and variants are left out, even the model's own */
     const horde_bake_mask *masks;
     size_t mask_count;
-    uint64_t reserved[45];
+    const horde_bake_merge *merges;
+    size_t merge_count;
+    float scale; /* in place of a height; default 1 */
+    float turn;  /* degrees about Y, counter-clockwise from above */
+
+    /* With either of these, the bake reads nothing from disk. `read_file` is asked, on the calling thread, for paths
+     * that `files` lacks, and returns false if it has none. Its bytes must last until it is called again. */
+    const horde_bake_file *files;
+    size_t file_count;
+    bool (*read_file)(void *user, const char *path, const void **bytes, size_t *size);
+
+    /* Set what this points to, from a callback, another thread or a signal handler, and the bake soon fails with
+     * HORDE_ERROR_CANCELLED. */
+    const volatile uint32_t *cancel;
+    uint64_t reserved[38];
 } horde_bake_extras;
 
 typedef enum horde_bake_message {
@@ -89,8 +118,8 @@ typedef struct horde_bake_desc {
     horde_names skip_meshes; /* leave these out */
     horde_names sockets;     /* joints or nodes that the game can ask for */
 
-    float height;            /* of the rest pose; default: the model's own */
-    float tolerance;         /* percent of the rest pose's longest side; default 1 */
+    float height;            /* of the character; default: the model's own */
+    float tolerance;         /* percent of the character's longest side; default 1 */
     float frames_per_second; /* even spacing, in place of a tolerance */
     horde_store store;
     uint64_t budget; /* for horde_asset_info.animation_bytes */

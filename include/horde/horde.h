@@ -57,7 +57,8 @@ typedef enum horde_status {
     HORDE_ERROR_FORMAT = 5,      /* damaged, cut short, or another kind of file */
     HORDE_ERROR_UNSUPPORTED = 6, /* valid, but needs something that this release lacks */
     HORDE_ERROR_LIMIT = 7,       /* over a documented limit or a budget */
-    HORDE_ERROR_GRAPHICS = 8
+    HORDE_ERROR_GRAPHICS = 8,
+    HORDE_ERROR_CANCELLED = 9 /* a bake that its caller stopped */
 } horde_status;
 
 typedef struct horde_error {

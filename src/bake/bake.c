@@ -40,7 +40,8 @@ static horde_status bake(horde_job *job, horde_asset **asset) {
     horde_frames_free(&baker.frames);
     horde_error_metric_free(&baker.metric);
     horde_skinned_mesh_free(&baker.skin);
-    return status;
+    return horde_flag_is_set(job->extras.cancel) ? HORDE_JOB_FAIL(job, HORDE_ERROR_CANCELLED, "the bake was cancelled")
+                                                 : status;
 }
 
 horde_asset *horde_bake(const horde_bake_desc *desc, horde_error *error) {

@@ -8,6 +8,7 @@
 
 /* Times are typed with a few decimals, so one this far past the end still means the end. */
 #define TYPING_SLACK 1e-3
+#define ONE_FRAME 0.045 /* seconds, at 24 a second or more */
 
 static bool is_source(const char *text, const horde_rig_clip *sources, const horde_rig_clip *source) {
     return horde_is_index(text) ? strtoull(text, NULL, 10) == (unsigned long long)(source - sources)
@@ -16,7 +17,8 @@ static bool is_source(const char *text, const horde_rig_clip *sources, const hor
 
 typedef struct chooser {
     horde_job *job;
-    const horde_rig_clip *sources;
+    horde_rig_clip *sources; /* a copy of the rig's */
+    bool *merged;            /* for each source: it is now part of another */
     uint32_t source_count;
     horde_baked_clip *clips;
     uint32_t count;
@@ -39,6 +41,40 @@ static horde_status no_such_clip(const chooser *self, const char *text) {
     }
     return HORDE_JOB_FAIL(self->job, HORDE_ERROR_ARGUMENT, "there is no clip '%s'; clips 0 to %u are %s", text,
                           self->source_count - 1, list.text);
+}
+
+static horde_status find_source(const chooser *self, const char *text, horde_rig_clip **found) {
+    for (*found = self->sources; *found < self->sources + self->source_count; ++*found) {
+        if (is_source(text, self->sources, *found)) {
+            return HORDE_OK;
+        }
+    }
+    return no_such_clip(self, text);
+}
+
+static horde_status merge(chooser *self, const horde_bake_merge *entry) {
+    horde_rig_clip *clip, *other;
+    HORDE_TRY(find_source(self, entry->clip, &clip));
+    HORDE_TRY(find_source(self, entry->with, &other));
+    if (clip == other || self->merged[clip - self->sources]) {
+        return HORDE_JOB_FAIL(self->job, HORDE_ERROR_ARGUMENT, "clip '%s' cannot take another: it is merged into %s",
+                              clip->name, clip == other ? "itself" : "a third");
+    }
+    size_t count = (size_t)clip->channel_count + other->channel_count;
+    HORDE_TRY(horde_job_charge(self->job, count * HORDE_STEPS_PER_KEY));
+    horde_rig_channel *channels = horde_job_allocate(self->job, count, sizeof *channels);
+    if (!channels) {
+        return HORDE_JOB_OUT_OF_MEMORY(self->job);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        channels[i] = i < clip->channel_count ? clip->channels[i] : other->channels[i - clip->channel_count];
+    }
+    clip->channels = channels;
+    clip->channel_count = (uint32_t)count;
+    clip->start = fminf(clip->start, other->start);
+    clip->end = fmaxf(clip->end, other->end);
+    self->merged[other - self->sources] = true;
+    return HORDE_OK;
 }
 
 /* Adds one clip for each new name that the options give the source, or one under its own name. */
@@ -114,6 +150,32 @@ static horde_status trim(const horde_job *job, horde_baked_clip *clip) {
     return HORDE_OK;
 }
 
+static bool is_still(const horde_baked_clip *clip) {
+    for (uint32_t i = 0; clip->end - clip->start > ONE_FRAME && i < clip->source->channel_count; i++) {
+        const horde_rig_channel *channel = &clip->source->channels[i];
+        size_t floats = (size_t)channel->width * (channel->interpolation == HORDE_RIG_CUBIC ? 3 : 1);
+        if (memcmp(channel->values, channel->values + floats, (channel->key_count - 1) * floats * sizeof(float)) != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Instances play the first clip unless told otherwise, and files often start with a take that holds the bind pose. */
+static void put_moving_clip_first(const chooser *self) {
+    uint32_t moving = 0;
+    while (moving < self->count && self->clips[moving].still) {
+        moving++;
+    }
+    if (moving > 0 && moving < self->count) {
+        horde_baked_clip first = self->clips[moving];
+        memmove(self->clips + 1, self->clips, moving * sizeof first);
+        self->clips[0] = first;
+        horde_job_say(self->job, HORDE_BAKE_NOTE, "clip '%s' comes first, as the default, since '%s' is one still pose",
+                      first.name, self->clips[1].name);
+    }
+}
+
 static horde_status check_new_name(const chooser *self, const horde_baked_clip *clip) {
     for (uint32_t i = 0; clip->name != clip->source->name && i < self->count; i++) {
         if (&self->clips[i] != clip && strcmp(self->clips[i].name, clip->name) == 0) {
@@ -172,13 +234,21 @@ static horde_status gather_markers(const chooser *self, horde_baked_clips *clips
 horde_status horde_select_clips(horde_job *job, horde_baked_clips *clips) {
     static const horde_rig_clip rest = {.name = "rest"};
     const horde_rig *rig = &job->rig;
-    chooser self = {job, rig->clip_count ? rig->clips : &rest, rig->clip_count ? rig->clip_count : 1, NULL, 0};
+    chooser self = {job, .source_count = rig->clip_count ? rig->clip_count : 1};
+    self.sources = horde_job_allocate(job, self.source_count, sizeof *self.sources);
+    self.merged = horde_job_allocate(job, self.source_count, sizeof *self.merged);
     self.clips = horde_job_allocate(job, self.source_count + job->desc.clip_count, sizeof *self.clips);
-    if (!self.clips) {
+    if (!self.sources || !self.merged || !self.clips) {
         return HORDE_JOB_OUT_OF_MEMORY(job);
     }
+    memcpy(self.sources, rig->clip_count ? rig->clips : &rest, self.source_count * sizeof *self.sources);
+    for (size_t i = 0; i < job->extras.merge_count; i++) {
+        HORDE_TRY(merge(&self, &job->extras.merges[i]));
+    }
     for (uint32_t i = 0; i < self.source_count; i++) {
-        add_clips(&self, &self.sources[i]);
+        if (!self.merged[i]) {
+            add_clips(&self, &self.sources[i]);
+        }
     }
     for (size_t i = 0; i < job->desc.clip_count; i++) {
         HORDE_TRY(apply_entry(&self, &job->desc.clips[i]));
@@ -187,7 +257,9 @@ horde_status horde_select_clips(horde_job *job, horde_baked_clips *clips) {
     for (uint32_t i = 0; i < self.count; i++) {
         HORDE_TRY(check_new_name(&self, &self.clips[i]));
         HORDE_TRY(trim(job, &self.clips[i]));
+        self.clips[i].still = is_still(&self.clips[i]);
     }
+    put_moving_clip_first(&self);
     *clips = (horde_baked_clips){.items = self.clips, .count = self.count};
     return gather_markers(&self, clips);
 }

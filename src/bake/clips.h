@@ -12,9 +12,11 @@ typedef struct horde_baked_clip {
     const char *name;
     horde_bake_clip settings; /* all matching entries of the options, merged; markers are kept apart */
     double start, end;        /* in the source's seconds */
+    bool still;               /* it lasts one frame, or has no key that differs from the first */
 
     /* From horde_analyze_motion. Distances are in the asset's units. */
     float velocity[3]; /* root motion, subtracted from every pose */
+    float origin[3];   /* where the clip was cut from, subtracted likewise */
     float travel;      /* how far the root ends from its start, over the ground, before any is subtracted */
     bool loop;
     float gap; /* the distance between the last pose and the first */

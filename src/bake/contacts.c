@@ -29,12 +29,7 @@ static uint32_t group_of(const horde_skinned_mesh *skin, const horde_point *poin
         }
         return skin->joint_count + cell;
     }
-    const horde_influence *influences = (const horde_influence *)skin->influences.items + point->influences.first;
-    uint32_t heaviest = 0;
-    for (uint32_t i = 1; i < point->influences.count; i++) {
-        heaviest = influences[i].weight > influences[heaviest].weight ? i : heaviest;
-    }
-    return influences[heaviest].joint;
+    return horde_main_joint(skin, point);
 }
 
 /* The directions are those of a cube's faces, edges and corners. */

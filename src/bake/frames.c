@@ -35,6 +35,9 @@ static float closing_error(const horde_segment *segment) {
 static horde_status space_segment(void *context, size_t index) {
     frame_builder *self = context;
     horde_segment *segment = (horde_segment *)self->segments.items + index;
+    if (segment->frames.times.count) { /* foresee_work did it */
+        return segment->status;
+    }
     horde_evaluator evaluator;
     horde_status status = horde_evaluator_init(&evaluator, self->metric, segment->clip) ? HORDE_OK : HORDE_ERROR_MEMORY;
     if (status == HORDE_OK) {
@@ -56,10 +59,31 @@ static horde_status out_of_range(const horde_job *job, const horde_baked_clip *c
                           clip->name, HORDE_MAX_COORDINATE);
 }
 
+/* Gives up at once if the limit would be passed several times over, were all segments like the cheapest of a few. */
+static horde_status foresee_work(frame_builder *self) {
+    enum {
+        PROBES = 4,
+        MARGIN = 4,
+        FEWEST_SEGMENTS = 64
+    };
+    const horde_work_limit *limit = &self->job->work_limit;
+    size_t count = self->segments.count;
+    for (size_t i = 0; i < PROBES; i++) {
+        uint64_t before = atomic_load(&limit->spent);
+        horde_status status =
+            count < FEWEST_SEGMENTS ? HORDE_OK : space_segment(self, (2 * i + 1) * count / 2 / PROBES);
+        if (status != HORDE_OK || atomic_load(&limit->spent) - before <= limit->steps / count * MARGIN) {
+            return status == HORDE_ERROR_MEMORY ? HORDE_JOB_OUT_OF_MEMORY(self->job) : status;
+        }
+    }
+    return horde_job_charge(self->job, limit->steps);
+}
+
 static horde_status space_segments(frame_builder *self) {
     horde_segment *segments = self->segments.items;
     size_t count = self->segments.count;
-    horde_status status = horde_job_run(self->job, count, space_segment, self, 0.4F);
+    horde_status status = foresee_work(self);
+    status = status == HORDE_OK ? horde_job_run(self->job, count, space_segment, self, 0.4F) : status;
     HORDE_TRY(horde_job_charge(self->job, 0));
     for (size_t i = 0; i < count; i++) {
         if (segments[i].status == HORDE_ERROR_FORMAT) {

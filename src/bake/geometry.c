@@ -70,7 +70,7 @@ static horde_status make_coarse_levels(builder *self) {
     }
     /* Levels are optional, so they get a limit of their own, and exceeding it is only a warning. The factor allows
      * for meshes that are slower than usual. */
-    horde_work_limit work_limit = {.steps = job->work_limit.steps * 4};
+    horde_work_limit work_limit = {.steps = job->work_limit.steps * 4, .cancel = job->extras.cancel};
     horde_levels_input input = {.mesh = &self->meshes[0],
                                 .animated_vertex_count = (uint32_t)self->skin->animated.count,
                                 .same_position = self->same_position,
@@ -88,7 +88,7 @@ static horde_status make_coarse_levels(builder *self) {
     horde_status status = (uint64_t)input.mesh->triangle_count * HORDE_STEPS_TO_SIMPLIFY > job->work_limit.steps
                               ? HORDE_ERROR_LIMIT
                               : horde_make_levels(&input, self->meshes + 1, &count, &error);
-    if (status == HORDE_ERROR_LIMIT) {
+    if (status == HORDE_ERROR_LIMIT && !horde_flag_is_set(job->extras.cancel)) {
         horde_job_say(job, HORDE_BAKE_WARNING,
                       "it gets no coarser levels: simplifying its %u triangles is more work than the limit for a model "
                       "of its size",

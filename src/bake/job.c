@@ -64,6 +64,7 @@ void horde_job_set_work_limit(horde_job *job) {
     const horde_bake_desc *desc = &job->desc;
     double effort = fmax(desc->tolerance > 0 ? 1 / desc->tolerance : desc->frames_per_second / 2, 1);
     double size = fmin((double)job->rig.file_bytes * effort, 1e12);
+    job->work_limit.cancel = job->extras.cancel;
     job->work_limit.steps = HORDE_STEPS_BASE + (uint64_t)size * HORDE_STEPS_PER_FILE_BYTE;
     job->work_limit.frame_bytes = HORDE_FRAME_BYTES_BASE + (uint64_t)size * HORDE_FRAME_BYTES_PER_FILE_BYTE;
     job->work_limit.frame_bytes =
@@ -95,7 +96,9 @@ horde_status horde_job_run(horde_job *job, size_t count, horde_status (*task)(vo
     float start = job->done;
 #pragma omp parallel for schedule(dynamic) num_threads((int)job->desc.threads) if (count > 1)
     for (size_t i = 0; i < count; i++) {
-        horde_status status = atomic_load(&result) == HORDE_OK ? task(context, i) : HORDE_OK;
+        horde_status status = horde_flag_is_set(job->extras.cancel) ? HORDE_ERROR_CANCELLED
+                              : atomic_load(&result) == HORDE_OK    ? task(context, i)
+                                                                    : HORDE_OK;
         if (status != HORDE_OK) {
             atomic_store(&result, (int)status);
         }

@@ -117,6 +117,12 @@ static const horde_option horde_mask_options[] = {
     {0},
 };
 
+static const horde_option horde_merge_options[] = {
+    {"clip", HORDE_OPTION_CLIP, FIELD(merge, clip)},
+    {"with", HORDE_OPTION_CLIP, FIELD(merge, with)},
+    {0},
+};
+
 /* The same records, in the order that a second flag fills them. */
 static const horde_option horde_dye_mask_values[] = {
     {NULL, HORDE_OPTION_NAME, FIELD(dye, target)},
@@ -136,6 +142,9 @@ static const horde_option horde_bake_options[] = {
     {"clips", HORDE_OPTION_RECORD, "a clip", LIST(settings, desc.clips, horde_bake_clip), .fields = horde_clip_options},
     {"keep_clips", HORDE_OPTION_CLIP, "the clips to keep", LIST(settings, desc.keep_clips, char *),
      .flag = {.name = "clip"}},
+    {"merges", HORDE_OPTION_RECORD, "a merge", LIST(settings, extras.merges, horde_bake_merge),
+     .fields = horde_merge_options,
+     .flag = {"merge", "CLIP=OTHER", HORDE_FLAGS_CLIPS, "Play another clip as part of this one"}},
     {"meshes", HORDE_OPTION_NAME, "the meshes", LIST(settings, desc.meshes, char *),
      .flag = {"mesh", "NAME", HORDE_FLAGS_MESHES, "Keep only the meshes named"}},
     {"skip_meshes", HORDE_OPTION_NAME, "the meshes to skip", LIST(settings, desc.skip_meshes, char *),
@@ -162,7 +171,11 @@ static const horde_option horde_bake_options[] = {
      .fields = horde_mask_options,
      .flag = {"mask", "NAME=JOINT", HORDE_FLAGS_VARIETY, "Let a second clip play above a joint"}},
     {"height", HORDE_OPTION_POSITIVE, "the height", FIELD(settings, desc.height), .range = {1e-6, 1e6},
-     .flag = {"height", "METRES", HORDE_FLAGS_QUALITY, "Scale the model so that its rest pose is this tall"}},
+     .flag = {"height", "METRES", HORDE_FLAGS_QUALITY, "Scale the model so that it is this tall"}},
+    {"scale", HORDE_OPTION_POSITIVE, "the scale", FIELD(settings, extras.scale), .range = {1e-6, 1e6},
+     .flag = {"scale", "FACTOR", HORDE_FLAGS_QUALITY, "Scale the model by this, in place of a height"}},
+    {"turn", HORDE_OPTION_NUMBER, "the turn", FIELD(settings, extras.turn), .range = {-360, 360},
+     .flag = {"turn", "DEGREES", HORDE_FLAGS_QUALITY, "Turn the model about Y; characters should face +Z"}},
     {"tolerance", HORDE_OPTION_POSITIVE, "the tolerance", FIELD(settings, desc.tolerance), .range = {0.01, 100},
      .flag = {"tolerance", "PERCENT", HORDE_FLAGS_QUALITY,
               "The largest error at any instant, of the model's size (default 1)"}},

@@ -68,6 +68,19 @@ static horde_status check_extras(const horde_bake_extras *extras, horde_error *e
             return BAD_OPTION(error, "variant '%s' lacks its image", variant->name);
         }
     }
+    for (size_t i = 0; i < extras->merge_count; i++) {
+        HORDE_TRY(HORDE_CHECK_RESERVED(&extras->merges[i], "horde_bake_merge", error));
+        if (!extras->merges[i].with) {
+            return BAD_OPTION(error, "the merge of '%s' lacks its other clip", extras->merges[i].clip);
+        }
+    }
+    for (size_t i = 0; i < extras->file_count; i++) {
+        const horde_bake_file *file = extras->files ? &extras->files[i] : NULL;
+        if (!file || !file->path || (file->size && !file->bytes)) {
+            return BAD_OPTION(error, "file %zu in memory lacks its path or its bytes", i + 1);
+        }
+        HORDE_TRY(HORDE_CHECK_RESERVED(file, "horde_bake_file", error));
+    }
     for (size_t i = 0; i < extras->mask_count; i++) {
         const horde_bake_mask *mask = &extras->masks[i];
         HORDE_TRY(HORDE_CHECK_RESERVED(mask, "horde_bake_mask", error));
@@ -85,6 +98,9 @@ static horde_status check_settings(const horde_bake_settings *settings, horde_er
     const horde_bake_desc *desc = &settings->desc;
     if (desc->tolerance > 0 && desc->frames_per_second > 0) {
         return BAD_OPTION(error, "give a tolerance or a frame rate, not both");
+    }
+    if (desc->height > 0 && settings->extras.scale > 0) {
+        return BAD_OPTION(error, "give a height or a scale, not both");
     }
     for (size_t i = 0; desc->clips && i < desc->clip_count; i++) {
         const horde_bake_clip *clip = &desc->clips[i];
@@ -117,9 +133,12 @@ static horde_status merge_list(horde_job *job, const horde_option *option, horde
 
 static horde_status merge_recipe(horde_job *job, horde_bake_settings *settings, horde_bake_settings *recipe) {
     static const horde_bake_desc unset;
-    /* These two exclude each other, so either one from the caller overrides both. */
+    /* These pairs exclude each other, so either one from the caller overrides both. */
     if (settings->desc.tolerance > 0 || settings->desc.frames_per_second > 0) {
         recipe->desc.tolerance = recipe->desc.frames_per_second = 0;
+    }
+    if (settings->desc.height > 0 || settings->extras.scale > 0) {
+        recipe->desc.height = recipe->extras.scale = 0;
     }
     for (const horde_option *option = horde_bake_options; option->type; option++) {
         void *own = (char *)settings + option->offset, *from_recipe = (char *)recipe + option->offset;
@@ -136,7 +155,7 @@ static horde_status apply_recipe(horde_job *job, horde_bake_settings *settings) 
     const char *path = settings->desc.recipe;
     horde_bake_settings recipe = {0};
     horde_error cause = {0};
-    HORDE_TRY(horde_read_recipe(job, path, &recipe));
+    HORDE_TRY(horde_read_recipe(job, &settings->desc, &recipe));
     horde_status status = check_settings(&recipe, &cause);
     if (status != HORDE_OK) {
         return HORDE_FAIL(job->error, status, "%s: %s", path, cause.message);

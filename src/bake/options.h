@@ -10,6 +10,6 @@ struct horde_bake_settings;
 horde_status horde_resolve_options(horde_job *job, const horde_bake_desc *desc);
 
 /* Reads a JSON file into `recipe`, which starts zeroed. Its strings and arrays are freed with the job. */
-horde_status horde_read_recipe(horde_job *job, const char *path, struct horde_bake_settings *recipe);
+horde_status horde_read_recipe(horde_job *job, const horde_bake_desc *desc, struct horde_bake_settings *recipe);
 
 #endif

@@ -10,7 +10,7 @@ static inline horde_status horde_would_lose_input(const char *path, horde_error 
     return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "%s: it is one of the inputs, and would be lost", path);
 }
 
-/* Finds what is sure to go wrong before the work is done: a missing folder, or a path that is one of the inputs. */
+/* Finds what is sure to go wrong before the work is done: a missing folder, a read-only file, or one of the inputs. */
 static inline horde_status horde_check_output(const char *path, horde_names inputs, horde_error *error) {
     if (!path || !*path) {
         return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "the path to write to is missing");
@@ -27,6 +27,10 @@ static inline horde_status horde_check_output(const char *path, horde_names inpu
     }
     if (is_input) {
         return horde_would_lose_input(path, error);
+    }
+    /* A rename would replace it all the same. Version control marks files so. */
+    if (S_ISREG(existing.st_mode) && !(existing.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH))) {
+        return HORDE_FAIL(error, HORDE_ERROR_IO, "%s: cannot be written: it is read-only", path);
     }
     return S_ISDIR(existing.st_mode) ? horde_cannot_write(path, EISDIR, error) : HORDE_OK;
 }

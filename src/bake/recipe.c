@@ -2,6 +2,7 @@
 #include "bake/options.h"
 
 #include "bake/option_table.h"
+#include "import/files.h"
 
 #include <errno.h>
 #include <jansson.h>
@@ -131,21 +132,40 @@ static horde_status read_record(const reader *self, const horde_option *options,
 }
 /* NOLINTEND(misc-no-recursion) */
 
-horde_status horde_read_recipe(horde_job *job, const char *path, horde_bake_settings *recipe) {
-    FILE *file = fopen(path, "rb");
+/* A recipe may be a pipe, which a model may not. */
+static FILE *open_recipe(const horde_bake_desc *desc) {
+    horde_bake_file file;
+    if (!horde_bakes_from_memory(desc)) {
+        return fopen(desc->recipe, "rb");
+    }
+    errno = ENOENT;
+    return horde_find_in_memory(desc, desc->recipe, &file) ? fmemopen((void *)file.bytes, file.size, "rb") : NULL;
+}
+
+/* Editors of settings files allow these two, and the parser's own words do not name them. */
+static const char *likely_cause(const json_error_t *cause) {
+    return strstr(cause->text, "near '/'") || strstr(cause->text, "near '#'") ? " (JSON has no comments)"
+           : strstr(cause->text, "string or '}' expected near '}'") || strstr(cause->text, "unexpected token near ']'")
+               ? " (JSON allows no comma after the last item)"
+               : "";
+}
+
+horde_status horde_read_recipe(horde_job *job, const horde_bake_desc *desc, horde_bake_settings *recipe) {
+    const char *path = desc->recipe;
+    FILE *file = open_recipe(desc);
     if (!file) {
         return HORDE_FAIL(job->error, HORDE_ERROR_IO, "%s: %s", path, strerror(errno));
     }
-    char mark[3] = ""; /* Windows editors may start a file with a byte order mark */
-    if (fread(mark, 1, sizeof mark, file) != sizeof mark || memcmp(mark, "\xEF\xBB\xBF", sizeof mark) != 0) {
-        rewind(file);
+    int first = fgetc(file);
+    if (first != 0xEF || fgetc(file) != 0xBB || fgetc(file) != 0xBF) { /* Windows editors may write a byte order mark */
+        ungetc(first, file);
     }
     json_error_t cause;
     json_t *root = json_loadf(file, JSON_REJECT_DUPLICATES, &cause);
     fclose(file);
     if (!root) {
-        return HORDE_FAIL(job->error, HORDE_ERROR_FORMAT, "%s: line %d is not valid JSON in UTF-8: %s", path,
-                          cause.line, cause.text);
+        return HORDE_FAIL(job->error, HORDE_ERROR_FORMAT, "%s: line %d is not valid JSON in UTF-8: %s%s", path,
+                          cause.line, cause.text, likely_cause(&cause));
     }
     reader self = {job, path};
     horde_status status = json_is_object(root) ? read_record(&self, horde_bake_options, root, (char *)recipe)

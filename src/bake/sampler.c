@@ -11,7 +11,7 @@ enum {
 typedef struct horde_sampled_node {
     mat4 world;
     vec3 translation;
-    const horde_rig_channel *channels[HORDE_RIG_WEIGHTS + 1];
+    const horde_rig_channel *channels[HORDE_RIG_WEIGHTS];
 } sampled_node;
 
 bool horde_sampler_init(horde_sampler *sampler, const horde_skinned_mesh *skin, const horde_baked_clip *clip) {
@@ -24,11 +24,18 @@ bool horde_sampler_init(horde_sampler *sampler, const horde_skinned_mesh *skin, 
     for (uint32_t i = 0; i < rig->weight_count; i++) {
         sampler->weights[i] = rig->weights[i];
     }
+    horde_sampler_bind(sampler);
+    return true;
+}
+
+void horde_sampler_bind(horde_sampler *sampler) {
+    const horde_baked_clip *clip = sampler->clip;
     for (uint32_t i = 0; clip && i < clip->source->channel_count; i++) {
         const horde_rig_channel *channel = &clip->source->channels[i];
-        sampler->nodes[channel->node].channels[channel->path] = channel;
+        if (channel->path != HORDE_RIG_WEIGHTS) {
+            sampler->nodes[channel->node].channels[channel->path] = channel;
+        }
     }
-    return true;
 }
 
 bool horde_sampler_charge(horde_sampler *sampler, uint64_t steps) {
@@ -142,21 +149,34 @@ static void sample_nodes(horde_sampler *sampler, double time, horde_side side) {
     const horde_skinned_mesh *skin = sampler->skin;
     mat4 root = GLM_MAT4_IDENTITY_INIT;
     glm_scale_uni(root, skin->scale);
+    if (skin->turn != 0) {
+        glm_rotate_y(root, glm_rad(skin->turn), root);
+    }
     if (sampler->clip) {
         glm_vec3_scale((float *)sampler->clip->velocity, (float)(sampler->clip->start - time), root[3]);
+        glm_vec3_sub(root[3], (float *)sampler->clip->origin, root[3]);
     }
     for (uint32_t i = 0; i < skin->rig->node_count; i++) {
         const horde_rig_node *node = &skin->rig->nodes[i];
         sampled_node *sampled = &sampler->nodes[i];
-        if (skin->weights.count) {
-            sample_channel(sampled->channels[HORDE_RIG_WEIGHTS], time, side, sampler->weights + node->first_weight);
-        }
         if (skin->moves_joint[i]) {
             mat4 local;
             sample_local(node, sampled, time, side, local);
             glm_vec3_copy(local[3], sampled->translation);
             glm_mat4_mul(node->parent == HORDE_NONE ? root : sampler->nodes[node->parent].world, local, sampled->world);
         }
+    }
+}
+
+static void sample_weights(horde_sampler *sampler, double time, horde_side side) {
+    const horde_rig_clip *clip = sampler->clip->source;
+    for (const horde_rig_channel *each = clip->channels; each < clip->channels + clip->channel_count; each++) {
+        if (each->path == HORDE_RIG_WEIGHTS) {
+            uint32_t first = sampler->skin->rig->nodes[each->node].first_weight + each->first_weight;
+            sample_channel(each, time, side, sampler->weights + first);
+            sampler->pending_steps += each->width;
+        }
+        sampler->pending_steps++;
     }
 }
 
@@ -167,6 +187,9 @@ bool horde_sample(horde_sampler *sampler, double time, horde_side side, float *p
         return false;
     }
     sample_nodes(sampler, time, side);
+    if (skin->weights.count && sampler->clip && sampler->clip->source->channel_count) {
+        sample_weights(sampler, time, side);
+    }
     const horde_rig_joint *joints = skin->joints.items;
     for (size_t i = 0; i < skin->joints.count; i++) {
         mat4 matrix;

@@ -21,6 +21,8 @@ typedef enum horde_side {
 
 /* With a NULL clip, it samples the rest pose. Free it even on failure. */
 bool horde_sampler_init(horde_sampler *sampler, const horde_skinned_mesh *skin, const horde_baked_clip *clip);
+/* Call it after the clip's channels have been replaced by others for the same nodes. */
+void horde_sampler_bind(horde_sampler *sampler);
 void horde_sampler_free(horde_sampler *sampler);
 
 /* Charges work. Returns false once the work limit is exceeded, after which samples and measurements are meaningless. */

@@ -1,9 +1,6 @@
 #include "bake/skinned_mesh.h"
 
-#include "bake/sampler.h"
 #include "bake/skinning.h"
-
-#include <cglm/cglm.h>
 
 static uint64_t steps_to_read(const horde_rig *rig, const horde_baked_clips *clips, const bool *kept) {
     uint64_t steps = 0;
@@ -127,40 +124,6 @@ static void mark_moving_nodes(horde_skinned_mesh *skin) {
     }
 }
 
-/* Samples the rest pose, from `clip` at `time` if there is a clip, and measures its bounds. */
-static horde_status measure_rest(horde_job *job, horde_skinned_mesh *skin, const horde_baked_clip *clip, double time) {
-    horde_sampler sampler;
-    bool ready = horde_sampler_init(&sampler, skin, clip);
-    bool finite = ready && horde_sample(&sampler, time, HORDE_AFTER, skin->rest_pose);
-    horde_sampler_free(&sampler);
-    if (!ready) {
-        return HORDE_JOB_OUT_OF_MEMORY(job);
-    }
-    HORDE_TRY(horde_job_charge(job, skin->steps_to_skin));
-    float radius = 0;
-    skin->rest_bounds = HORDE_EMPTY_BOUNDS;
-    if (!finite || !horde_measure_pose(skin, skin->rest_pose, &skin->rest_bounds, &radius)) {
-        return HORDE_JOB_FAIL(job, HORDE_ERROR_LIMIT, "the rest pose reaches farther than %g units from the origin",
-                              HORDE_MAX_COORDINATE);
-    }
-    vec3 extent;
-    glm_vec3_sub(skin->rest_bounds.max, skin->rest_bounds.min, extent);
-    skin->size = glm_vec3_max(extent);
-    return HORDE_OK;
-}
-
-/* A model that rests at a scale of 0 and grows in its clips is measured in one of them. */
-static horde_status find_size(horde_job *job, const horde_baked_clips *clips, horde_skinned_mesh *skin) {
-    const float least = 1 / HORDE_MAX_COORDINATE;
-    HORDE_TRY(measure_rest(job, skin, NULL, 0));
-    for (uint32_t i = 0; skin->size < least && i < clips->count * 2; i++) {
-        const horde_baked_clip *clip = &clips->items[i / 2];
-        HORDE_TRY(measure_rest(job, skin, clip, i % 2 ? (clip->start + clip->end) / 2 : clip->end));
-    }
-    return skin->size < least ? HORDE_JOB_FAIL(job, HORDE_ERROR_FORMAT, "all of the model's vertices are at one point")
-                              : HORDE_OK;
-}
-
 static void turn_mirrored_triangles(horde_skinned_mesh *skin) {
     const horde_point *points = skin->points.items;
     const horde_animated_vertex *animated = skin->animated.items;
@@ -195,8 +158,7 @@ horde_status horde_skinned_mesh_build(horde_job *job, const horde_baked_clips *c
                                  .vertices = HORDE_LIST_OF(horde_vertex),
                                  .indices = HORDE_LIST_OF(uint32_t),
                                  .materials = HORDE_LIST_OF(uint32_t),
-                                 .pieces = HORDE_LIST_OF(uint32_t),
-                                 .scale = 1};
+                                 .pieces = HORDE_LIST_OF(uint32_t)};
     HORDE_TRY(weld_chosen_meshes(job, clips, looks, skin));
     HORDE_TRY(add_sockets(job, skin));
     HORDE_TRY(add_masks(job, skin));
@@ -206,15 +168,7 @@ horde_status horde_skinned_mesh_build(horde_job *job, const horde_baked_clips *c
         return HORDE_JOB_OUT_OF_MEMORY(job);
     }
     mark_moving_nodes(skin);
-    HORDE_TRY(find_size(job, clips, skin));
-    if (job->desc.height > 0) {
-        float height = skin->rest_bounds.max[1] - skin->rest_bounds.min[1];
-        if (height < skin->size * 1e-6F) {
-            return HORDE_JOB_FAIL(job, HORDE_ERROR_ARGUMENT, "the model is flat in Y, so it cannot be given a height");
-        }
-        skin->scale = job->desc.height / height;
-        HORDE_TRY(find_size(job, clips, skin));
-    }
+    HORDE_TRY(horde_skinned_mesh_size(job, clips, skin));
     turn_mirrored_triangles(skin);
     return HORDE_OK;
 }

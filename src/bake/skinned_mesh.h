@@ -56,9 +56,10 @@ typedef struct horde_skinned_mesh {
     bool *moves_joint;                /* for each node: it is a joint or socket, or above one */
 
     float scale; /* from the rig's units to the asset's */
+    float turn;  /* likewise, in degrees about Y */
     float size;
-    horde_bounds rest_bounds;
-    float *rest_pose;
+    horde_bounds rest_bounds; /* of what the rest pose shows */
+    float *rest_pose;         /* or a pose from a clip, where the rest pose is not what the clips show */
 } horde_skinned_mesh;
 
 /* Welds the meshes that are kept, adds the sockets and masks, and measures the rest pose. Free it even on failure. */
@@ -66,9 +67,20 @@ horde_status horde_skinned_mesh_build(horde_job *job, const horde_baked_clips *c
                                       horde_skinned_mesh *skin);
 void horde_skinned_mesh_free(horde_skinned_mesh *skin);
 
-/* Part of horde_skinned_mesh_build: fills the lists. */
+/* Parts of horde_skinned_mesh_build: the first fills the lists, and the second what follows `scale`. */
 horde_status horde_skinned_mesh_weld(horde_job *job, const horde_baked_clips *clips, const horde_looks *looks,
                                      horde_skinned_mesh *skin);
+horde_status horde_skinned_mesh_size(horde_job *job, const horde_baked_clips *clips, horde_skinned_mesh *skin);
+
+/* The joint with the most weight. */
+static inline uint32_t horde_main_joint(const horde_skinned_mesh *skin, const horde_point *point) {
+    const horde_influence *influences = (const horde_influence *)skin->influences.items + point->influences.first;
+    uint32_t heaviest = 0;
+    for (uint32_t i = 1; i < point->influences.count; i++) {
+        heaviest = influences[i].weight > influences[heaviest].weight ? i : heaviest;
+    }
+    return influences[heaviest].joint;
+}
 
 static inline uint64_t horde_point_steps(const horde_point *point) {
     return 1 + (uint64_t)point->influences.count * (point->dual_quaternion > 0 ? 16 : 1) + point->morphs.count;

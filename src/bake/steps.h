@@ -26,6 +26,10 @@ typedef struct horde_baker {
 
 /* Finds a clip's root motion and whether it ends as it starts: sets its `velocity`, `travel`, `gap` and `loop`. */
 horde_status horde_analyze_motion(const horde_baker *baker, horde_baked_clip *clip);
+/* The seconds between the last two keys of the channel that has the most; 0 unless it has three. */
+double horde_last_key_interval(const horde_rig_clip *clip);
+/* Makes an untrimmed clip longer by that interval, in which it returns to its first pose. False if out of memory. */
+bool horde_close_seam(horde_job *job, horde_baked_clip *clip, uint32_t travelling_node);
 /* Sets every clip's `ground_velocity`, after horde_analyze_motion. */
 horde_status horde_find_ground_velocities(horde_baker *baker);
 /* Makes the frames, chooses between storing vertices and bones within the budget, and assembles the asset. */

@@ -27,7 +27,7 @@ static void find_changed_weights(welder *self, const horde_baked_clip *clip) {
         bool cubic = channel->interpolation == HORDE_RIG_CUBIC;
         size_t count = channel->path == HORDE_RIG_WEIGHTS ? (size_t)channel->key_count * (cubic ? 3 : 1) : 0;
         for (size_t i = 0; i < count * channel->width; i++) {
-            size_t weight = rig->nodes[channel->node].first_weight + i % channel->width;
+            size_t weight = rig->nodes[channel->node].first_weight + channel->first_weight + i % channel->width;
             bool is_tangent = cubic && i / channel->width % 3 != 1;
             if (channel->values[i] != (is_tangent ? 0 : rig->weights[weight])) {
                 self->changed_by[weight] = clip->name;

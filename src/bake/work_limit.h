@@ -4,6 +4,7 @@
 #define HORDE_BAKE_WORK_LIMIT_H
 
 #include "import/model_limits.h"
+#include "import/rig.h"
 
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -27,16 +28,19 @@ enum {
 typedef struct horde_work_limit {
     atomic_uint_least64_t spent;
     uint64_t steps;
-    uint64_t frame_bytes; /* applies to the sampled poses, and separately to the stored animation */
+    uint64_t frame_bytes;            /* applies to the sampled poses, and separately to the stored animation */
+    const volatile uint32_t *cancel; /* once set, the limit counts as exceeded, so every step stops */
 } horde_work_limit;
 
 static inline bool horde_work_exceeded(const horde_work_limit *work_limit) {
-    return atomic_load_explicit(&work_limit->spent, memory_order_relaxed) > work_limit->steps;
+    return atomic_load_explicit(&work_limit->spent, memory_order_relaxed) > work_limit->steps ||
+           horde_flag_is_set(work_limit->cancel);
 }
 
 /* Adds to the steps spent, and returns false once they exceed the limit. Thread-safe. */
 static inline bool horde_charge_work(horde_work_limit *work_limit, uint64_t steps) {
-    return atomic_fetch_add_explicit(&work_limit->spent, steps, memory_order_relaxed) + steps <= work_limit->steps;
+    atomic_fetch_add_explicit(&work_limit->spent, steps, memory_order_relaxed);
+    return !horde_work_exceeded(work_limit);
 }
 
 #endif

@@ -62,13 +62,17 @@ static int dispatch(int argc, char **argv) {
     return EXIT_USAGE;
 }
 
+/* At exit, since argp ends the program itself after --help. */
+static void check_standard_output(void) {
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        perror("horde: standard output");
+        _Exit(EXIT_FAILURE);
+    }
+}
+
 int main(int argc, char **argv) {
     argp_err_exit_status = EXIT_USAGE;
     signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error like a full disk, and is cleaned up after */
-    int status = dispatch(argc, argv);
-    if (fflush(stdout) != 0 || ferror(stdout)) {
-        perror("horde: standard output");
-        return EXIT_FAILURE;
-    }
-    return status;
+    atexit(check_standard_output);
+    return dispatch(argc, argv);
 }

@@ -1,6 +1,7 @@
 #include "cli/report.h"
 
 #include "bake/values.h"
+#include "base/control_characters.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -22,9 +23,11 @@ const report_list report_lists[] = {
 
 int report_name(FILE *out, const char *name) {
     int characters = 0;
-    for (const unsigned char *at = (const unsigned char *)name; *at; at++) {
-        fputc(*at < ' ' || *at == 0x7F ? '?' : *at, out);
-        characters += (*at & 0xC0) != 0x80;
+    while (*name) {
+        size_t control = horde_control_size(name);
+        fputc(control ? '?' : *name, out);
+        characters += (*name & 0xC0) != 0x80;
+        name += control ? control : 1;
     }
     return characters;
 }

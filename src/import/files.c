@@ -1,23 +1,22 @@
 #include "import/files.h"
 
+#include "import/find_file.h"
 #include "import/text.h"
+#include "import/uri.h"
 
-#include <ctype.h>
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <wchar.h>
+
+#define OUTSIDE "it is outside the model's folder; move it there, or allow that with --allow-outside-files"
 
 /* A file that a model names many times is read, and raises the memory budget, only once. */
 struct horde_loaded_file {
     struct horde_loaded_file *next;
     dev_t device;
     ino_t inode;
+    const char *path; /* in place of those two, for a file from memory */
     horde_bytes bytes;
 };
 
@@ -51,7 +50,31 @@ static bool is_output(const horde_bake_desc *desc, const struct stat *file) {
            output.st_ino == file->st_ino;
 }
 
-static horde_status load(horde_source *source, const char *path, const char *subject, horde_bytes *bytes) {
+/* Returns room for the file's bytes in `data`, or NULL there if the file is already loaded. */
+static horde_status admit(horde_source *source, struct horde_loaded_file wanted, uint64_t size, uint8_t **data,
+                          horde_bytes *bytes) {
+    HORDE_TRY(horde_check_limit(source, size, HORDE_MAX_FILE_BYTES, "bytes in one file"));
+    struct horde_loaded_file *file = source->files;
+    while (file && (wanted.path ? strcmp(file->path, wanted.path) != 0
+                                : file->device != wanted.device || file->inode != wanted.inode)) {
+        file = file->next;
+    }
+    *data = NULL;
+    if (!file) {
+        source->import->file_bytes += size;
+        source->import->memory_budget += size * HORDE_MEMORY_PER_FILE_BYTE;
+        char *path;
+        HORDE_SCRATCH(source, *data, size + 1);
+        HORDE_SCRATCH(source, file, 1);
+        HORDE_TRY(horde_source_copy(source, wanted.path ? wanted.path : "", &path));
+        *file = (struct horde_loaded_file){source->files, wanted.device, wanted.inode, path, {*data, (size_t)size}};
+        source->files = file;
+    }
+    *bytes = file->bytes;
+    return HORDE_OK;
+}
+
+static horde_status load_from_disk(horde_source *source, const char *path, const char *subject, horde_bytes *bytes) {
     struct stat info;
     if (stat(path, &info) != 0) {
         return unreadable(source, subject, strerror(errno));
@@ -59,200 +82,160 @@ static horde_status load(horde_source *source, const char *path, const char *sub
     if (!S_ISREG(info.st_mode)) {
         return unreadable(source, subject, S_ISDIR(info.st_mode) ? "it is a folder" : "it is not an ordinary file");
     }
-    HORDE_TRY(horde_check_limit(source, (uint64_t)info.st_size, HORDE_MAX_FILE_BYTES, "bytes in one file"));
     source->import->reads_output |= is_output(source->import->desc, &info);
-    struct horde_loaded_file *file = source->files;
-    while (file && (file->device != info.st_dev || file->inode != info.st_ino)) {
-        file = file->next;
+    struct horde_loaded_file wanted = {.device = info.st_dev, .inode = info.st_ino};
+    uint8_t *data;
+    HORDE_TRY(admit(source, wanted, (uint64_t)info.st_size, &data, bytes));
+    horde_status status = data ? read_all(source, path, subject, data, bytes->size) : HORDE_OK;
+    source->files = status == HORDE_OK ? source->files : source->files->next;
+    return status;
+}
+
+bool horde_bakes_from_memory(const horde_bake_desc *desc) {
+    return desc->extras && (desc->extras->file_count || desc->extras->read_file);
+}
+
+bool horde_find_in_memory(const horde_bake_desc *desc, const char *path, horde_bake_file *file) {
+    const horde_bake_extras *extras = desc->extras;
+    for (size_t i = 0; i < extras->file_count; i++) {
+        if (strcmp(extras->files[i].path, path) == 0) {
+            *file = extras->files[i];
+            return true;
+        }
     }
-    if (!file) {
-        size_t size = (size_t)info.st_size;
-        uint8_t *data;
-        source->import->file_bytes += size;
-        source->import->memory_budget += (uint64_t)size * HORDE_MEMORY_PER_FILE_BYTE;
-        HORDE_SCRATCH(source, data, size + 1);
-        HORDE_TRY(read_all(source, path, subject, data, size));
-        HORDE_SCRATCH(source, file, 1);
-        *file = (struct horde_loaded_file){source->files, info.st_dev, info.st_ino, {data, size}};
-        source->files = file;
+    *file = (horde_bake_file){.path = path};
+    return extras->read_file && extras->read_file(desc->user, path, &file->bytes, &file->size) &&
+           (file->bytes || !file->size);
+}
+
+static bool ask_host(const horde_source *source, const char *path, horde_bake_file *file) {
+    locale_t ours = uselocale(source->import->host_locale);
+    bool found = horde_find_in_memory(source->import->desc, path, file);
+    uselocale(ours);
+    return found;
+}
+
+static horde_status copy_from_memory(horde_source *source, horde_bake_file file, horde_bytes *bytes) {
+    uint8_t *data;
+    HORDE_TRY(admit(source, (struct horde_loaded_file){.path = file.path}, file.size, &data, bytes));
+    if (data && file.size) {
+        memcpy(data, file.bytes, file.size);
     }
-    *bytes = file->bytes;
     return HORDE_OK;
 }
 
 horde_status horde_load_input(horde_source *source, horde_bytes *bytes) {
-    return load(source, source->path, "", bytes);
+    if (!horde_bakes_from_memory(source->import->desc)) {
+        return load_from_disk(source, source->path, "", bytes);
+    }
+    horde_bake_file file;
+    return ask_host(source, source->path, &file) ? copy_from_memory(source, file, bytes)
+                                                 : unreadable(source, "", strerror(ENOENT));
 }
 
-/* ---- URIs ---- */
+enum {
+    MAX_GUESSES = 6
+};
 
-/* Works in place, and returns the new size. */
-static size_t decode_percents(char *text) {
-    size_t size = 0;
-    for (const char *at = text; *at; at++) {
-        if (at[0] == '%' && isxdigit((uint8_t)at[1]) && isxdigit((uint8_t)at[2])) {
-            text[size++] = (char)strtol((char[]){at[1], at[2], 0}, NULL, 16);
-            at += 2;
-        } else {
-            text[size++] = *at;
+/* The paths, from the model's folder, that a reference may mean. */
+typedef struct guesses {
+    char paths[MAX_GUESSES][PATH_MAX];
+    size_t count;
+} guesses;
+
+/* A model that was saved from a web site may name "skin.png?v=2". Exporters write paths on the artist's own machine,
+ * and the image is then usually shipped in one of three folders. */
+static void guess_paths(const horde_source *source, const char *uri, bool texture, guesses *list) {
+    snprintf(list->paths[0], PATH_MAX, "%s", uri);
+    snprintf(list->paths[1], PATH_MAX, "%s", uri);
+    size_t before_query = strcspn(uri, "?#");
+    snprintf(list->paths[2], PATH_MAX, "%.*s", before_query ? (int)before_query : PATH_MAX, uri);
+    horde_decode_percents(list->paths[0]);
+    horde_decode_percents(list->paths[2]);
+    char name[NAME_MAX + 2];
+    snprintf(name, sizeof name, "%.*s", NAME_MAX + 1, horde_file_name(list->paths[0]));
+    const char *model = horde_file_name(source->path), *dot = strrchr(model, '.');
+    snprintf(list->paths[3], PATH_MAX, "%s", name);
+    snprintf(list->paths[4], PATH_MAX, "textures/%s", name);
+    snprintf(list->paths[5], PATH_MAX, "%.*s.fbm/%s", dot ? (int)(dot - model) : NAME_MAX, model, name);
+    list->count = texture ? MAX_GUESSES : 3;
+}
+
+static horde_status search_disk(horde_source *source, const guesses *list, const char *subject, horde_bytes *bytes) {
+    horde_file_search search;
+    if (!horde_begin_search(source, &search)) {
+        return errno == ENOMEM ? HORDE_NO_MEMORY(source) : unreadable(source, subject, strerror(errno));
+    }
+    for (size_t i = 0; i < list->count; i++) {
+        if (horde_find_path(&search, list->paths[i])) {
+            return load_from_disk(source, search.found, subject, bytes);
         }
     }
-    text[size] = 0;
-    return size;
-}
-
-/* Works in place. Takes both alphabets, line breaks and missing padding. */
-static bool decode_base64(uint8_t *text, size_t *size) {
-    static const char alphabet[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    uint8_t digits[256] = {['-'] = 63, ['_'] = 64}; /* each one more than its value */
-    for (uint8_t i = 0; i < 64; i++) {
-        digits[(uint8_t)alphabet[i]] = i + 1;
-    }
-    size_t written = 0;
-    uint32_t bits = 0, bit_count = 0;
-    for (size_t i = 0; i < *size; i++) {
-        if (digits[text[i]]) {
-            bits = bits << 6 | (digits[text[i]] - 1U);
-            bit_count += 6;
-        } else if (text[i] != '=' && !isspace(text[i])) {
-            return false;
-        }
-        if (bit_count >= 8) {
-            bit_count -= 8;
-            text[written++] = (uint8_t)(bits >> bit_count);
+    if (list->count == MAX_GUESSES) {
+        HORDE_TRY(horde_find_texture(source, &search, list->paths[0]));
+        if (search.found[0]) {
+            horde_source_report(source, HORDE_BAKE_NOTE, "for the texture%s, it uses %.400s", subject, search.found);
+            return load_from_disk(source, search.found, subject, bytes);
         }
     }
-    *size = written;
-    return true;
+    return unreadable(source, subject, search.found_outside ? OUTSIDE : strerror(ENOENT));
 }
 
-static horde_status load_data_uri(horde_source *source, const char *uri, horde_bytes *bytes) {
-    static const char marker[] = ";base64";
-    const char *comma = strchr(uri, ',');
-    if (!comma) {
-        return HORDE_DAMAGED(source, "a data URI has no comma");
-    }
-    char *data;
-    size_t size = strlen(comma);
-    HORDE_SCRATCH(source, data, size);
-    memcpy(data, comma + 1, size);
-    size = decode_percents(data);
-    bool base64 = (size_t)(comma - uri) >= strlen(marker) && horde_starts_with(comma - strlen(marker), marker);
-    if (base64 && !decode_base64((uint8_t *)data, &size)) {
-        return HORDE_DAMAGED(source, "a data URI is not valid base64");
-    }
-    data[size] = 0;
-    *bytes = (horde_bytes){(const uint8_t *)data, size};
-    return HORDE_OK;
-}
-
-/* ---- Paths ---- */
-
-static bool equal_ignoring_case(const char *a, const char *b) {
-    wchar_t wide_a[NAME_MAX + 1], wide_b[NAME_MAX + 1];
-    return mbstowcs(wide_a, a, NAME_MAX + 1) <= NAME_MAX && mbstowcs(wide_b, b, NAME_MAX + 1) <= NAME_MAX &&
-           wcscasecmp(wide_a, wide_b) == 0;
-}
-
-/* Appends `name` to `path` in the letter case that it has on disk. Of several inexact matches, takes the first in byte
- * order, so that the result does not depend on the order of the folder. Returns false if there is none. */
-static bool append_component(char path[PATH_MAX], const char *name) {
-    size_t size = strlen(path);
-    if (size + NAME_MAX + 2 > PATH_MAX || strlen(name) > NAME_MAX) {
+/* Puts `name` in the model's folder, with forward slashes and no "." or "..". Returns false if it leaves the folder. */
+static bool join_to_model(const char *model, const char *name, char path[PATH_MAX]) {
+    bool absolute = *name == '/' || *name == '\\' || (*name && name[1] == ':');
+    char parts[PATH_MAX], *rest = NULL;
+    snprintf(parts, sizeof parts, "%s", name);
+    if (absolute) {
+        snprintf(path, PATH_MAX, "%s", name);
         return false;
     }
-    snprintf(path + size, PATH_MAX - size, "/%s", name);
-    if (access(path, F_OK) == 0) {
-        return true;
-    }
-    char *spelling = path + size + 1;
-    *spelling = 0;
-    DIR *folder = opendir(path);
-    if (!folder) {
-        return false;
-    }
-    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
-        if (equal_ignoring_case(entry->d_name, name) && (!*spelling || strcmp(entry->d_name, spelling) < 0)) {
-            memcpy(spelling, entry->d_name, strlen(entry->d_name) + 1);
+    snprintf(path, PATH_MAX, "%.*s", (int)(horde_file_name(model) - model), model);
+    size_t folder = strlen(path);
+    bool inside = true;
+    for (const char *part = strtok_r(parts, "/\\", &rest); part; part = strtok_r(NULL, "/\\", &rest)) {
+        size_t size = strlen(path);
+        bool up = strcmp(part, "..") == 0;
+        inside &= !up || size > folder;
+        if (up && size > 1 && !(size >= 3 && strcmp(path + size - 3, "../") == 0)) {
+            path[size - 1] = 0;
+            path[horde_file_name(path) - path] = 0;
+        } else if (strcmp(part, ".") != 0) {
+            snprintf(path + size, PATH_MAX - size, "%s/", part);
         }
     }
-    closedir(folder);
-    return *spelling;
+    path[strlen(path) - (*path != 0)] = 0;
+    return inside;
 }
 
-typedef struct file_search {
-    char folder[PATH_MAX]; /* the model's; both paths have their links resolved */
-    char found[PATH_MAX];
-    bool allow_outside;
-    bool found_outside;
-} file_search;
-
-/* Sets search->found, and returns true, if the file exists and the model may read it. */
-static bool try_path(file_search *search, const char *subfolder, const char *name) {
-    char parts[PATH_MAX], path[PATH_MAX] = "", *rest = NULL;
-    if (snprintf(parts, sizeof parts, "%s%s", subfolder, name) >= PATH_MAX) {
-        return false;
-    }
-    if (parts[0] != '/' && parts[0] != '\\') {
-        memcpy(path, search->folder, PATH_MAX);
-    }
-    for (char *part = strtok_r(parts, "/\\", &rest); part; part = strtok_r(NULL, "/\\", &rest)) {
-        if (!append_component(path, part)) {
-            return false;
+static horde_status search_memory(horde_source *source, const guesses *list, const char *subject, horde_bytes *bytes) {
+    bool outside = false;
+    for (size_t i = 0; i < list->count; i++) {
+        char path[PATH_MAX];
+        horde_bake_file file;
+        bool allowed = join_to_model(source->path, list->paths[i], path) || source->import->desc->allow_outside_files;
+        outside |= !allowed;
+        bool is_new = i == 0 || strcmp(list->paths[i], list->paths[i - 1]) != 0;
+        if (allowed && is_new && ask_host(source, path, &file)) {
+            return copy_from_memory(source, file, bytes);
         }
     }
-    if (!realpath(path, search->found)) {
-        return false;
-    }
-    size_t size = strlen(search->folder);
-    bool inside = size == 1 || (strncmp(search->found, search->folder, size) == 0 &&
-                                (search->found[size] == '/' || !search->found[size]));
-    search->found_outside |= !inside && !search->allow_outside;
-    return inside || search->allow_outside;
-}
-
-/* A model that was saved from a web site may name "skin.png?v=2". */
-static bool try_without_query(file_search *search, const char *uri) {
-    char path[PATH_MAX];
-    size_t size = strcspn(uri, "?#");
-    snprintf(path, sizeof path, "%.*s", (int)size, uri);
-    decode_percents(path);
-    return size && uri[size] && try_path(search, "", path);
-}
-
-/* Exporters write paths on the artist's own machine. The image is then usually shipped in one of these folders. */
-static bool try_by_name(file_search *search, const char *model, const char *name) {
-    char media[PATH_MAX];
-    const char *dot = strrchr(model, '.');
-    snprintf(media, sizeof media, "%.*s.fbm/", dot ? (int)(dot - model) : NAME_MAX, model);
-    return try_path(search, "", name) || try_path(search, "textures/", name) || try_path(search, media, name);
+    return unreadable(source, subject, outside ? OUTSIDE : strerror(ENOENT));
 }
 
 horde_status horde_load_reference(horde_source *source, const char *uri, bool texture, horde_bytes *bytes) {
     if (horde_starts_with(uri, "data:")) {
-        return load_data_uri(source, uri, bytes);
+        return horde_load_data_uri(source, uri, bytes);
     }
-    char subject[256], text[PATH_MAX];
+    char subject[256];
     snprintf(subject, sizeof subject, " \"%.200s\"", uri);
     if (horde_starts_with(uri, "file://")) {
         uri += strlen("file://");
     } else if (strstr(uri, "://") > uri + 1) {
         return unreadable(source, subject, "Horde does not use the network; put the file beside the model");
     }
-    file_search search = {.allow_outside = source->import->desc->allow_outside_files};
-    const char *model = horde_file_name(source->path), *slash = strrchr(source->path, '/');
-    snprintf(text, sizeof text, "%.*s.", slash ? (int)(slash + 1 - source->path) : 0, source->path);
-    if (!realpath(text, search.folder)) {
-        return errno == ENOMEM ? HORDE_NO_MEMORY(source) : unreadable(source, subject, strerror(errno));
-    }
-    snprintf(text, sizeof text, "%s", uri);
-    decode_percents(text);
-    if (try_path(&search, "", text) || try_path(&search, "", uri) || try_without_query(&search, uri) ||
-        (texture && try_by_name(&search, model, horde_file_name(text)))) {
-        return load(source, search.found, subject, bytes);
-    }
-    return unreadable(source, subject,
-                      search.found_outside ? "it is outside the model's folder; move it there, or allow that with "
-                                             "--allow-outside-files"
-                                           : strerror(ENOENT));
+    guesses list;
+    guess_paths(source, uri, texture, &list);
+    return horde_bakes_from_memory(source->import->desc) ? search_memory(source, &list, subject, bytes)
+                                                         : search_disk(source, &list, subject, bytes);
 }

@@ -118,7 +118,7 @@ static bool is_known(const char *extension) {
         "KHR_lights_punctual", "KHR_materials_anisotropy", "KHR_materials_clearcoat",
         "KHR_materials_diffuse_transmission", "KHR_materials_dispersion", "KHR_materials_ior",
         "KHR_materials_iridescence", "KHR_materials_sheen", "KHR_materials_specular", "KHR_materials_transmission",
-        "KHR_materials_volume", "KHR_xmp_json_ld"};
+        "KHR_materials_volume", "KHR_xmp_json_ld", "KHR_node_hoverability", "KHR_node_selectability"};
     for (size_t i = 0; i < sizeof known / sizeof *known; i++) {
         if (strcmp(extension, known[i]) == 0) {
             return true;
@@ -141,7 +141,9 @@ static horde_status check_version_and_extensions(const horde_gltf *gltf) {
     const json_t *required = json_object_get(gltf->root, "extensionsRequired");
     for (size_t i = 0; i < json_array_size(required); i++) {
         const char *name = json_string_value(json_array_get(required, i));
-        if (name && !is_known(name)) {
+        /* A file that lends its clips is not drawn. */
+        bool unused = name && gltf->source->lender && (strstr(name, "_texture_") || strstr(name, "_materials_"));
+        if (name && !is_known(name) && !unused) {
             return HORDE_REFUSE(gltf->source, HORDE_ERROR_UNSUPPORTED,
                                 "requires the extension %s, which Horde does not read; export it without", name);
         }
@@ -165,6 +167,7 @@ static horde_status read_document(horde_gltf *gltf) {
     HORDE_SCRATCH(source, gltf->views, horde_gltf_count(gltf->root, "bufferViews"));
     HORDE_SCRATCH(source, gltf->arrays, horde_gltf_count(gltf->root, "accessors"));
     source->has_meshes = horde_gltf_count(gltf->root, "meshes") > 0;
+    source->rig.turn = horde_gltf_extension(gltf->root, "VRM") ? 180 : 0; /* before version 1, VRM faces -Z */
     HORDE_TRY(horde_gltf_read_nodes(gltf));
     if (!source->lender) {
         HORDE_TRY_IN_ZONE(gltf_meshes, horde_gltf_read_meshes(gltf));

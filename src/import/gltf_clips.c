@@ -12,9 +12,11 @@ static int find_word(const char *word, const char *const *words, int count) {
     return count;
 }
 
-/* Leaves channel->node as HORDE_NONE if the target is nothing that moves a vertex. */
+/* Leaves channel->node as HORDE_NONE if the target is nothing that moves a vertex. Sets the width to 1 if it is a
+ * single morph weight. */
 static horde_status read_target(horde_gltf *gltf, const json_t *target, const horde_rig_clip *clip,
                                 horde_rig_channel *channel) {
+    static const char one_weight[] = "weights/";
     static const char *const paths[] = {"translation", "rotation", "scale", "weights"};
     static const char prefix[] = "/nodes/";
     const char *path = horde_gltf_text(target, "path", "");
@@ -24,6 +26,13 @@ static horde_status read_target(horde_gltf *gltf, const json_t *target, const ho
         char *end;
         node = strtoull(pointer + strlen(prefix), &end, 10);
         path = *end == '/' ? end + 1 : "";
+    }
+    if (!gltf->source->lender && strncmp(path, one_weight, strlen(one_weight)) == 0) {
+        char *end;
+        unsigned long long index = strtoull(path + strlen(one_weight), &end, 10);
+        channel->first_weight = index < UINT32_MAX ? (uint32_t)index : UINT32_MAX;
+        channel->width = 1;
+        path = *end || end == path + strlen(one_weight) ? path : "weights";
     }
     int found = find_word(path, paths, 4);
     channel->node = HORDE_NONE;
@@ -50,12 +59,16 @@ static horde_status read_values(horde_gltf *gltf, const json_t *sampler, const h
     }
     channel->interpolation = (horde_rig_interpolation)found;
     bool morph = channel->path == HORDE_RIG_WEIGHTS;
+    bool one_weight = channel->width == 1;
+    if (one_weight && channel->first_weight >= gltf->source->rig.nodes[channel->node].weight_count) {
+        return HORDE_DAMAGED(gltf->source, "clip \"%s\" animates a morph weight that is out of range", clip->name);
+    }
     channel->width = morph ? 1 : channel->path == HORDE_RIG_ROTATION ? 4 : 3;
     horde_gltf_array values;
     HORDE_TRY(horde_gltf_floats(gltf, json_object_get(sampler, "output"), "key values", channel->width, &values));
     channel->values = values.floats;
     uint64_t expected = (uint64_t)channel->key_count * (found == HORDE_RIG_CUBIC ? 3 : 1);
-    if (morph) { /* a file of clips alone has no mesh to say how many weights there are */
+    if (morph && !one_weight) { /* a file of clips alone has no mesh to say how many weights there are */
         uint32_t weight_count = gltf->source->rig.nodes[channel->node].weight_count;
         channel->width = weight_count ? weight_count : (uint32_t)(values.count / expected);
         expected *= channel->width;

@@ -61,8 +61,9 @@ typedef struct horde_rig_channel {
     horde_rig_interpolation interpolation;
     uint32_t width; /* floats a value: 3, 4, or the node's weight_count */
     uint32_t key_count;
-    float *times;  /* in the source's seconds; sorted, and at least one */
-    float *values; /* rotations need not be of unit length */
+    float *times;          /* in the source's seconds; sorted, and at least one */
+    float *values;         /* rotations need not be of unit length */
+    uint32_t first_weight; /* among the node's; a channel of the model's own may drive a single weight */
 } horde_rig_channel;
 
 typedef struct horde_rig_clip {
@@ -90,6 +91,7 @@ typedef struct horde_rig {
     horde_rig_image *images;
     uint32_t variant_count;         /* below HORDE_MAX_VARIANTS */
     char **variant_names;           /* each is unique, and not empty */
+    float turn;                     /* degrees about Y that make it face +Z, where its format says which way it faces */
     uint64_t file_bytes;            /* of all the files that were read */
     bool reads_output;              /* horde_bake_desc.output is one of the files that were read */
     char **weight_names;            /* of the morph targets; empty where the file gives none */
@@ -100,6 +102,11 @@ typedef struct horde_rig {
 static inline uint32_t horde_rig_material(const horde_rig *rig, const horde_rig_mesh *mesh, size_t variant) {
     bool mapped = mesh->variant_materials && variant > 0 && variant <= rig->variant_count;
     return mapped ? mesh->variant_materials[variant - 1] : mesh->material;
+}
+
+/* For horde_bake_extras.cancel, which may be NULL, and which another thread may write. */
+static inline bool horde_flag_is_set(const volatile uint32_t *flag) {
+    return flag && __atomic_load_n(flag, __ATOMIC_RELAXED);
 }
 
 /* Reads `desc->inputs`. The first file gives the nodes and meshes; every file gives clips, which drive those nodes.

@@ -46,6 +46,10 @@ void horde_source_report(horde_source *source, horde_bake_message kind, const ch
 }
 
 horde_status horde_source_charge(horde_source *source, uint64_t count, uint64_t size) {
+    const horde_bake_extras *extras = source->import->desc->extras;
+    if (extras && horde_flag_is_set(extras->cancel)) { /* reported as a limit, at which every reader stops */
+        return HORDE_REFUSE(source, HORDE_ERROR_LIMIT, "cancelled");
+    }
     if (size && count > source->import->memory_budget / size) {
         return HORDE_REFUSE(source, HORDE_ERROR_LIMIT,
                             "unpacks to more memory than the limit of %d MiB plus %d times its size",
@@ -82,5 +86,11 @@ horde_status horde_source_name(horde_source *source, const char *text, char **na
     size_t size = text ? strlen(text) : 0;
     HORDE_KEEP(source, *name, horde_repair_utf8(text, size, NULL) + 1);
     horde_repair_utf8(text, size, *name);
+    return HORDE_OK;
+}
+
+horde_status horde_source_copy(horde_source *source, const char *text, char **copy) {
+    HORDE_SCRATCH(source, *copy, strlen(text) + 1);
+    memcpy(*copy, text, strlen(text) + 1);
     return HORDE_OK;
 }

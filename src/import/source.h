@@ -46,6 +46,7 @@ typedef struct horde_source {
     horde_status allocation_status; /* of the last allocation, for HORDE_ASSIGN to return */
     struct horde_rig_block *scratch;
     struct horde_loaded_file *files;
+    struct horde_folder_entry *folder_entries; /* listed when a texture is first missing */
 } horde_source;
 
 /* Every message starts with "PATH: ", where the path is cut to this many bytes. */
@@ -98,6 +99,8 @@ void horde_free_blocks(struct horde_rig_block *blocks);
 
 /* Copies `text`, which may be NULL, for the rig as valid UTF-8. */
 horde_status horde_source_name(horde_source *source, const char *text, char **name);
+/* Copies `text`, as it is, into scratch memory. */
+horde_status horde_source_copy(horde_source *source, const char *text, char **copy);
 
 /* One reader for each format. Each fills in source->rig from the whole file's bytes. */
 horde_status horde_read_gltf(horde_source *source, horde_bytes file);

@@ -1,5 +1,7 @@
 #include "import/text.h"
 
+#include "base/control_characters.h"
+
 #include <stdint.h>
 #include <string.h>
 #include <strings.h>
@@ -46,13 +48,15 @@ bool horde_is_utf8(const char *text) {
 }
 
 void horde_make_printable(char *text) {
+    size_t written = 0;
     for (size_t at = 0, size = strlen(text); at < size;) {
         size_t valid = character_size(text + at, size - at);
-        if (!valid || (uint8_t)text[at] < ' ' || text[at] == 0x7F) {
-            text[at] = '?';
-        }
+        bool plain = valid && !horde_control_size(text + at);
+        memmove(text + written, plain ? text + at : "?", plain ? valid : 1);
+        written += plain ? valid : 1;
         at += valid ? valid : 1;
     }
+    text[written] = 0;
 }
 
 const char *horde_file_name(const char *path) {

@@ -55,7 +55,9 @@ static const char *validate_channel(const horde_rig *rig, const horde_rig_channe
     uint32_t width = channel->path == HORDE_RIG_WEIGHTS    ? rig->nodes[channel->node].weight_count
                      : channel->path == HORDE_RIG_ROTATION ? 4
                                                            : 3;
-    HORDE_INVARIANT(channel->width == width && width > 0 && channel->key_count > 0);
+    bool one_weight = channel->path == HORDE_RIG_WEIGHTS && channel->width == 1 && channel->first_weight < width;
+    HORDE_INVARIANT((one_weight || (channel->width == width && !channel->first_weight)) && width > 0 &&
+                    channel->key_count > 0);
     for (uint32_t i = 1; i < channel->key_count; i++) {
         HORDE_INVARIANT(channel->times[i] >= channel->times[i - 1]);
     }

@@ -141,7 +141,9 @@ static void thirtieths_give_whole_frames(void **state) {
     oven_finish(&file);
     const horde_asset *asset = oven_bake((horde_bake_desc){.frames_per_second = 30, .no_levels = true});
     for (uint32_t k = 1; k <= CLIP_COUNT; k++) {
-        assert_int_equal(horde_asset_get_clip(asset, k - 1)->frame_count, k + 1);
+        char name[16];
+        snprintf(name, sizeof name, "clip%u", k);
+        assert_int_equal(horde_asset_get_clip(asset, horde_asset_find_clip(asset, name))->frame_count, k + 1);
     }
 }
 

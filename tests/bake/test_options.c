@@ -182,6 +182,9 @@ static void wrong_recipes_name_the_file_and_the_key(void **state) {
         {"{\"inputs\": [\"\"]}", "\"inputs\" must be a path"},
         {"{\"keep_clips\": [0.5]}", "a clip's name or index"},
         {"{\"threads\": 0}", "\"threads\" must be a whole number from 1 to 1024"},
+        {"{\"fps\": 30 // smooth\n}", "JSON has no comments"},
+        {"{\"fps\": 30,}", "no comma after the last"},
+        {"{\"meshes\": [\"worm\",]}", "no comma after the last"},
         {"[]", "one JSON object"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {

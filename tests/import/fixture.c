@@ -138,13 +138,16 @@ baked_pose bake_pose(fixture *test, const char *const *paths, uint32_t clip, dou
     desc.no_levels = true;
     desc.threads = 1;
     desc.store = HORDE_STORE_VERTICES;
+    char index[16];
+    snprintf(index, sizeof index, "%u", clip);
+    desc.keep_clips = (horde_names){(const char *[]){index}, 1};
     horde_asset *asset = horde_bake(&desc, &test->error);
     assert_imported(test, asset ? HORDE_OK : test->error.status);
     baked_pose pose = {.count = horde_asset_get_info(asset)->animated_vertex_count,
                        .bounds = {INFINITY, INFINITY, INFINITY, -INFINITY, -INFINITY, -INFINITY}};
     pose.positions = calloc(pose.count, 3 * sizeof(float));
     require(pose.positions);
-    assert_int_equal(horde_asset_pose(asset, clip, seconds, pose.positions, NULL, NULL), HORDE_OK);
+    assert_int_equal(horde_asset_pose(asset, 0, seconds, pose.positions, NULL, NULL), HORDE_OK);
     horde_asset_destroy(asset);
     for (uint32_t i = 0; i < pose.count * 3; i++) {
         pose.bounds[i % 3] = fminf(pose.bounds[i % 3], pose.positions[i]);

@@ -138,6 +138,36 @@ static void animation_pointers_move_nodes(void **state) {
     assert_bounds_at(test, FILES("model.gltf"), 0, 1, 0, 0, 0, 2, 1, 0);
 }
 
+static void animation_pointers_drive_single_weights(void **state) {
+    fixture *test = *state;
+    static const char channel[] = "{'sampler': %d, 'target': {'path': 'pointer', 'extensions': "
+                                  "{'KHR_animation_pointer': {'pointer': '/nodes/%d/weights/%d'}}}}";
+    int body = 0;
+    while (!json_object_get(json_array_get(json_object_get(test->document, "nodes"), (size_t)body), "mesh")) {
+        body++;
+    }
+    put(test->document, PRIMITIVE "targets", "[{'POSITION': 0}, {'POSITION': 0}, {'POSITION': 0}]");
+    put(test->document, "meshes/0/weights", "[0, 0.5, 0]");
+    put(test->document, "animations/0/samplers/0/output", "%d", ADD_FLOATS(test->document, "SCALAR", 2, 0, 2));
+    put(test->document, "animations/0/samplers/1", "{'input': %d, 'output': %d, 'interpolation': 'STEP'}", SAMPLE_TIMES,
+        ADD_FLOATS(test->document, "SCALAR", 2, 4, 8));
+    put(test->document, "animations/0/channels/0", channel, 0, body, 2);
+    put(test->document, "animations/0/channels/1", channel, 1, body, 0);
+    accept_document(test);
+    assert_bounds_at(test, FILES("model.gltf"), 0, 0.5, 0, 0, 0, 6.5F, 6.5F, 0);
+    put(test->document, "animations/0/channels/1", channel, 1, body, 3);
+    assert_int_equal(import_document(test), HORDE_ERROR_FORMAT);
+}
+
+static void a_file_that_lends_clips_may_require_any_texture_format(void **state) {
+    fixture *test = *state;
+    accept_document(test);
+    put(test->document, "extensionsRequired", "['KHR_texture_basisu']");
+    write_document("clips.gltf", test->document);
+    assert_imported(test, IMPORT(test, "model.gltf", "clips.gltf"));
+    assert_int_equal(IMPORT(test, "clips.gltf"), HORDE_ERROR_UNSUPPORTED);
+}
+
 static void compress_view(json_t *document, const char *path, const uint8_t *packed, size_t size, const char *members) {
     put(document, path, "{'buffer': %d, 'byteLength': %zu, %s}", add_view(document, packed, size), size, members);
 }
@@ -227,6 +257,8 @@ int main(void) {
         FIXTURE_TEST(morph_targets_have_weights_for_each_node),
         FIXTURE_TEST(hidden_nodes_are_left_out_with_their_children),
         FIXTURE_TEST(animation_pointers_move_nodes),
+        FIXTURE_TEST(animation_pointers_drive_single_weights),
+        FIXTURE_TEST(a_file_that_lends_clips_may_require_any_texture_format),
         FIXTURE_TEST(meshopt_views_are_decoded_and_filtered),
         FIXTURE_TEST(draco_meshes_bake_like_plain_ones),
         FIXTURE_TEST(instances_are_placed_within_their_node),

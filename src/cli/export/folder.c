@@ -4,7 +4,41 @@
 #include "stage/output.h"
 
 #include <ctype.h>
+#include <signal.h>
 #include <stb_image_write.h>
+
+static export_folder *volatile open_folder;
+
+/* Safe in a signal handler. */
+static void remove_staging(const export_folder *folder) {
+    for (const staged_file *file = folder->files; file; file = file->next) {
+        unlink(file->staged);
+    }
+    if (*folder->staging) {
+        rmdir(folder->staging);
+    }
+    if (folder->created) {
+        rmdir(folder->path); /* only if it is still empty */
+    }
+}
+
+static void on_interrupt(int number) {
+    if (open_folder) {
+        remove_staging(open_folder);
+    }
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void clean_up_on_interrupt(export_folder *folder) {
+    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
+    open_folder = folder;
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
+        if (signal(signals[i], on_interrupt) == SIG_IGN) { /* as under nohup */
+            signal(signals[i], SIG_IGN);
+        }
+    }
+}
 
 static void choose_stem(export_folder *folder) {
     const char *slash = strrchr(folder->input, '/');
@@ -38,7 +72,8 @@ static horde_status join(char path[PATH_MAX], const char *folder, const char *na
 }
 
 horde_status export_folder_open(export_folder *folder, const char *path, const char *input, horde_error *error) {
-    *folder = (export_folder){.path = path, .input = input};
+    *folder = (export_folder){.path = path, .input = input, .end = &folder->files};
+    clean_up_on_interrupt(folder);
     choose_stem(folder);
     make_parents(path);
     folder->created = mkdir(path, 0777) == 0;
@@ -51,45 +86,30 @@ horde_status export_folder_open(export_folder *folder, const char *path, const c
         return horde_cannot_write(path, errno, error);
     }
     memcpy(folder->staging, staging, sizeof staging);
-    folder->names = json_array();
-    return folder->names ? HORDE_OK : HORDE_OUT_OF_MEMORY(error);
-}
-
-static const char *name_at(const export_folder *folder, size_t index) {
-    return json_string_value(json_array_get(folder->names, index));
+    return HORDE_OK;
 }
 
 horde_status export_folder_commit(export_folder *folder, horde_error *error) {
-    for (size_t i = 0; i < json_array_size(folder->names); i++) {
-        char from[PATH_MAX];
-        char to[PATH_MAX];
-        HORDE_TRY(join(from, folder->staging, name_at(folder, i), error));
-        HORDE_TRY(join(to, folder->path, name_at(folder, i), error));
-        if (rename(from, to) != 0) {
-            return horde_cannot_write(to, errno, error);
+    for (const staged_file *file = folder->files; file; file = file->next) {
+        if (rename(file->staged, file->target) != 0) {
+            return horde_cannot_write(file->target, errno, error);
         }
     }
     rmdir(folder->staging);
     /* Last, since a closed pipe ends the program. */
-    for (size_t i = 0; i < json_array_size(folder->names); i++) {
-        printf("%s/%s\n", folder->path, name_at(folder, i));
+    for (const staged_file *file = folder->files; file; file = file->next) {
+        puts(file->target);
     }
     return HORDE_OK;
 }
 
 void export_folder_close(export_folder *folder) {
-    for (size_t i = 0; i < json_array_size(folder->names); i++) {
-        char path[PATH_MAX];
-        if (join(path, folder->staging, name_at(folder, i), NULL) == HORDE_OK) {
-            unlink(path);
-        }
-    }
-    json_decref(folder->names);
-    if (*folder->staging) {
-        rmdir(folder->staging);
-    }
-    if (folder->created) {
-        rmdir(folder->path); /* only if it is still empty */
+    remove_staging(folder);
+    open_folder = NULL;
+    while (folder->files) {
+        staged_file *file = folder->files;
+        folder->files = file->next;
+        free(file);
     }
 }
 
@@ -105,16 +125,18 @@ export_name export_name_of(const export_folder *folder, const char *ending, ...)
 
 horde_status export_add_file(export_folder *folder, export_name name, const void *bytes, size_t size,
                              horde_error *error) {
-    char target[PATH_MAX];
-    char staged[PATH_MAX];
-    HORDE_TRY(join(target, folder->path, name.text, error));
-    HORDE_TRY(join(staged, folder->staging, name.text, error));
-    HORDE_TRY(horde_check_output(target, (horde_names){&folder->input, 1}, error));
-    if (json_array_append_new(folder->names, json_string(name.text)) != 0) {
+    staged_file *file = calloc(1, sizeof *file);
+    if (!file) {
         return HORDE_OUT_OF_MEMORY(error);
     }
-    int cause = horde_replace_file(staged, NULL, bytes, size);
-    return cause ? horde_cannot_write(target, cause, error) : HORDE_OK;
+    *folder->end = file;
+    folder->end = &file->next;
+    HORDE_TRY(join(file->target, folder->path, name.text, error));
+    HORDE_TRY(join(file->staged, folder->staging, name.text, error));
+    HORDE_TRY(horde_check_output(file->target, (horde_names){&folder->input, 1}, error));
+    int opened = open(file->staged, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    int cause = opened < 0 ? errno : horde_fill_file(opened, bytes, size, true);
+    return cause ? horde_cannot_write(file->target, cause, error) : HORDE_OK;
 }
 
 horde_status export_add_json(export_folder *folder, export_name name, json_t *value, horde_error *error) {

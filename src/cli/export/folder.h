@@ -1,4 +1,5 @@
-/* An output folder. Files are staged in a hidden folder until all are written, so a failure overwrites nothing. */
+/* An output folder. Files are staged in a hidden folder until all are written, so a failure or Ctrl-C
+ * changes nothing. */
 #ifndef HORDE_CLI_EXPORT_FOLDER_H
 #define HORDE_CLI_EXPORT_FOLDER_H
 
@@ -11,12 +12,17 @@ enum {
     EXPORT_STEM_SIZE = 100
 };
 
+typedef struct staged_file {
+    struct staged_file *next;
+    char staged[PATH_MAX], target[PATH_MAX];
+} staged_file;
+
 typedef struct export_folder {
     const char *path, *input;
     char stem[EXPORT_STEM_SIZE]; /* the input's name, made safe for file names and URLs */
     char staging[PATH_MAX];
     bool created;
-    json_t *names; /* of the files so far */
+    staged_file *files, **end;
 } export_folder;
 
 /* STEM-ENDING */
