@@ -26,7 +26,6 @@ static horde_status run_steps(horde_job *job, horde_baker *baker) {
         HORDE_TRY_IN_ZONE(bake_motion, horde_analyze_motion(baker, &baker->clips.items[i]));
         HORDE_TRY(horde_job_charge(job, baker->skin.steps_to_skin));
     }
-    HORDE_TRY_IN_ZONE(bake_ground_velocity, horde_find_ground_velocities(baker));
     horde_job_progress(job, 0.05F);
     HORDE_TRY(horde_bake_in_best_store(baker));
     HORDE_TRY(horde_warn_about_clips(baker));

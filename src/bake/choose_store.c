@@ -134,6 +134,7 @@ horde_status horde_bake_in_best_store(horde_baker *baker) {
     }
     baker->rounding = fminf(baker->skin.size * USUAL_ROUNDING, max_rounding(baker));
     HORDE_TRY_IN_ZONE(bake_frames, horde_make_frames(baker));
+    HORDE_TRY_IN_ZONE(bake_ground_velocity, horde_find_ground_velocities(baker));
     horde_store store = first_choice(baker);
     HORDE_TRY(bake_as(baker, store));
 
