@@ -214,12 +214,12 @@ static horde_status fire(horde_playback *playback, uint32_t slot, bool to_presen
     return HORDE_OK;
 }
 
-static uint64_t track_now(const horde_playback *playback, uint32_t track) {
+uint64_t horde_track_now(const horde_playback *playback, uint32_t track) {
     return timer_time(playback, track, horde_track_clock(playback, track));
 }
 
 bool horde_track_due(const horde_playback *playback, uint32_t track) {
-    return horde_timers_due(horde_track_timers(playback, track), track_now(playback, track));
+    return horde_timers_due(horde_track_timers(playback, track), horde_track_now(playback, track));
 }
 
 horde_status horde_fire_track(horde_playback *playback, uint32_t track, horde_error *error) {
@@ -246,8 +246,8 @@ void horde_skip_due_markers(horde_playback *playback, uint32_t track) {
 static horde_status flush(horde_playback *playback, uint32_t slot, horde_error *error) {
     uint32_t track = playback->states.items[slot].track;
     uint32_t place = playback->timer_places.items[slot];
-    bool due =
-        place && horde_reached(track_now(playback, track), horde_track_timers(playback, track)->items[place - 1].due);
+    bool due = place && horde_reached(horde_track_now(playback, track),
+                                      horde_track_timers(playback, track)->items[place - 1].due);
     return due ? fire(playback, slot, !horde_track_once(track), error) : HORDE_OK;
 }
 

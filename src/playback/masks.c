@@ -203,5 +203,6 @@ const char *horde_masks_validate(const horde_playback *playback) {
         HORDE_INVARIANT(overlay < playback->tables->records.count && !horde_slot_plays(playback, overlay));
         overlay = (uint32_t)playback->users.items[overlay];
     }
-    return horde_timers_validate(&playback->ramp_timers, playback, playback->ramp_timer_places.items);
+    return horde_timers_validate(&playback->ramp_timers, playback, playback->ramp_timer_places.items,
+                                 playback->tables->age);
 }

@@ -334,6 +334,8 @@ void horde_trim_timers(horde_playback *playback);
 void horde_schedule(horde_playback *playback, uint32_t slot, uint64_t clock);
 /* Sets every timer of a track again, after its clock was reversed or set back. */
 void horde_reschedule_track(horde_playback *playback, uint32_t track);
+/* The time that the track's timers are compared with. */
+uint64_t horde_track_now(const horde_playback *playback, uint32_t track);
 /* After a clock was set forwards: moves the timers that it passed on to their next markers, and fires none. */
 void horde_skip_due_markers(horde_playback *playback, uint32_t track);
 bool horde_track_due(const horde_playback *playback, uint32_t track);

@@ -61,8 +61,11 @@ void horde_timers_cancel(horde_timers *timers, const horde_playback *ids, uint32
     }
 }
 
-const char *horde_timers_validate(const horde_timers *timers, const horde_playback *ids, const uint32_t *places) {
+const char *horde_timers_validate(const horde_timers *timers, const horde_playback *ids, const uint32_t *places,
+                                  uint64_t now) {
     for (uint32_t index = 0; index < timers->count; index++) {
+        /* Times wrap around, so they are in order only while all are near. */
+        HORDE_INVARIANT(timers->items[index].due - now + (UINT64_C(1) << 61) < UINT64_C(1) << 62);
         HORDE_INVARIANT(places[timers->items[index].item] == index + 1);
         HORDE_INVARIANT(!index ||
                         !is_before(ids, timers->items[index], timers->items[(index - 1) / HORDE_TIMER_CHILDREN]));

@@ -38,13 +38,14 @@ const char *horde_playback_validate(const horde_playback *playback) {
     }
     for (uint32_t track = 0; track < 2 * playback->clips.count; track++) {
         HORDE_INVARIANT(!horde_track_state(playback, track)->reserved[horde_track_once(track)]);
-        HORDE_VALIDATE(
-            horde_timers_validate(horde_track_timers(playback, track), playback, playback->timer_places.items));
+        HORDE_VALIDATE(horde_timers_validate(horde_track_timers(playback, track), playback,
+                                             playback->timer_places.items, horde_track_now(playback, track)));
     }
     for (uint32_t index = 1; index < playback->markers.count; index++) {
         const horde_clip_marker *marker = &playback->markers.items[index], *before = marker - 1;
         HORDE_INVARIANT(horde_compare_markers(before, marker) <= 0);
     }
     HORDE_VALIDATE(horde_masks_validate(playback));
-    return horde_timers_validate(&playback->fade_timers, NULL, playback->fade_timer_places.items);
+    return horde_timers_validate(&playback->fade_timers, NULL, playback->fade_timer_places.items,
+                                 playback->tables->age);
 }

@@ -199,6 +199,27 @@ static void damage_behind_a_good_checksum_does_no_harm(void **state) {
     assert_true(used > 300 && refused > 300);
 }
 
+/* Such a time would be both before and after the others, and break the order of the timers. */
+static void a_timer_on_the_far_side_of_the_clock_is_refused(void **state) {
+    (void)state;
+    horde_asset *busy = busy_asset();
+    horde_crowd *own = horde_crowd_create(busy, NULL, NULL);
+    horde_id id = horde_crowd_spawn(own, &(horde_spawn_desc){0}, NULL);
+    assert_ok(horde_crowd_play(own, id, &(horde_play_desc){.clip = 1, .fade = 1.37F}, &error));
+    saved save = save_of(&own, 1);
+    uint64_t due = own->playback.fade_timers.items[0].due;
+    uint8_t *field = memmem(save.bytes, save.size, &due, sizeof due);
+    require(field);
+    field[7] ^= 0x40;
+    seal_save(save.bytes, save.size);
+    horde_error refusal;
+    assert_null(horde_crowd_restore(&(horde_restore_desc){.asset = busy}, save.bytes, save.size, &refusal));
+    assert_contains(refusal.message, "how its parts fit together");
+    free(save.bytes);
+    horde_crowd_destroy(own);
+    horde_asset_destroy(busy);
+}
+
 static void each_allocation_of_a_restore_may_fail(void **state) {
     (void)state;
     peer self = peer_after(3, 600);
@@ -237,6 +258,7 @@ int main(int argc, char **argv) {
         crowd_test(another_asset_is_refused_unless_it_is_a_new_bake),
         crowd_test(any_damage_is_an_error),
         cmocka_unit_test(damage_behind_a_good_checksum_does_no_harm),
+        cmocka_unit_test(a_timer_on_the_far_side_of_the_clock_is_refused),
         cmocka_unit_test(each_allocation_of_a_restore_may_fail),
     };
     asset = busy_asset();
