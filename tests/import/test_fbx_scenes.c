@@ -254,6 +254,15 @@ static void time_starts_with_the_take(void **state) {
     }
 }
 
+static void a_take_that_animates_nothing_is_no_clip(void **state) {
+    fixture *test = *state;
+    write_scene(MOVES_ALONG_X, OBJECT("AnimationStack", 9, "", "") TRIANGLE MODEL(1, "") TAKE CURVE(33, "0", "1", ""));
+    FOR_EACH_IMPORT(test) {
+        assert_int_equal(test->rig.clip_count, 1);
+        assert_string_equal(test->rig.clips->name, "n30");
+    }
+}
+
 #define SECOND_LAYER(property, part) LINK(41, 30) LINK(42, 41) LINK_TO(42, 1, property) LINK_TO(43, 42, part)
 #define TWO_LAYERS                                                                                                     \
     TRIANGLE MODEL(1, "") TAKE CURVE(33, "0", "%d", "") CURVE(43, "0", "%d", "")                                       \
@@ -530,6 +539,10 @@ static void old_versions_are_refused_by_name(void **state) {
     write_bytes(files[1], binary, fbx_to_binary("", 6100, false, binary, sizeof binary));
     write_bytes(files[2], binary, fbx_to_binary("", 6100, false, binary, sizeof binary));
     expect_refusal(test, HORDE_ERROR_UNSUPPORTED, "is FBX 6.1");
+    binary[20] = ' ';
+    write_bytes(files[1], binary, 40);
+    assert_int_equal(IMPORT(test, files[1]), HORDE_ERROR_FORMAT);
+    assert_contains(test->error.message, "sent as text");
 }
 
 static void small_files_cannot_ask_for_much(void **state) {
@@ -594,6 +607,7 @@ int main(int argc, char **argv) {
         FIXTURE_TEST(curves_go_on_past_their_keys),
         FIXTURE_TEST(whole_turns_are_kept_but_not_a_baked_flip),
         FIXTURE_TEST(time_starts_with_the_take),
+        FIXTURE_TEST(a_take_that_animates_nothing_is_no_clip),
         FIXTURE_TEST(layers_are_blended),
         FIXTURE_TEST(dual_quaternions_keep_a_joint_round),
         FIXTURE_TEST(dual_quaternions_become_linear_only_if_bones_are_asked_for),

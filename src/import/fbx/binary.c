@@ -5,6 +5,7 @@
 #include <zlib.h>
 
 enum {
+    MAGIC_END_AT = 20,
     BIG_ENDIAN_AT = 22,
     VERSION_AT = 23,
     FIRST_RECORD_AT = 27,
@@ -126,6 +127,9 @@ static bool values_are_whole(horde_bytes values, uint64_t count) {
 horde_status horde_fbx_parse_binary(horde_fbx_file *file, horde_bytes bytes) {
     if (bytes.size < FIRST_RECORD_AT) {
         return HORDE_DAMAGED(file->source, "is cut short");
+    }
+    if (bytes.data[MAGIC_END_AT]) {
+        return HORDE_DAMAGED(file->source, "is damaged: it is binary FBX that was saved or sent as text");
     }
     if (bytes.data[BIG_ENDIAN_AT]) {
         return HORDE_REFUSE(file->source, HORDE_ERROR_UNSUPPORTED, "is big-endian FBX; export it again, or as text");

@@ -331,12 +331,16 @@ static double model_size(const horde_fbx_scene *scene) {
     return size;
 }
 
-static horde_status read_clip(horde_fbx_scene *scene, const horde_fbx_object *stack, horde_rig_clip *clip) {
+static horde_status read_clip(horde_fbx_scene *scene, const horde_fbx_object *stack) {
     horde_fbx_file *file = scene->file;
     horde_source *source = file->source;
     horde_fbx_take take;
-    HORDE_TRY(horde_fbx_copy_text(file, stack->name, &clip->name));
     HORDE_TRY(horde_fbx_read_take(scene, stack, &take));
+    if (!take.has_tracks) { /* exporters write a "Take 001" whether or not anything is animated */
+        return HORDE_OK;
+    }
+    horde_rig_clip *clip = &source->rig.clips[source->rig.clip_count++];
+    HORDE_TRY(horde_fbx_copy_text(file, stack->name, &clip->name));
     if (!horde_all_finite((float[]){(float)take.start * 1e3F, (float)take.end * 1e3F}, 2)) {
         return HORDE_DAMAGED(source, "the range of clip \"%s\" is not valid", clip->name);
     }
@@ -371,7 +375,7 @@ horde_status horde_fbx_read_clips(horde_fbx_scene *scene) {
     for (const horde_fbx_object *object = scene->objects.items; object < end; object++) {
         if (horde_fbx_is_a(object, "AnimationStack", NULL)) {
             horde_fbx_free_temporaries(scene->file);
-            HORDE_TRY(read_clip(scene, object, &source->rig.clips[source->rig.clip_count++]));
+            HORDE_TRY(read_clip(scene, object));
         }
     }
     return HORDE_OK;

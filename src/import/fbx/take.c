@@ -193,6 +193,7 @@ static horde_status add_track(horde_fbx_take *take, const horde_fbx_layer *layer
     }
     HORDE_FBX_TEMPORARY(file, *list, 1);
     **list = track;
+    take->has_tracks = true;
     return HORDE_OK;
 }
 

@@ -24,6 +24,7 @@ typedef struct horde_fbx_layer {
 
 typedef struct horde_fbx_take {
     horde_fbx_scene *scene;
+    bool has_tracks;
     double start, end;                              /* seconds */
     horde_fbx_track *(*factors)[HORDE_FBX_FACTORS]; /* by model */
     horde_fbx_track **percents;                     /* by the index of a blend channel's object */
