@@ -74,6 +74,19 @@ typedef struct horde_bake_file {
     uint64_t reserved[2];
 } horde_bake_file;
 
+typedef enum horde_bake_retarget {
+    HORDE_BAKE_RETARGET_AUTO = 0, /* only the clips of a skeleton that differs from the model's */
+    HORDE_BAKE_RETARGET_ON = 1,
+    HORDE_BAKE_RETARGET_OFF = 2
+} horde_bake_retarget;
+
+/* Says which joint is a humanoid's bone, in every input that has a joint of that name. Later entries win. */
+typedef struct horde_bake_bone {
+    const char *bone; /* as VRM names it: "hips", "leftUpperArm" and so on */
+    const char *joint;
+    uint64_t reserved[4];
+} horde_bake_bone;
+
 /* More options of a bake, which horde_bake_desc has no room for. */
 typedef struct horde_bake_extras {
     horde_names pieces; /* meshes that each instance wears or not, by mesh or node name */
@@ -86,6 +99,9 @@ typedef struct horde_bake_extras {
     size_t mask_count;
     const horde_bake_merge *merges;
     size_t merge_count;
+    const horde_bake_bone *bones; /* for skeletons whose names retargeting does not know */
+    size_t bone_count;
+    horde_bake_retarget retarget; /* of the clips that further inputs lend */
     float scale; /* in place of a height; default 1 */
     float turn;  /* degrees about Y, counter-clockwise from above */
 
@@ -98,7 +114,7 @@ typedef struct horde_bake_extras {
     /* Set what this points to, from a callback, another thread or a signal handler, and the bake soon fails with
      * HORDE_ERROR_CANCELLED. */
     const volatile uint32_t *cancel;
-    uint64_t reserved[38];
+    uint64_t reserved[35];
 } horde_bake_extras;
 
 typedef enum horde_bake_message {

@@ -123,6 +123,14 @@ static const horde_option horde_merge_options[] = {
     {0},
 };
 
+static const horde_option horde_bone_options[] = {
+    {"bone", HORDE_OPTION_NAME, FIELD(bone, bone)},
+    {"joint", HORDE_OPTION_NAME, FIELD(bone, joint)},
+    {0},
+};
+
+static const char *const horde_retarget_names[] = {"auto", "on", "off", NULL}; /* by horde_bake_retarget */
+
 /* The same records, in the order that a second flag fills them. */
 static const horde_option horde_dye_mask_values[] = {
     {NULL, HORDE_OPTION_NAME, FIELD(dye, target)},
@@ -145,6 +153,14 @@ static const horde_option horde_bake_options[] = {
     {"merges", HORDE_OPTION_RECORD, "a merge", LIST(settings, extras.merges, horde_bake_merge),
      .fields = horde_merge_options,
      .flag = {"merge", "CLIP=OTHER", HORDE_FLAGS_CLIPS, "Play another clip as part of this one"}},
+    {"retarget", HORDE_OPTION_CHOICE, "retarget setting", FIELD(settings, extras.retarget),
+     .choices = horde_retarget_names,
+     .flag = {"retarget", "auto|on|off", HORDE_FLAGS_CLIPS,
+              "Fit lent clips to the model's skeleton (default: where the skeletons differ)"}},
+    {"bones", HORDE_OPTION_RECORD, "a bone", LIST(settings, extras.bones, horde_bake_bone),
+     .fields = horde_bone_options,
+     .flag = {"bone", "BONE=JOINT", HORDE_FLAGS_CLIPS, "Say which joint is a humanoid's bone, such as leftUpperArm"},
+     .splits_from_left = true},
     {"meshes", HORDE_OPTION_NAME, "the meshes", LIST(settings, desc.meshes, char *),
      .flag = {"mesh", "NAME", HORDE_FLAGS_MESHES, "Keep only the meshes named"}},
     {"skip_meshes", HORDE_OPTION_NAME, "the meshes to skip", LIST(settings, desc.skip_meshes, char *),

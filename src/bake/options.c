@@ -81,6 +81,13 @@ static horde_status check_extras(const horde_bake_extras *extras, horde_error *e
         }
         HORDE_TRY(HORDE_CHECK_RESERVED(file, "horde_bake_file", error));
     }
+    for (size_t i = 0; i < extras->bone_count; i++) {
+        const horde_bake_bone *bone = &extras->bones[i];
+        HORDE_TRY(HORDE_CHECK_RESERVED(bone, "horde_bake_bone", error));
+        if (!bone->joint || !*bone->joint) {
+            return BAD_OPTION(error, "bone '%s' lacks its joint", bone->bone);
+        }
+    }
     for (size_t i = 0; i < extras->mask_count; i++) {
         const horde_bake_mask *mask = &extras->masks[i];
         HORDE_TRY(HORDE_CHECK_RESERVED(mask, "horde_bake_mask", error));

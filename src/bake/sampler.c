@@ -55,75 +55,6 @@ void horde_sampler_free(horde_sampler *sampler) {
     free(sampler->weights);
 }
 
-static uint32_t count_keys_passed(const horde_rig_channel *channel, double time, horde_side side) {
-    uint32_t low = 0;
-    for (uint32_t high = channel->key_count; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (side == HORDE_AFTER ? channel->times[middle] <= time : channel->times[middle] < time) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
-static double dot4(const float *a, const float *b) {
-    return (double)a[0] * b[0] + (double)a[1] * b[1] + (double)a[2] * b[2] + (double)a[3] * b[3];
-}
-
-/* In doubles, since at half a turn the sign of a tiny dot product picks the way round. */
-static void slerp(const float *from, const float *to, double fraction, float *out) {
-    double from_length = fmax(sqrt(dot4(from, from)), FLT_MIN);
-    double to_length = fmax(sqrt(dot4(to, to)), FLT_MIN);
-    double cosine = dot4(from, to) / (from_length * to_length);
-    double from_weight = 1 - fraction;
-    double to_weight = fraction;
-    if (fabs(cosine) < 0.99999) {
-        float angle = acosf((float)fabs(cosine));
-        from_weight = sinf((float)from_weight * angle);
-        to_weight = sinf((float)to_weight * angle);
-    }
-    from_weight /= from_length;
-    to_weight /= cosine < 0 ? -to_length : to_length;
-    for (int i = 0; i < 4; i++) {
-        out[i] = (float)(from_weight * from[i] + to_weight * to[i]);
-    }
-}
-
-static void sample_channel(const horde_rig_channel *channel, double time, horde_side side, float *out) {
-    if (!channel) {
-        return;
-    }
-    bool cubic = channel->interpolation == HORDE_RIG_CUBIC;
-    size_t width = channel->width;
-    size_t stride = cubic ? 3 * width : width;
-    uint32_t passed = count_keys_passed(channel, time, side);
-    const float *from = channel->values + (passed ? passed - 1 : 0) * stride + (cubic ? width : 0);
-    if (passed == 0 || passed == channel->key_count || channel->interpolation == HORDE_RIG_STEP) {
-        memcpy(out, from, width * sizeof *out);
-        return;
-    }
-    const float *to = from + stride;
-    double span = (double)channel->times[passed] - channel->times[passed - 1];
-    double fraction = (time - channel->times[passed - 1]) / span;
-    if (cubic) {
-        double eased = fraction * fraction * (3 - 2 * fraction);
-        double leaving = span * fraction * (1 - fraction) * (1 - fraction);
-        double arriving = span * fraction * fraction * (fraction - 1);
-        for (size_t i = 0; i < width; i++) {
-            out[i] = (float)((1 - eased) * from[i] + eased * to[i] + leaving * from[width + i] +
-                             arriving * from[2 * width + i]);
-        }
-    } else if (channel->path == HORDE_RIG_ROTATION) {
-        slerp(from, to, fraction, out);
-    } else {
-        for (size_t i = 0; i < width; i++) {
-            out[i] = (float)((1 - fraction) * from[i] + fraction * to[i]);
-        }
-    }
-}
-
 static void sample_local(const horde_rig_node *node, const sampled_node *sampled, double time, horde_side side,
                          mat4 local) {
     const horde_rig_channel *const *channels = sampled->channels;
@@ -136,13 +67,13 @@ static void sample_local(const horde_rig_node *node, const sampled_node *sampled
     versor rotation;
     memcpy(scale, node->scale, sizeof scale);
     memcpy(rotation, node->rotation, sizeof rotation);
-    sample_channel(channels[HORDE_RIG_SCALE], time, side, scale);
-    sample_channel(channels[HORDE_RIG_ROTATION], time, side, rotation);
+    horde_sample_channel(channels[HORDE_RIG_SCALE], time, side, scale);
+    horde_sample_channel(channels[HORDE_RIG_ROTATION], time, side, rotation);
     glm_quat_normalize(rotation);
     glm_quat_mat4(rotation, local);
     glm_scale(local, scale);
     memcpy(local[3], node->translation, sizeof node->translation);
-    sample_channel(channels[HORDE_RIG_TRANSLATION], time, side, local[3]);
+    horde_sample_channel(channels[HORDE_RIG_TRANSLATION], time, side, local[3]);
 }
 
 static void sample_nodes(horde_sampler *sampler, double time, horde_side side) {
@@ -173,7 +104,7 @@ static void sample_weights(horde_sampler *sampler, double time, horde_side side)
     for (const horde_rig_channel *each = clip->channels; each < clip->channels + clip->channel_count; each++) {
         if (each->path == HORDE_RIG_WEIGHTS) {
             uint32_t first = sampler->skin->rig->nodes[each->node].first_weight + each->first_weight;
-            sample_channel(each, time, side, sampler->weights + first);
+            horde_sample_channel(each, time, side, sampler->weights + first);
             sampler->pending_steps += each->width;
         }
         sampler->pending_steps++;

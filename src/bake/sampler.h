@@ -3,6 +3,7 @@
 #define HORDE_BAKE_SAMPLER_H
 
 #include "bake/skinned_mesh.h"
+#include "import/keys.h"
 
 /* Belongs to one thread. */
 typedef struct horde_sampler {
@@ -12,12 +13,6 @@ typedef struct horde_sampler {
     float *weights;
     uint64_t pending_steps; /* charged to the shared counter in batches, to avoid contention */
 } horde_sampler;
-
-/* Which value to take at a key where a channel is discontinuous. */
-typedef enum horde_side {
-    HORDE_BEFORE,
-    HORDE_AFTER
-} horde_side;
 
 /* With a NULL clip, it samples the rest pose. Free it even on failure. */
 bool horde_sampler_init(horde_sampler *sampler, const horde_skinned_mesh *skin, const horde_baked_clip *clip);

@@ -8,15 +8,6 @@ enum {
     EVEN_SPANS_PER_SEGMENT = 64
 };
 
-static bool may_jump(const horde_rig_channel *channel, uint32_t key) {
-    if (key == 0 || channel->times[key] == channel->times[key - 1]) {
-        return key > 0;
-    }
-    const float *value = channel->values + (size_t)key * channel->width;
-    return channel->interpolation == HORDE_RIG_STEP &&
-           memcmp(value, value - channel->width, channel->width * sizeof *value) != 0;
-}
-
 static int compare_keys(const void *left, const void *right) {
     const horde_key_time *a = left;
     const horde_key_time *b = right;
@@ -38,7 +29,7 @@ static void add_keys(const horde_baked_clip *clip, const horde_rig_channel *chan
         if (times->failed || keys->failed) {
             return;
         }
-        ((horde_key_time *)keys->items)[index].may_jump |= may_jump(channel, key);
+        ((horde_key_time *)keys->items)[index].may_jump |= horde_may_jump(channel, key);
     }
 }
 

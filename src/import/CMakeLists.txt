@@ -1,5 +1,5 @@
 # Model files to one rig in memory. The baker's library absorbs these objects.
-horde_glob(sources . fbx)
+horde_glob(sources . fbx retarget)
 add_library(horde-import OBJECT ${sources} draco.cpp)
 target_compile_definitions(horde-import PRIVATE _GNU_SOURCE)
 target_compile_features(horde-import PRIVATE cxx_std_17)

@@ -169,9 +169,8 @@ static horde_status read_document(horde_gltf *gltf) {
     source->has_meshes = horde_gltf_count(gltf->root, "meshes") > 0;
     source->rig.turn = horde_gltf_extension(gltf->root, "VRM") ? 180 : 0; /* before version 1, VRM faces -Z */
     HORDE_TRY(horde_gltf_read_nodes(gltf));
-    if (!source->lender) {
-        HORDE_TRY_IN_ZONE(gltf_meshes, horde_gltf_read_meshes(gltf));
-    }
+    HORDE_TRY(horde_gltf_read_humanoid(gltf));
+    HORDE_TRY_IN_ZONE(gltf_meshes, source->lender ? horde_gltf_read_bind_pose(gltf) : horde_gltf_read_meshes(gltf));
     HORDE_TRY_IN_ZONE(gltf_clips, horde_gltf_read_clips(gltf));
     return HORDE_OK;
 }

@@ -103,6 +103,10 @@ horde_status horde_gltf_unpack_draco(horde_gltf *gltf, const json_t *primitive, 
 /* ---- The rig ---- */
 
 horde_status horde_gltf_read_nodes(horde_gltf *gltf);
+/* Fills in source->humanoid from the extensions of VRM. */
+horde_status horde_gltf_read_humanoid(horde_gltf *gltf);
+/* Reads the joints of a lender's largest skin, if it has one that can be read. */
+horde_status horde_gltf_read_bind_pose(horde_gltf *gltf);
 horde_status horde_gltf_read_meshes(horde_gltf *gltf);
 /* Fills in the mesh's joints and weights, from its node's skin or else rigidly. */
 horde_status horde_gltf_bind(horde_gltf *gltf, const json_t *attributes, horde_rig_mesh *mesh);

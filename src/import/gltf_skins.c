@@ -29,6 +29,26 @@ static horde_status append_joints(horde_gltf *gltf, horde_gltf_item skin) {
     return HORDE_OK;
 }
 
+horde_status horde_gltf_read_bind_pose(horde_gltf *gltf) {
+    const json_t *skins = json_object_get(gltf->root, "skins");
+    horde_gltf_item largest = {0};
+    for (uint32_t i = 0; i < json_array_size(skins); i++) {
+        json_t *skin = json_array_get(skins, i);
+        if (horde_gltf_count(skin, "joints") > horde_gltf_count(largest.json, "joints")) {
+            largest = (horde_gltf_item){skin, i};
+        }
+    }
+    if (!json_object_get(largest.json, "inverseBindMatrices")) {
+        return HORDE_OK;
+    }
+    horde_rig *rig = &gltf->source->rig;
+    HORDE_SCRATCH(gltf->source, gltf->skins, json_array_size(skins));
+    HORDE_SCRATCH(gltf->source, rig->joints, horde_gltf_count(largest.json, "joints"));
+    horde_status status = append_joints(gltf, largest);
+    rig->joint_count = status == HORDE_OK ? rig->joint_count : 0;
+    return status == HORDE_ERROR_MEMORY ? status : HORDE_OK; /* the clips are of use without it */
+}
+
 typedef struct set_names {
     char joints[24], weights[24];
 } set_names;

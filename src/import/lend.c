@@ -1,6 +1,7 @@
 #include "import/lend.h"
 
 #include "import/parts.h"
+#include "import/retarget/retarget.h"
 
 enum {
     LISTED_NAMES = 6
@@ -104,13 +105,80 @@ static horde_status lend_clip(clip_transfer *transfer, horde_rig_clip *clip) {
     return HORDE_OK;
 }
 
+/* Keeps the clip's morph channels, and replaces the rest. */
+static horde_status retarget_clip(clip_transfer *transfer, horde_retargeter *retargeter, horde_rig_clip *clip) {
+    horde_rig_clip lent = *clip;
+    HORDE_TRY(horde_retarget_clip(retargeter, &lent, clip));
+    for (horde_rig_channel *channel = lent.channels; channel < lent.channels + lent.channel_count; channel++) {
+        uint32_t match = transfer->matches[channel->node];
+        const horde_rig_node *node = match == HORDE_NONE ? NULL : &transfer->model->rig.nodes[match];
+        if (channel->path == HORDE_RIG_WEIGHTS && node && node->weight_count) {
+            HORDE_TRY(remap_weights(transfer, node, channel));
+            channel->node = match;
+            clip->channels[clip->channel_count++] = *channel;
+        } else {
+            transfer->dropped[channel->node] |= channel->path == HORDE_RIG_WEIGHTS || !retargeter->used[channel->node];
+        }
+    }
+    return HORDE_OK;
+}
+
+/* For when one skeleton is a humanoid, and the other has neither known names nor that one's. */
+static void warn_of_unknown_names(const horde_retargeter *both) {
+    const horde_skeleton *known = both->source.lacks ? &both->target : &both->source;
+    const uint32_t *matches = both->source.lacks ? both->namesakes : both->matches;
+    bool unmatched = !both->humanoid && !known->lacks;
+    for (uint32_t i = 0; unmatched && i < HORDE_LIMB_BONES; i++) {
+        unmatched = matches[known->bones[horde_limb_bone(i)]] == HORDE_NONE;
+    }
+    if (unmatched) {
+        const char *bone = both->source.lacks ? both->source.lacks : both->target.lacks;
+        HORDE_WARN(both->lender,
+                   "its clips cannot be retargeted as a humanoid's, since %s no joint that is known as %s; name "
+                   "one with --bone %s=JOINT",
+                   both->source.lacks ? "it has" : "the model has", bone, bone);
+    }
+}
+
+/* Sets up `retargeter` if the clips are to be retargeted, and says why. Otherwise it is left with no links. */
+static horde_status choose_retargeting(const clip_transfer *transfer, horde_retargeter *retargeter) {
+    horde_source *lender = transfer->lender;
+    const horde_bake_extras *extras = lender->import->desc->extras;
+    horde_bake_retarget setting = extras ? extras->retarget : HORDE_BAKE_RETARGET_AUTO;
+    if (lender->joints_by_order) { /* such a file has no skeleton of its own to measure */
+        return HORDE_OK;
+    }
+    const char *difference;
+    HORDE_TRY(horde_retargeter_init(retargeter, lender, transfer->model, transfer->matches));
+    HORDE_TRY(horde_compare_skeletons(retargeter, &difference));
+    if (setting != HORDE_BAKE_RETARGET_OFF) {
+        warn_of_unknown_names(retargeter);
+    }
+    if (setting == HORDE_BAKE_RETARGET_OFF && difference) {
+        HORDE_WARN(lender,
+                   "its skeleton has %s than the model's, so its clips may distort the mesh; retargeting is off",
+                   difference);
+    } else if (setting == HORDE_BAKE_RETARGET_ON || difference) {
+        HORDE_TRY(horde_link_joints(retargeter));
+    }
+    if (retargeter->link_count) {
+        horde_source_report(lender, HORDE_BAKE_NOTE, "its clips are retargeted %s%s%s%s",
+                            retargeter->humanoid ? "as a humanoid's" : "by joint name",
+                            difference ? ", since its skeleton has " : "", difference ? difference : "",
+                            difference ? " than the model's" : "");
+    }
+    return HORDE_OK;
+}
+
 horde_status horde_lend_clips(horde_source *lender, const horde_source *model) {
     clip_transfer transfer = {.lender = lender, .model = model};
     HORDE_SCRATCH(lender, transfer.matches, lender->rig.node_count);
     HORDE_SCRATCH(lender, transfer.dropped, lender->rig.node_count);
     HORDE_SCRATCH(lender, transfer.is_joint, model->rig.node_count);
     HORDE_TRY(horde_match_nodes(lender, &model->rig, transfer.matches));
-    HORDE_TRY(horde_convert_spaces(lender, &model->rig, transfer.matches));
+    horde_retargeter retargeter = {0};
+    HORDE_TRY(choose_retargeting(&transfer, &retargeter));
+    HORDE_TRY(retargeter.link_count ? HORDE_OK : horde_convert_spaces(lender, &model->rig, transfer.matches));
     for (uint32_t i = 0; i < model->rig.joint_count; i++) {
         transfer.is_joint[model->rig.joints[i].node] = true;
     }
@@ -118,7 +186,8 @@ horde_status horde_lend_clips(horde_source *lender, const horde_source *model) {
         transfer.skinned |= model->rig.meshes[i].skinned;
     }
     for (uint32_t i = 0; i < lender->rig.clip_count; i++) {
-        HORDE_TRY(lend_clip(&transfer, &lender->rig.clips[i]));
+        horde_rig_clip *clip = &lender->rig.clips[i];
+        HORDE_TRY(retargeter.link_count ? retarget_clip(&transfer, &retargeter, clip) : lend_clip(&transfer, clip));
     }
     name_list dropped = list_names(&lender->rig, transfer.dropped);
     if (dropped.text[0]) {

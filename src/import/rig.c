@@ -166,6 +166,7 @@ static horde_status read_inputs(horde_source *model) {
     }
     HORDE_TRY(name_the_unnamed(model));
     HORDE_TRY_IN_ZONE(import_alpha, horde_remove_blending(model));
+    HORDE_TRY(horde_check_bone_options(model));
     bool other_meshes = false;
     for (size_t i = 1; i < inputs.count; i++) {
         horde_source lender = {.import = model->import, .path = inputs.names[i], .lender = true};
@@ -174,6 +175,7 @@ static horde_status read_inputs(horde_source *model) {
         HORDE_TRY(status);
         other_meshes |= lender.has_meshes;
     }
+    HORDE_TRY(horde_check_bone_options(model));
     if (other_meshes) {
         horde_source_report(model, HORDE_BAKE_NOTE, "the first file's mesh is used; the others lend only their clips");
     }

@@ -31,14 +31,17 @@ typedef struct horde_import {
     uint64_t file_bytes;
     struct horde_rig_block *memory; /* goes to the finished rig */
     bool reads_output;
+    bool *found_bones; /* by entry of horde_bake_extras.bones: some input has its joint */
 } horde_import;
 
 typedef struct horde_source {
     horde_import *import;
     const char *path;
-    bool lender;          /* only its nodes and clips are wanted */
+    bool lender;          /* only its nodes and clips are needed; its joints help retargeting */
     bool has_meshes;      /* known even for a lender */
     bool joints_by_order; /* its joints have no names, so they are matched to the model's by order */
+    /* By horde_bone: the nodes of a humanoid, or HORDE_NONE, if the file lists them. Otherwise NULL. */
+    uint32_t *humanoid;
     horde_rig rig;
     uint64_t vertex_total, triangle_total;
     uint32_t message_count;

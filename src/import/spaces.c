@@ -31,13 +31,8 @@ static float angle_between(space a, space b) {
     return 2 * acosf(fminf(fabsf(glm_quat_dot(a.rotation, b.rotation)), 1));
 }
 
-/* Gives 1 for a ratio under two, which comes from body shape or pose and not from units. */
-static float unit_factor(float ratio) {
-    return ratio > 2 || ratio < 0.5F ? ratio : 1;
-}
-
 static bool differ(space a, space b) {
-    return angle_between(a, b) > 0.5F || unit_factor(a.scale / b.scale) != 1;
+    return angle_between(a, b) > 0.5F || horde_unit_factor(a.scale / b.scale) != 1;
 }
 
 static space local_space(const horde_rig_node *node) {
@@ -85,10 +80,9 @@ static int compare_floats(const void *a, const void *b) {
     return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
 }
 
-/* The offset from a joint to its child is the same in any pose, so it shows the joint's units and axes. */
+/* The offset from a joint to its child is the same in any pose, so it shows the joint's units. */
 static horde_status compare_bones(conversion *self) {
     float *ratios;
-    uint32_t mismatched = 0;
     HORDE_SCRATCH(self->lender, ratios, self->lent->node_count);
     for (uint32_t i = 0; i < self->lent->node_count; i++) {
         uint32_t match = self->matches[i];
@@ -99,16 +93,10 @@ static horde_status compare_bones(conversion *self) {
         float ratio = glm_vec3_norm(theirs->translation) / glm_vec3_norm(ours->translation);
         if (ratio > 1e-4F && ratio < 1e4F) {
             ratios[self->measured++] = ratio;
-            mismatched += glm_vec3_angle(theirs->translation, ours->translation) > GLM_PI_4f ||
-                          unit_factor(local_space(theirs).scale / local_space(ours).scale) != 1;
         }
     }
     qsort(ratios, self->measured, sizeof *ratios, compare_floats);
-    self->bones.scale = self->measured ? unit_factor(ratios[self->measured / 2]) : 1;
-    if (mismatched > self->measured / 2) {
-        HORDE_WARN(self->lender, "its joints have other axes or scales than the model's, so its clips will twist the "
-                                 "mesh; export both with the same bone settings, or retarget the clips");
-    }
+    self->bones.scale = self->measured ? horde_unit_factor(ratios[self->measured / 2]) : 1;
     return HORDE_OK;
 }
 
@@ -148,7 +136,7 @@ static space change_at_root_parent(const conversion *self) {
     if (self->in_skeleton[match] || root_error(same_space, theirs, ours) <= root_error(change, theirs, ours)) {
         change = same_space;
     }
-    change.scale = self->bones.scale * unit_factor(local_space(theirs).scale / local_space(ours).scale);
+    change.scale = self->bones.scale * horde_unit_factor(local_space(theirs).scale / local_space(ours).scale);
     return change;
 }
 

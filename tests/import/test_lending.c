@@ -164,7 +164,11 @@ static void what_cannot_be_converted_is_warned_of(void **state) {
     keep_as_model(test);
     put(test->document, "nodes/2/translation", "[1, 0, 0]");
     assert_imported(test, lend(test));
-    assert_contains(test->messages, "its joints have other axes");
+    assert_contains(test->messages, "retargeted by joint name, since its skeleton has other joint axes");
+    test->desc.extras = &(horde_bake_extras){.retarget = HORDE_BAKE_RETARGET_OFF};
+    assert_imported(test, lend(test));
+    assert_contains(test->messages, "warning: run.fast.gltf: its skeleton has other joint axes");
+    test->desc.extras = NULL;
     put(test->document, "nodes/2/translation", "[0, 0, 0]");
     put(test->document, "nodes/3", "{'children': [1], 'rotation': [1, 0, 0, 1]}");
     assert_imported(test, lend(test));

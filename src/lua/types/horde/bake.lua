@@ -31,6 +31,8 @@
 ---@field dyes? horde.BakeDye[]
 ---@field variants? horde.BakeVariant[]
 ---@field masks? { name: string, joint: string }[]
+---@field retarget? "auto"|"on"|"off"
+---@field bones? { bone: string, joint: string }[]
 ---@field no_variety? boolean
 ---@field height? number
 ---@field tolerance? number Percent.
