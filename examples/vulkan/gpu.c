@@ -43,10 +43,14 @@ void gpu_open(void) {
     }
     CHECK(family >= 0, "no device has Vulkan 1.3, VK_KHR_push_descriptor, a graphics queue and 32-bit depth textures");
 
+    VkPhysicalDeviceFeatures features;
+    vkGetPhysicalDeviceFeatures(gpu.physical, &features);
+    gpu.has_bc = features.textureCompressionBC;
     VkDeviceCreateInfo *device = INFO(
         VkDeviceCreateInfo, DEVICE_CREATE_INFO,
         .pNext = INFO(VkPhysicalDeviceVulkan13Features, PHYSICAL_DEVICE_VULKAN_1_3_FEATURES, .dynamicRendering = 1),
-        .pEnabledFeatures = &(VkPhysicalDeviceFeatures){.robustBufferAccess = 1}, .queueCreateInfoCount = 1,
+        .pEnabledFeatures = &(VkPhysicalDeviceFeatures){.robustBufferAccess = 1, .textureCompressionBC = gpu.has_bc},
+        .queueCreateInfoCount = 1,
         .pQueueCreateInfos =
             INFO(VkDeviceQueueCreateInfo, DEVICE_QUEUE_CREATE_INFO, NULL, 0, (uint32_t)family, 1, &(float){1}),
         .enabledExtensionCount = 1, .ppEnabledExtensionNames = &(const char *){VK_KHR_PUSH_DESCRIPTOR_EXTENSION_NAME});
@@ -118,19 +122,19 @@ static VkOffset3D level_size(VkExtent3D full, uint32_t level) {
                         (int32_t)(full.height >> level ? full.height >> level : 1), 1};
 }
 
-gpu_image gpu_image_create(VkFormat format, uint32_t width, uint32_t height, const uint8_t *pixels) {
+gpu_image gpu_image_create(VkFormat format, uint32_t width, uint32_t height, const horde_render_texture *texture) {
     const VkImageLayout general = VK_IMAGE_LAYOUT_GENERAL;
     gpu_image image = {.extent = {width, height, 1}};
     VkImageSubresourceRange all = {format == GPU_DEPTH ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0,
                                    1};
-    while (pixels && (width | height) >> all.levelCount) {
-        all.levelCount++;
-    }
+    all.levelCount = texture ? texture->level_count : 1;
     VkImageCreateInfo *info = INFO(VkImageCreateInfo, IMAGE_CREATE_INFO, NULL, 0, VK_IMAGE_TYPE_2D, format,
                                    image.extent, all.levelCount, 1, VK_SAMPLE_COUNT_1_BIT);
     info->usage = VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
-    info->usage |=
-        format == GPU_DEPTH ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+    if (!texture) {
+        info->usage |=
+            format == GPU_DEPTH ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+    }
     VkMemoryRequirements needs;
     VK_CHECK(vkCreateImage(gpu.device, info, NULL, &image.handle));
     vkGetImageMemoryRequirements(gpu.device, image.handle, &needs);
@@ -143,14 +147,18 @@ gpu_image gpu_image_create(VkFormat format, uint32_t width, uint32_t height, con
                          INFO(VkImageMemoryBarrier, IMAGE_MEMORY_BARRIER, .newLayout = general, .image = image.handle,
                               .subresourceRange = all));
     gpu_finish();
-    if (pixels) {
-        gpu_buffer staging = gpu_buffer_create(pixels, (size_t)width * height * 4);
-        VkBufferImageCopy copy = {.imageSubresource = {all.aspectMask, 0, 0, 1}, .imageExtent = image.extent};
+    /* A compressed texture brings all of its levels. Those of any other are made from the first. */
+    uint32_t given = texture && texture->format != HORDE_IMAGE_RGBA ? all.levelCount : 1;
+    for (uint32_t level = 0; texture && level < given; level++) {
+        const horde_render_level *from = &texture->levels[level];
+        gpu_buffer staging = gpu_buffer_create(from->data, from->size);
+        VkBufferImageCopy copy = {.imageSubresource = {all.aspectMask, level, 0, 1},
+                                  .imageExtent = {from->width, from->height, 1}};
         vkCmdCopyBufferToImage(gpu.commands, staging.handle, image.handle, general, 1, &copy);
         gpu_finish();
         gpu_buffer_destroy(staging);
     }
-    for (uint32_t level = 1; level < all.levelCount; level++) {
+    for (uint32_t level = given; level < all.levelCount; level++) {
         VkImageBlit blit = {{all.aspectMask, level - 1, 0, 1},
                             {{0}, level_size(image.extent, level - 1)},
                             {all.aspectMask, level, 0, 1},

@@ -3,6 +3,8 @@
 #ifndef EXAMPLE_GPU_H
 #define EXAMPLE_GPU_H
 
+#include <horde/render.h>
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <vulkan/vulkan.h>
@@ -19,6 +21,7 @@ extern struct gpu {
     VkDevice device;
     VkQueue queue;
     VkCommandBuffer commands;
+    VkBool32 has_bc; /* it samples block-compressed textures */
     PFN_vkCmdPushDescriptorSetKHR push_descriptors;
 } gpu;
 
@@ -41,7 +44,7 @@ void gpu_finish(void);
 /* `bytes` may be NULL. */
 gpu_buffer gpu_buffer_create(const void *bytes, size_t size);
 void gpu_buffer_destroy(gpu_buffer buffer);
-/* A texture with mipmaps from RGBA `pixels` or, without any, a target. */
-gpu_image gpu_image_create(VkFormat format, uint32_t width, uint32_t height, const uint8_t *pixels);
+/* A texture with its mipmaps or, if `texture` is NULL, a target. */
+gpu_image gpu_image_create(VkFormat format, uint32_t width, uint32_t height, const horde_render_texture *texture);
 
 #endif

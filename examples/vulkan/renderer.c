@@ -74,16 +74,25 @@ static VkDescriptorImageInfo sampled(VkImageView view, horde_texture how, VkBool
                                                  VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT};
     VkSamplerCreateInfo *info =
         INFO(VkSamplerCreateInfo, SAMPLER_CREATE_INFO, NULL, 0, how.nearest ? VK_FILTER_NEAREST : VK_FILTER_LINEAR,
-             VK_FILTER_LINEAR, VK_SAMPLER_MIPMAP_MODE_LINEAR, wraps[how.wrap_u], wraps[how.wrap_v],
-             .compareEnable = shadow, .compareOp = VK_COMPARE_OP_LESS_OR_EQUAL, .maxLod = VK_LOD_CLAMP_NONE);
+             how.minify & HORDE_MINIFY_NEAREST ? VK_FILTER_NEAREST : VK_FILTER_LINEAR,
+             how.minify & HORDE_MINIFY_NEAREST_MIPMAP ? VK_SAMPLER_MIPMAP_MODE_NEAREST : VK_SAMPLER_MIPMAP_MODE_LINEAR,
+             wraps[how.wrap_u], wraps[how.wrap_v], .compareEnable = shadow, .compareOp = VK_COMPARE_OP_LESS_OR_EQUAL,
+             .maxLod = VK_LOD_CLAMP_NONE);
     VkDescriptorImageInfo image = {.imageView = view, .imageLayout = VK_IMAGE_LAYOUT_GENERAL};
     VK_CHECK(vkCreateSampler(gpu.device, info, NULL, &image.sampler));
     return image;
 }
 
 renderer renderer_create(horde_crowd *crowd, const gpu_image *shadow_map) {
+    static const VkFormat formats[][2 /* linear, sRGB */] = {
+        [HORDE_IMAGE_RGBA] = {GPU_COLOR, VK_FORMAT_R8G8B8A8_SRGB},
+        [HORDE_IMAGE_BC1] = {VK_FORMAT_BC1_RGB_UNORM_BLOCK, VK_FORMAT_BC1_RGB_SRGB_BLOCK},
+        [HORDE_IMAGE_BC3] = {VK_FORMAT_BC3_UNORM_BLOCK, VK_FORMAT_BC3_SRGB_BLOCK},
+        [HORDE_IMAGE_BC5] = {VK_FORMAT_BC5_UNORM_BLOCK}};
+    const uint32_t blocks = 1 << HORDE_IMAGE_BC1 | 1 << HORDE_IMAGE_BC3 | 1 << HORDE_IMAGE_BC5;
+    horde_renderer_desc desc = {.image_formats = gpu.has_bc ? blocks : 0};
     horde_error error;
-    renderer self = {.horde = horde_renderer_create(crowd, NULL, &error)};
+    renderer self = {.horde = horde_renderer_create(crowd, &desc, &error)};
     CHECK(self.horde, error.message);
     VkDescriptorSetLayoutBinding bindings[BINDING_COUNT];
     for (uint32_t index = 0; index < BINDING_COUNT; index++) {
@@ -108,8 +117,8 @@ renderer renderer_create(horde_crowd *crowd, const gpu_image *shadow_map) {
     }
     for (uint32_t index = 0; index < info->texture_count; index++) {
         const horde_render_texture *texture = &info->textures[index];
-        gpu_image image = gpu_image_create(texture->srgb ? VK_FORMAT_R8G8B8A8_SRGB : GPU_COLOR, texture->image.width,
-                                           texture->image.height, texture->image.pixels);
+        gpu_image image = gpu_image_create(formats[texture->format][texture->srgb], texture->image.width,
+                                           texture->image.height, texture);
         self.textures[index] = sampled(image.view, texture->sampling, VK_FALSE);
     }
     self.shadow_map = sampled(shadow_map->view, (horde_texture){0, HORDE_WRAP_CLAMP, HORDE_WRAP_CLAMP, 0, 0}, VK_TRUE);

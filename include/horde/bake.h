@@ -87,6 +87,13 @@ typedef struct horde_bake_bone {
     uint64_t reserved[4];
 } horde_bake_bone;
 
+/* A base texture in place of a material's own, or of its plain colour. Of entries for one material, the last wins. */
+typedef struct horde_bake_texture {
+    const char *material; /* or else a mesh, as in horde_bake_dye */
+    const char *image;    /* a path */
+    uint64_t reserved[4];
+} horde_bake_texture;
+
 /* More options of a bake, which horde_bake_desc has no room for. */
 typedef struct horde_bake_extras {
     horde_names pieces; /* meshes that each instance wears or not, by mesh or node name */
@@ -97,13 +104,17 @@ typedef struct horde_bake_extras {
     bool no_variety; /* every piece is always worn; dyes and variants are left out, even the model's own */
     const horde_bake_mask *masks;
     size_t mask_count;
+    const horde_bake_texture *textures;
+    size_t texture_count;
+    uint64_t texture_budget; /* bytes on the GPU, with mipmaps; default 16 MiB, or no limit with `raw_textures` */
+    bool raw_textures;       /* no image is compressed */
     const horde_bake_merge *merges;
     size_t merge_count;
     const horde_bake_bone *bones; /* for skeletons whose names retargeting does not know */
     size_t bone_count;
     horde_bake_retarget retarget; /* of the clips that further inputs lend */
-    float scale; /* in place of a height; default 1 */
-    float turn;  /* degrees about Y, counter-clockwise from above */
+    float scale;                  /* in place of a height; default 1 */
+    float turn;                   /* degrees about Y, counter-clockwise from above */
 
     /* With either of these, the bake reads nothing from disk. `read_file` is asked, on the calling thread, for paths
      * that `files` lacks, and returns false if it has none. Its bytes must last until it is called again. */
@@ -114,7 +125,7 @@ typedef struct horde_bake_extras {
     /* Set what this points to, from a callback, another thread or a signal handler, and the bake soon fails with
      * HORDE_ERROR_CANCELLED. */
     const volatile uint32_t *cancel;
-    uint64_t reserved[35];
+    uint64_t reserved[31];
 } horde_bake_extras;
 
 typedef enum horde_bake_message {

@@ -143,11 +143,18 @@ typedef enum horde_wrap {
     HORDE_WRAP_MIRROR = 2
 } horde_wrap;
 
+/* How a texture is filtered where it is drawn smaller than it is. With none of these, it is trilinear. */
+enum {
+    HORDE_MINIFY_NEAREST = 1,        /* one pixel of a level, not a blend of four */
+    HORDE_MINIFY_NEAREST_MIPMAP = 2, /* one level, not a blend of two */
+    HORDE_MINIFY_NO_MIPMAPS = 4      /* always the full image */
+};
+
 typedef struct horde_texture {
     uint32_t image;         /* or HORDE_NONE */
     uint8_t wrap_u, wrap_v; /* horde_wrap */
     uint8_t nearest;        /* 1: magnify without filtering */
-    uint8_t reserved;
+    uint8_t minify;         /* HORDE_MINIFY_ bits */
 } horde_texture;
 
 enum {
@@ -167,7 +174,15 @@ typedef struct horde_material {
     float normal_transform[6], emissive_transform[6];
 } horde_material;
 
-/* RGBA, 8 bits each, top row first. Base and emissive textures read it as sRGB. */
+/* How an image is stored. The block formats are also known as DXT1, DXT5 and RGTC2. */
+typedef enum horde_image_format {
+    HORDE_IMAGE_RGBA = 0,
+    HORDE_IMAGE_BC1 = 1, /* opaque colours */
+    HORDE_IMAGE_BC3 = 2, /* colours and alpha */
+    HORDE_IMAGE_BC5 = 3  /* the X and Y of unit normals; never sRGB */
+} horde_image_format;
+
+/* RGBA, 8 bits each, top row first, however it is stored. Base and emissive textures read it as sRGB. */
 typedef struct horde_image {
     uint32_t width, height;
     const uint8_t *pixels;

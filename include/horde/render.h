@@ -29,6 +29,8 @@ typedef struct horde_renderer_desc {
     uint32_t merge_gap;
     uint32_t shader;         /* any of HORDE_SHADER_IDENTITY, _DISCARD, _MOTION and _HISTORY */
     uint32_t discard_layers; /* only instances on these are put to `horde_discard`; default: all */
+    /* Bit `1 << format` for each horde_image_format that the GPU can sample, as sRGB too. Others come decoded. */
+    uint32_t image_formats;
     uint64_t reserved[4];
 } horde_renderer_desc;
 
@@ -53,6 +55,8 @@ enum {
     HORDE_SHADER_DYE_TEXTURE = 1 << 12,
     /* These are in all of a crowd's shaders, from when it first uses the feature. */
     HORDE_SHADER_VARIED_SPRITES = 1 << 20, /* sprites of an asset with pieces, dyes or variants */
+    HORDE_SHADER_CLOTH = 1 << 22,          /* an asset with open, one-sided surfaces */
+    HORDE_SHADER_BC5 = 1 << 23,            /* a normal map that stays compressed, and so has no Z */
     HORDE_SHADER_MASKS = 1 << 13,
     HORDE_SHADER_ATTACHMENTS = 1 << 14,
     HORDE_SHADER_LOOKS = 1 << 15,  /* pieces, variants or layers */
@@ -64,11 +68,22 @@ enum {
     HORDE_SHADER_HISTORY = 1 << 19   /* the GPU also keeps last frame's crowd, which doubles its memory and uploads */
 };
 
-/* An image, and how to sample it. The back end makes its mipmaps. */
+typedef struct horde_render_level {
+    uint32_t width, height;
+    const uint8_t *data;
+    size_t size;
+} horde_render_level;
+
+/* An image, and how to sample it. */
 typedef struct horde_render_texture {
     horde_image image;
     horde_texture sampling;
     bool srgb;
+    horde_image_format format; /* of `levels`. The sides of a compressed image are powers of two, and at least 4. */
+    uint32_t level_count;      /* on the GPU: all down to one pixel, or just the first with HORDE_MINIFY_NO_MIPMAPS */
+    /* What to upload. HORDE_IMAGE_RGBA has only the first level here, and the back end makes the others. */
+    const horde_render_level *levels;
+    uint64_t gpu_bytes;
     uint64_t reserved[4];
 } horde_render_texture;
 

@@ -1,4 +1,5 @@
 /* Opening an asset, and describing it. */
+#include "asset/blocks.h"
 #include "asset/reader.h"
 #include "base/host.h"
 
@@ -26,6 +27,47 @@ static void describe_clips(horde_asset *asset) {
             all->max[axis] = fmaxf(all->max[axis], stored->bounds.max[axis]);
         }
     }
+}
+
+static void decode_image(void *context, uint32_t index) {
+    const horde_asset *asset = context;
+    const horde_contents *contents = &asset->contents;
+    const horde_image *image = &asset->images[index];
+    uint32_t format = horde_format_of_image(contents, index);
+    if (format != HORDE_IMAGE_RGBA) {
+        uint8_t *decoded = asset->decoded.bytes;
+        horde_decode_blocks(format, contents->pixels + contents->images[index].offset, image->width, image->height,
+                            decoded + (image->pixels - decoded));
+    }
+}
+
+static uint64_t decoded_bytes(const horde_contents *contents, size_t index) {
+    const horde_file_image *image = &contents->images[index];
+    return horde_format_of_image(contents, index) == HORDE_IMAGE_RGBA ? 0 : (uint64_t)image->width * image->height * 4;
+}
+
+/* horde_image.pixels is a plain pointer that any thread may read, so decoding cannot wait until it is needed. */
+static horde_status describe_images(horde_asset *asset, horde_error *error) {
+    const horde_contents *contents = &asset->contents;
+    uint64_t size = 0;
+    for (size_t i = 0; i < contents->image_count; i++) {
+        size += decoded_bytes(contents, i);
+    }
+    uint8_t *next = size && (size_t)size == size ? horde_reallocate(&asset->host, NULL, 0, (size_t)size) : NULL;
+    if (size && !next) {
+        return HORDE_OUT_OF_MEMORY(error);
+    }
+    asset->decoded = (horde_owned_bytes){next, (size_t)size};
+    for (size_t i = 0; i < contents->image_count; i++) {
+        const horde_file_image *stored = &contents->images[i];
+        asset->images[i] = (horde_image){stored->width, stored->height, contents->pixels + stored->offset};
+        if (decoded_bytes(contents, i)) {
+            asset->images[i].pixels = next;
+            next += decoded_bytes(contents, i);
+        }
+    }
+    horde_parallel_for(&asset->host, size ? (uint32_t)contents->image_count : 0, decode_image, asset);
+    return HORDE_OK;
 }
 
 static horde_status describe(horde_asset *asset, horde_error *error) {
@@ -79,11 +121,7 @@ static horde_status describe(horde_asset *asset, horde_error *error) {
         const horde_file_marker *stored = &contents->markers[i];
         asset->markers[i] = (horde_marker){contents->text + stored->name, stored->clip, stored->time};
     }
-    for (size_t i = 0; i < contents->image_count; i++) {
-        const horde_file_image *stored = &contents->images[i];
-        asset->images[i] = (horde_image){stored->width, stored->height, contents->pixels + stored->offset};
-    }
-    return HORDE_OK;
+    return describe_images(asset, error);
 }
 
 static horde_status read_in_place(horde_asset *asset, const void *bytes, size_t size, horde_error *error) {
@@ -159,6 +197,7 @@ void horde_asset_destroy(horde_asset *asset) {
     horde_free(&host, asset->clips, asset->contents.clip_count, sizeof *asset->clips);
     horde_free(&host, asset->markers, asset->contents.marker_count, sizeof *asset->markers);
     horde_free(&host, asset->images, asset->contents.image_count, sizeof *asset->images);
+    horde_free(&host, asset->decoded.bytes, asset->decoded.size, 1);
     horde_free(&host, asset->socket_bounds, horde_socket_bounds_count(&asset->contents), sizeof *asset->socket_bounds);
     horde_free(&host, asset->timeline_roots, asset->contents.clip_count, sizeof *asset->timeline_roots);
     horde_free(&host, asset->timeline, asset->timeline_count, sizeof *asset->timeline);

@@ -48,6 +48,7 @@ struct horde_asset {
     horde_clip *clips;
     horde_marker *markers;
     horde_image *images;
+    horde_owned_bytes decoded;                  /* the pixels of the compressed images */
     horde_socket_bounds *socket_bounds;         /* [mask * socket_count + socket] */
     uint32_t name_starts[HORDE_NAME_KINDS + 1]; /* where each kind begins in `contents.names` */
     horde_timeline_root *timeline_roots;        /* one a clip */

@@ -1,5 +1,6 @@
 /* Checking the records of an untrusted file. Ranges may not add up to more than their array, so that the work of
  * opening a file stays in proportion to its size. */
+#include "asset/blocks.h"
 #include "asset/masks.h"
 #include "asset/reader.h"
 
@@ -285,14 +286,29 @@ static horde_status check_materials(const horde_contents *contents, horde_error 
     return HORDE_OK;
 }
 
+static bool is_compressible_side(uint32_t side) {
+    return side >= HORDE_BLOCK_SIDE && (side & (side - 1)) == 0;
+}
+
 static horde_status check_images(const horde_contents *contents, horde_error *error) {
+    if (contents->image_format_count && contents->image_format_count != contents->image_count) {
+        return HORDE_DAMAGED(error, "its images and their formats differ in number");
+    }
     uint64_t bytes_used = 0;
     for (unsigned i = 0; i < contents->image_count; i++) {
         const horde_file_image *image = &contents->images[i];
-        if (image->width - 1 >= LARGEST_IMAGE_SIDE || image->height - 1 >= LARGEST_IMAGE_SIDE) {
+        uint32_t format = horde_format_of_image(contents, i);
+        if (format > HORDE_IMAGE_BC5) {
+            return HORDE_FAIL(error, HORDE_ERROR_UNSUPPORTED,
+                              "the file needs a newer Horde than " HORDE_VERSION ", for the format (%u) of image %u",
+                              (unsigned)format, i);
+        }
+        if (image->width - 1 >= LARGEST_IMAGE_SIDE || image->height - 1 >= LARGEST_IMAGE_SIDE ||
+            (format != HORDE_IMAGE_RGBA &&
+             !(is_compressible_side(image->width) && is_compressible_side(image->height)))) {
             return HORDE_DAMAGED(error, "image %u has an impossible size", i);
         }
-        uint64_t bytes = (uint64_t)image->width * image->height * 4;
+        uint64_t bytes = horde_stored_image_bytes(format, image->width, image->height);
         bytes_used += bytes;
         if (!is_range(image->offset, bytes, contents->pixel_bytes) || bytes_used > contents->pixel_bytes) {
             return HORDE_DAMAGED(error, "image %u names pixels that are not there", i);

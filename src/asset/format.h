@@ -116,6 +116,7 @@ typedef struct horde_contents {
     const uint32_t *indices;
     const horde_material *materials;
     const horde_file_image *images;
+    const uint32_t *image_formats; /* a horde_image_format for each image; empty if none is compressed */
     const uint8_t *pixels;
     const horde_file_marker *markers;
     const uint32_t *socket_names;
@@ -128,10 +129,14 @@ typedef struct horde_contents {
     const horde_file_mask *masks;
     const horde_affine *mask_frames;       /* its joint: [(mask - 1) * frame_count + frame] */
     const horde_mask_weight *mask_weights; /* see horde_mask_weight_stride */
-    size_t mask_count, mask_frame_count, mask_weight_count;
+    size_t mask_count, mask_frame_count, mask_weight_count, image_format_count;
     size_t name_count, part_piece_count, dyeing_count, variant_material_count;
     size_t clip_count, key_count, frame_bytes, skin_bytes, level_count, part_count, vertex_count, index_count;
     size_t material_count, image_count, pixel_bytes, marker_count, socket_count, socket_frame_count, text_bytes;
 } horde_contents;
+
+static inline uint32_t horde_format_of_image(const horde_contents *contents, size_t image) {
+    return contents->image_format_count ? contents->image_formats[image] : HORDE_IMAGE_RGBA;
+}
 
 #endif

@@ -32,6 +32,7 @@ static const horde_section_kind horde_section_kinds[] = {
     HORDE_SECTION("INDX", uint32_t, indices, index_count),
     HORDE_SECTION("MATL", horde_material, materials, material_count),
     HORDE_SECTION("IMAG", horde_file_image, images, image_count),
+    HORDE_SECTION("IFMT", uint32_t, image_formats, image_format_count),
     HORDE_SECTION("PIXL", uint8_t, pixels, pixel_bytes),
     HORDE_SECTION("MARK", horde_file_marker, markers, marker_count),
     HORDE_SECTION("SOCK", uint32_t, socket_names, socket_count),

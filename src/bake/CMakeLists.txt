@@ -1,5 +1,5 @@
 # The baker: model files to a .horde asset.
-horde_glob(sources . simplify)
+horde_glob(sources . simplify textures)
 horde_add_library(horde-bake bake ${sources} reorder.cpp)
 target_sources(horde-bake PRIVATE $<TARGET_OBJECTS:horde-import>)
 target_compile_definitions(horde-bake PRIVATE _GNU_SOURCE CGLM_ALL_UNALIGNED)

@@ -21,6 +21,7 @@ static horde_status run_steps(horde_job *job, horde_baker *baker) {
     if (!horde_order_skinned_mesh(&baker->skin, job->desc.keep_order)) {
         return HORDE_JOB_OUT_OF_MEMORY(job);
     }
+    HORDE_TRY_IN_ZONE(bake_textures, horde_bake_textures(baker));
     HORDE_TRY(horde_error_metric_init(job, &baker->skin, &baker->metric));
     for (uint32_t i = 0; i < baker->clips.count; i++) {
         HORDE_TRY_IN_ZONE(bake_motion, horde_analyze_motion(baker, &baker->clips.items[i]));

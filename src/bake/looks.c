@@ -23,16 +23,16 @@ typedef struct chooser {
     horde_list finishes, copies;
 } chooser;
 
-static horde_status require_uvs(const chooser *self, const char *image) {
-    const horde_rig *rig = &self->job->rig;
+horde_status horde_require_uvs(const horde_job *job, const bool *chosen, const char *image) {
+    const horde_rig *rig = &job->rig;
     const char *name = "";
     for (uint32_t i = 0; i < rig->mesh_count; i++) {
-        if (self->chosen[i] && rig->meshes[i].uvs) {
+        if (chosen[i] && rig->meshes[i].uvs) {
             return HORDE_OK;
         }
-        name = self->chosen[i] ? horde_mesh_name(rig, &rig->meshes[i]) : name;
+        name = chosen[i] ? horde_mesh_name(rig, &rig->meshes[i]) : name;
     }
-    return HORDE_JOB_FAIL(self->job, HORDE_ERROR_ARGUMENT, "mesh '%s' has no UVs to place %s with", name, image);
+    return HORDE_JOB_FAIL(job, HORDE_ERROR_ARGUMENT, "mesh '%s' has no UVs to place %s with", name, image);
 }
 
 /* `images` holds those of the earlier entries, so that a file is stored once. */
@@ -44,7 +44,7 @@ static horde_status read_mask(horde_job *job, size_t entry, uint32_t *images) {
             return HORDE_OK;
         }
     }
-    HORDE_TRY(horde_rig_add_image(&job->desc, &job->rig, dyes[entry].mask, &images[entry], job->error));
+    HORDE_TRY(horde_add_option_image(job, dyes[entry].mask, true, &images[entry]));
     if (!horde_convert_dye_mask(&job->rig.images[images[entry]])) {
         horde_job_say(job, HORDE_BAKE_WARNING, "the dye mask %s marks nothing: it is all black", dyes[entry].mask);
     }
@@ -67,7 +67,7 @@ static horde_status choose_dyes(chooser *self) {
         const horde_bake_dye *dye = &job->extras.dyes[entry];
         bool is_material;
         HORDE_TRY(horde_find_target(job, self->looks, dye->target, self->chosen, &is_material));
-        HORDE_TRY(dye->mask ? require_uvs(self, dye->mask) : HORDE_OK);
+        HORDE_TRY(dye->mask ? horde_require_uvs(job, self->chosen, dye->mask) : HORDE_OK);
         HORDE_TRY(dye->mask ? read_mask(job, entry, images) : HORDE_OK);
         for (uint32_t i = 0; i < job->rig.mesh_count; i++) {
             if (self->chosen[i] && dye->slot && !(is_material && set_by_mesh[i].slot)) {
@@ -151,7 +151,7 @@ static horde_status read_variant_image(horde_job *job, size_t entry, uint32_t *i
             return HORDE_OK;
         }
     }
-    return horde_rig_add_image(&job->desc, &job->rig, variants[entry].image, &images[entry], job->error);
+    return horde_add_option_image(job, variants[entry].image, false, &images[entry]);
 }
 
 static horde_status choose_variants(chooser *self) {
@@ -170,7 +170,7 @@ static horde_status choose_variants(chooser *self) {
         HORDE_TRY(find_variant(self, variant->name, &mesh_images));
         HORDE_TRY(variant->target ? horde_find_target(job, self->looks, variant->target, self->chosen, &is_material)
                                   : choose_main_texture(self, variant->name));
-        HORDE_TRY(require_uvs(self, variant->image));
+        HORDE_TRY(horde_require_uvs(job, self->chosen, variant->image));
         HORDE_TRY(read_variant_image(job, entry, images));
         for (uint32_t i = 0; i < job->rig.mesh_count; i++) {
             mesh_images[i] = self->chosen[i] && job->rig.meshes[i].uvs ? images[entry] : mesh_images[i];
@@ -185,11 +185,7 @@ static horde_material material_in(const chooser *self, uint32_t index, size_t va
     horde_material material = rig->materials[horde_rig_material(rig, &rig->meshes[index], variant)];
     const uint32_t *images = variant ? self->images[variant - 1] : NULL;
     if (images && images[index] != HORDE_NONE) {
-        /* A plain colour is replaced, where a texture's tint is kept. */
-        for (int i = 0; material.base_texture.image == HORDE_NONE && i < 3; i++) {
-            material.base_color[i] = 1;
-        }
-        material.base_texture.image = images[index];
+        horde_set_base_image(&material, images[index]);
     }
     return material;
 }
@@ -274,8 +270,7 @@ static horde_status choose(chooser *self) {
     return ok ? HORDE_OK : HORDE_JOB_OUT_OF_MEMORY(self->job);
 }
 
-horde_status horde_choose_looks(horde_job *job, horde_looks *looks) {
-    HORDE_TRY(horde_choose_meshes(job, looks));
+static horde_status choose_variety(horde_job *job, horde_looks *looks) {
     if (job->extras.no_variety && (job->extras.pieces.count || job->extras.dye_count || job->extras.variant_count)) {
         horde_job_say(job, HORDE_BAKE_NOTE, "it is baked with one look: every piece is worn, with no dye or variant");
     }
@@ -295,4 +290,21 @@ horde_status horde_choose_looks(horde_job *job, horde_looks *looks) {
     horde_list_free(&self.finishes);
     horde_list_free(&self.copies);
     return status;
+}
+
+horde_status horde_choose_looks(horde_job *job, horde_looks *looks) {
+    bool *unseen = horde_job_allocate(job, job->rig.mesh_count, sizeof *unseen);
+    if (!unseen) {
+        return HORDE_JOB_OUT_OF_MEMORY(job);
+    }
+    HORDE_TRY(horde_choose_meshes(job, looks));
+    HORDE_TRY(horde_choose_textures(job, looks));
+    HORDE_TRY(horde_find_clear_meshes(job, looks, unseen));
+    HORDE_TRY(horde_separate_normal_maps(job, looks));
+    HORDE_TRY(choose_variety(job, looks));
+    /* Last, so that the options can name them. */
+    for (uint32_t i = 0; i < job->rig.mesh_count; i++) {
+        looks->kept[i] &= !unseen[i];
+    }
+    return HORDE_OK;
 }

@@ -23,26 +23,22 @@ static horde_material material_at(const horde_rig *rig, uint32_t index) {
                             .emissive_transform = {1, 0, 0, 1, 0, 0}};
 }
 
-static bool add_images(horde_job *job, horde_contents *contents, const uint32_t *used, size_t count) {
-    const horde_rig_image *sources = job->rig.images;
-    horde_file_image *images = horde_job_allocate(job, count, sizeof *images);
-    for (size_t i = 0; images && i < count; i++) {
-        images[i] = (horde_file_image){sources[used[i]].width, sources[used[i]].height, contents->pixel_bytes};
-        contents->pixel_bytes += (size_t)images[i].width * images[i].height * 4;
+static void add_images(const horde_stored_images *images, horde_contents *contents) {
+    contents->images = images->records;
+    contents->image_count = images->count;
+    contents->pixels = images->bytes;
+    contents->pixel_bytes = images->size;
+    contents->image_formats = images->formats;
+    /* Without this section, release 1.0 can read the file. */
+    for (size_t i = 0; i < images->count; i++) {
+        contents->image_format_count =
+            images->formats[i] == HORDE_IMAGE_RGBA ? contents->image_format_count : images->count;
     }
-    uint8_t *pixels = images ? horde_job_allocate(job, contents->pixel_bytes, 1) : NULL;
-    for (size_t i = 0; pixels && i < count; i++) {
-        memcpy(pixels + images[i].offset, sources[used[i]].pixels, (size_t)images[i].width * images[i].height * 4);
-    }
-    contents->images = images;
-    contents->image_count = count;
-    contents->pixels = pixels;
-    return pixels != NULL;
 }
 
 static uint32_t stand_in(const horde_baker *baker, size_t variant, uint32_t material) {
-    uint32_t count = baker->job->rig.material_count;
-    return material < count ? baker->looks.variant_materials[variant * count + material] : material;
+    const horde_rig *rig = &baker->job->rig;
+    return material < rig->material_count ? horde_look_material(rig, &baker->looks, variant + 1, material) : material;
 }
 
 /* Adds to `used` the materials that stand in for those in it. */
@@ -62,8 +58,7 @@ static bool add_variants(const horde_baker *baker, horde_list *used, horde_conte
     return table && !used->failed;
 }
 
-static bool add_materials(const horde_baker *baker, const horde_list *used, horde_list *images,
-                          horde_contents *contents) {
+static bool add_materials(const horde_baker *baker, const horde_list *used, horde_contents *contents) {
     const horde_rig *rig = &baker->job->rig;
     horde_material *materials = horde_job_allocate(baker->job, used->count, sizeof *materials);
     horde_dyeing *dyeings = horde_job_allocate(baker->job, used->count, sizeof *dyeings);
@@ -75,24 +70,22 @@ static bool add_materials(const horde_baker *baker, const horde_list *used, hord
         uint32_t *uses[] = {&materials[i].base_texture.image, &materials[i].normal_texture.image,
                             &materials[i].emissive_texture.image, &dyeings[i].mask.image};
         for (size_t k = 0; k < sizeof uses / sizeof *uses; k++) {
-            *uses[k] = *uses[k] == HORDE_NONE ? HORDE_NONE : horde_list_intern(images, uses[k], 1);
+            *uses[k] = *uses[k] == HORDE_NONE ? HORDE_NONE : baker->images.index_of[*uses[k]];
         }
     }
     contents->materials = materials;
     contents->material_count = used->count;
     contents->dyeings = dyeings;
-    return materials && dyeings && !images->failed;
+    return materials && dyeings;
 }
 
 horde_status horde_store_materials(const horde_baker *baker, horde_part *parts, horde_contents *contents) {
     horde_list materials = HORDE_LIST_OF(uint32_t);
-    horde_list images = HORDE_LIST_OF(uint32_t);
     for (size_t i = 0; i < contents->part_count; i++) {
         parts[i].material = horde_list_intern(&materials, &parts[i].material, 1);
     }
-    bool ok = add_variants(baker, &materials, contents) && add_materials(baker, &materials, &images, contents) &&
-              add_images(baker->job, contents, images.items, images.count);
+    bool ok = add_variants(baker, &materials, contents) && add_materials(baker, &materials, contents);
+    add_images(&baker->images, contents);
     horde_list_free(&materials);
-    horde_list_free(&images);
     return ok ? HORDE_OK : HORDE_JOB_OUT_OF_MEMORY(baker->job);
 }

@@ -131,6 +131,12 @@ static const horde_option horde_bone_options[] = {
 
 static const char *const horde_retarget_names[] = {"auto", "on", "off", NULL}; /* by horde_bake_retarget */
 
+static const horde_option horde_texture_options[] = {
+    {"material", HORDE_OPTION_NAME, FIELD(texture, material)},
+    {"image", HORDE_OPTION_PATH, FIELD(texture, image)},
+    {0},
+};
+
 /* The same records, in the order that a second flag fills them. */
 static const horde_option horde_dye_mask_values[] = {
     {NULL, HORDE_OPTION_NAME, FIELD(dye, target)},
@@ -203,6 +209,16 @@ static const horde_option horde_bake_options[] = {
               "What to bake (default: vertices, unless they are large)"}},
     {"budget", HORDE_OPTION_BYTES, FIELD(settings, desc.budget),
      .flag = {"budget", "SIZE", HORDE_FLAGS_QUALITY, "The most that the animation may take on the GPU, such as 8M"}},
+    {"textures", HORDE_OPTION_RECORD, "a texture", LIST(settings, extras.textures, horde_bake_texture),
+     .fields = horde_texture_options,
+     .flag = {"texture", "MATERIAL=IMAGE", HORDE_FLAGS_MESHES, "Give a material an image as its base texture"},
+     .splits_from_left = true},
+    {"texture_budget", HORDE_OPTION_BYTES, FIELD(settings, extras.texture_budget),
+     .flag = {"texture-budget", "SIZE", HORDE_FLAGS_QUALITY,
+              "The most that textures may take on the GPU (default 16M)"}},
+    {"raw_textures", HORDE_OPTION_BOOL, FIELD(settings, extras.raw_textures),
+     .flag = {"raw-textures", NULL, HORDE_FLAGS_OTHER,
+              "Compress no image, and have no texture budget unless one is given"}},
     {"no_levels", HORDE_OPTION_BOOL, FIELD(settings, desc.no_levels),
      .flag = {"no-levels", NULL, HORDE_FLAGS_OTHER, "Make no coarser mesh levels"}},
     {"keep_order", HORDE_OPTION_BOOL, FIELD(settings, desc.keep_order),

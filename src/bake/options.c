@@ -88,6 +88,13 @@ static horde_status check_extras(const horde_bake_extras *extras, horde_error *e
             return BAD_OPTION(error, "bone '%s' lacks its joint", bone->bone);
         }
     }
+    for (size_t i = 0; i < extras->texture_count; i++) {
+        const horde_bake_texture *texture = &extras->textures[i];
+        HORDE_TRY(HORDE_CHECK_RESERVED(texture, "horde_bake_texture", error));
+        if (!texture->image || !*texture->image) {
+            return BAD_OPTION(error, "the texture of '%s' lacks its image", texture->material);
+        }
+    }
     for (size_t i = 0; i < extras->mask_count; i++) {
         const horde_bake_mask *mask = &extras->masks[i];
         HORDE_TRY(HORDE_CHECK_RESERVED(mask, "horde_bake_mask", error));

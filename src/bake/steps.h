@@ -12,18 +12,30 @@ typedef struct horde_frames {
     horde_bounds bounds; /* of all poses, before quantisation */
 } horde_frames;
 
+/* The images as the file holds them. The job owns the memory. */
+typedef struct horde_stored_images {
+    uint32_t *index_of; /* for each of the rig's images, its place here or HORDE_NONE */
+    horde_file_image *records;
+    uint32_t *formats;
+    uint8_t *bytes;
+    size_t count, size;
+} horde_stored_images;
+
 /* Every member is safe to free while still zeroed. */
 typedef struct horde_baker {
     horde_job *job;
     horde_baked_clips clips;
     horde_looks looks;
     horde_skinned_mesh skin;
+    horde_stored_images images;
     horde_error_metric metric;
     float rounding; /* the quantisation error that the frames' spacing leaves room for */
     horde_frames frames;
     horde_asset *asset;
 } horde_baker;
 
+/* Fits the images into the texture budget and compresses them, after welding. The rig keeps small copies. */
+horde_status horde_bake_textures(horde_baker *baker);
 /* Finds a clip's root motion and whether it ends as it starts: sets its `velocity`, `travel`, `gap` and `loop`. */
 horde_status horde_analyze_motion(const horde_baker *baker, horde_baked_clip *clip);
 /* The seconds between the last two keys of the channel that has the most; 0 unless it has three. */

@@ -91,8 +91,7 @@ horde_status horde_mesh_create(horde_mesh *mesh, const horde_asset *asset, const
     const horde_renderer_info *uploaded = mesh->gl->info;
     mesh->gpu_bytes = info->vertex_count * sizeof(horde_vertex) + (uint64_t)info->index_count * uploaded->index_size;
     for (uint32_t index = 1; index < uploaded->texture_count; index++) {
-        const horde_image *image = &uploaded->textures[index].image;
-        mesh->gpu_bytes += (uint64_t)image->width * image->height * 4 * 4 / 3;
+        mesh->gpu_bytes += uploaded->textures[index].gpu_bytes;
     }
     create_vertex_arrays(mesh);
     return HORDE_OK;

@@ -39,6 +39,14 @@ static bool has(const horde_gl *gl, int version, const char *desktop_extension, 
                        : epoxy_has_gl_extension(es_extension);
 }
 
+static uint32_t image_formats(const horde_gl *gl) {
+    bool s3tc = epoxy_has_gl_extension("GL_EXT_texture_compression_s3tc") &&
+                (epoxy_has_gl_extension("GL_EXT_texture_sRGB") ||
+                 epoxy_has_gl_extension("GL_EXT_texture_compression_s3tc_srgb"));
+    bool rgtc = has(gl, 30, "GL_ARB_texture_compression_rgtc", "GL_EXT_texture_compression_rgtc");
+    return (s3tc ? 1U << HORDE_IMAGE_BC1 | 1U << HORDE_IMAGE_BC3 : 0) | (rgtc ? 1U << HORDE_IMAGE_BC5 : 0);
+}
+
 static bool is_of_word(char letter) {
     return letter == '_' || isalnum((unsigned char)letter);
 }
@@ -98,7 +106,8 @@ static horde_status set_up(horde_gl *gl, const horde_gl_desc *desc, horde_error 
                                     .textures = true,
                                     .moves = true,
                                     .shader = shader_bits(desc),
-                                    .discard_layers = desc->discard_layers};
+                                    .discard_layers = desc->discard_layers,
+                                    .image_formats = image_formats(gl)};
     gl->renderer = horde_renderer_create(gl->crowd, &renderer, NULL);
     if (!gl->renderer || !copy_sources(gl)) {
         return HORDE_OUT_OF_MEMORY(error);

@@ -112,18 +112,46 @@ static horde_status run_uploads(horde_gl *gl, bool fill_asset, horde_error *erro
     return status;
 }
 
+static GLint min_filter(uint8_t minify) {
+    /* By the HORDE_MINIFY_ bits. */
+    static const GLint filters[] = {GL_LINEAR_MIPMAP_LINEAR,
+                                    GL_NEAREST_MIPMAP_LINEAR,
+                                    GL_LINEAR_MIPMAP_NEAREST,
+                                    GL_NEAREST_MIPMAP_NEAREST,
+                                    GL_LINEAR,
+                                    GL_NEAREST,
+                                    GL_LINEAR,
+                                    GL_NEAREST};
+    return filters[minify & 7];
+}
+
 static void upload_texture(horde_gl *gl, GLuint name, const horde_render_texture *texture) {
     static const GLint wraps[] = {GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
-    const horde_image *image = &texture->image;
+    static const GLenum image_formats[][2 /* linear, sRGB */] = {
+        [HORDE_IMAGE_RGBA] = {GL_RGBA8, GL_SRGB8_ALPHA8},
+        [HORDE_IMAGE_BC1] = {GL_COMPRESSED_RGB_S3TC_DXT1_EXT, GL_COMPRESSED_SRGB_S3TC_DXT1_EXT},
+        [HORDE_IMAGE_BC3] = {GL_COMPRESSED_RGBA_S3TC_DXT5_EXT, GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT5_EXT},
+        [HORDE_IMAGE_BC5] = {GL_COMPRESSED_RG_RGTC2}};
+    GLenum format = image_formats[texture->format][texture->srgb];
+    const horde_render_level *level = texture->levels;
     horde_gl_bind_texture(gl, HORDE_UNIT_MATERIAL, GL_TEXTURE_2D, name);
-    glTexImage2D(GL_TEXTURE_2D, 0, texture->srgb ? GL_SRGB8_ALPHA8 : GL_RGBA8, (GLsizei)image->width,
-                 (GLsizei)image->height, 0, GL_RGBA, GL_UNSIGNED_BYTE, image->pixels);
-    glGenerateMipmap(GL_TEXTURE_2D);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, (GLint)texture->level_count - 1);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, min_filter(texture->sampling.minify));
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, texture->sampling.nearest ? GL_NEAREST : GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wraps[texture->sampling.wrap_u]);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wraps[texture->sampling.wrap_v]);
-    gl->stats.upload_bytes += (uint64_t)image->width * image->height * 4;
+    if (texture->format == HORDE_IMAGE_RGBA) {
+        glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, (GLsizei)level->width, (GLsizei)level->height, 0, GL_RGBA,
+                     GL_UNSIGNED_BYTE, level->data);
+        glGenerateMipmap(GL_TEXTURE_2D);
+        gl->stats.upload_bytes += level->size;
+        return;
+    }
+    for (GLint index = 0; index < (GLint)texture->level_count; index++, level++) {
+        glCompressedTexImage2D(GL_TEXTURE_2D, index, format, (GLsizei)level->width, (GLsizei)level->height, 0,
+                               (GLsizei)level->size, level->data);
+        gl->stats.upload_bytes += level->size;
+    }
 }
 
 static horde_status create_asset(horde_gl *gl, horde_error *error) {

@@ -112,6 +112,17 @@ static void read_color(const struct aiMaterial *from, const char *key, unsigned 
     }
 }
 
+/* A vertex has one UV, so a normal or emissive texture must use the material's set. */
+static void require_uv_set(horde_source *source, const horde_assimp_material *material, const char *role,
+                           const texture_use *use, horde_texture *texture) {
+    if (texture->image != HORDE_NONE && use->uv_set != material->uv_set) {
+        HORDE_WARN(source,
+                   "the %s texture of material \"%s\" is left out: Horde keeps one set of UVs, and it needs another",
+                   role, source->rig.material_names[material->index]);
+        texture->image = HORDE_NONE;
+    }
+}
+
 horde_status horde_assimp_read_material(horde_assimp *assimp, const struct aiMaterial *from, const char **paths,
                                         horde_assimp_material *material) {
     static const enum aiTextureType base_types[] = {aiTextureType_DIFFUSE, aiTextureType_BASE_COLOR};
@@ -130,10 +141,14 @@ horde_status horde_assimp_read_material(horde_assimp *assimp, const struct aiMat
 
     /* Here a texture takes the place of a colour, where in glTF it multiplies it. */
     material->textured = result->base_texture.image != HORDE_NONE;
-    if (material->textured) {
-        material->uv_set = base.uv_set < AI_MAX_NUMBER_OF_TEXTURECOORDS ? base.uv_set : 0;
-        aiGetMaterialUVTransform(from, AI_MATKEY_UVTRANSFORM(base.type, 0), &material->uv_transform);
-    } else {
+    const texture_use *leading = material->textured                             ? &base
+                                 : result->emissive_texture.image != HORDE_NONE ? &emissive
+                                                                                : &normal;
+    material->uv_set = leading->uv_set < AI_MAX_NUMBER_OF_TEXTURECOORDS ? leading->uv_set : 0;
+    aiGetMaterialUVTransform(from, AI_MATKEY_UVTRANSFORM(leading->type, 0), &material->uv_transform);
+    require_uv_set(assimp->source, material, "normal", &normal, &result->normal_texture);
+    require_uv_set(assimp->source, material, "emissive", &emissive, &result->emissive_texture);
+    if (!material->textured) {
         read_color(from, AI_MATKEY_COLOR_DIFFUSE, result->base_color);
     }
     if (result->emissive_texture.image != HORDE_NONE) {

@@ -5,11 +5,16 @@
 #include "import/parts.h"
 #include "import/text.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
 enum {
     FILTER_NEAREST = 9728,
+    FILTER_LINEAR = 9729,
+    FILTER_NEAREST_MIPMAP_NEAREST = 9984,
+    FILTER_LINEAR_MIPMAP_NEAREST = 9985,
+    FILTER_NEAREST_MIPMAP_LINEAR = 9986,
     WRAP_CLAMP = 33071,
     WRAP_MIRROR = 33648
 };
@@ -46,6 +51,23 @@ static uint8_t wrap_of(const json_t *sampler, const char *key) {
     return wrap == WRAP_CLAMP ? HORDE_WRAP_CLAMP : wrap == WRAP_MIRROR ? HORDE_WRAP_MIRROR : HORDE_WRAP_REPEAT;
 }
 
+static uint8_t minify_of(const json_t *sampler) {
+    switch (horde_gltf_size(sampler, "minFilter", 0)) {
+    case FILTER_NEAREST:
+        return HORDE_MINIFY_NO_MIPMAPS | HORDE_MINIFY_NEAREST;
+    case FILTER_LINEAR:
+        return HORDE_MINIFY_NO_MIPMAPS;
+    case FILTER_NEAREST_MIPMAP_NEAREST:
+        return HORDE_MINIFY_NEAREST_MIPMAP | HORDE_MINIFY_NEAREST;
+    case FILTER_LINEAR_MIPMAP_NEAREST:
+        return HORDE_MINIFY_NEAREST_MIPMAP;
+    case FILTER_NEAREST_MIPMAP_LINEAR:
+        return HORDE_MINIFY_NEAREST;
+    default:
+        return 0;
+    }
+}
+
 static horde_status read_texture(horde_gltf *gltf, const json_t *use, horde_texture *result) {
     if (!use) {
         return HORDE_OK;
@@ -58,6 +80,7 @@ static horde_status read_texture(horde_gltf *gltf, const json_t *use, horde_text
     result->wrap_u = wrap_of(sampler.json, "wrapS");
     result->wrap_v = wrap_of(sampler.json, "wrapT");
     result->nearest = horde_gltf_size(sampler.json, "magFilter", 0) == FILTER_NEAREST;
+    result->minify = minify_of(sampler.json);
     const json_t *webp = horde_gltf_extension(texture.json, "EXT_texture_webp");
     if (!webp && !json_object_get(texture.json, "source")) {
         HORDE_WARN(gltf->source, "textures[%u] is left out: it has no PNG, JPEG or WebP image", texture.index);
@@ -135,6 +158,44 @@ static horde_status read_factors(const horde_gltf *gltf, const json_t *json, hor
     return HORDE_OK;
 }
 
+/* Light that passes through a surface shows what is behind it, as blending does. Metal lets none through, and a dark
+ * tint little. */
+static horde_status read_transmission(horde_gltf *gltf, const json_t *json, const horde_gltf_material *material,
+                                      horde_material *result) {
+    const json_t *extension = horde_gltf_extension(json, "KHR_materials_transmission");
+    const json_t *surface = json_object_get(json, "pbrMetallicRoughness");
+    float factor = 0, metallic = 1;
+    HORDE_TRY(horde_gltf_numbers(gltf, extension, "transmissionFactor", &factor, 1));
+    if (!(factor > 0) || (result->flags & HORDE_MATERIAL_UNLIT)) {
+        return HORDE_OK;
+    }
+    HORDE_TRY(horde_gltf_numbers(gltf, surface, "metallicFactor", &metallic, 1));
+    metallic = json_object_get(surface, "metallicRoughnessTexture") ? 0 : horde_saturate(metallic);
+    factor = horde_saturate(factor) * (1 - metallic) *
+             fmaxf(result->base_color[0], fmaxf(result->base_color[1], result->base_color[2]));
+    if (factor <= 0.5F) {
+        return HORDE_OK;
+    }
+    if (!json_object_get(extension, "transmissionTexture")) {
+        result->base_color[3] = fmaxf(result->base_color[3] * (1 - factor), FLT_MIN);
+        result->flags |= HORDE_MATERIAL_BLENDED;
+        return HORDE_OK;
+    }
+    horde_texture map = {.image = HORDE_NONE};
+    float transform[6];
+    HORDE_TRY(read_secondary_texture(gltf, extension, "transmissionTexture", material, &map, transform));
+    if (map.image == HORDE_NONE) {
+        return HORDE_OK;
+    }
+    if (result->base_texture.image == HORDE_NONE) {
+        result->base_texture = map;
+        result->base_texture.image = HORDE_NONE;
+    }
+    result->base_color[3] = 1;
+    result->flags |= HORDE_MATERIAL_BLENDED;
+    return horde_merge_transmission_map(gltf->source, map.image, factor, &result->base_texture.image);
+}
+
 static horde_status convert_material(horde_gltf *gltf, const json_t *json, horde_gltf_material *material,
                                      horde_material *result) {
     const json_t *glossy = horde_gltf_extension(json, "KHR_materials_pbrSpecularGlossiness");
@@ -147,10 +208,14 @@ static horde_status convert_material(horde_gltf *gltf, const json_t *json, horde
     HORDE_TRY(read_factors(gltf, json, result));
     const json_t *emissive = json_object_get(json, "emissiveTexture");
     const json_t *leading = base ? base : emissive ? emissive : json_object_get(json, "normalTexture");
+    if (!leading) {
+        leading = json_object_get(horde_gltf_extension(json, "KHR_materials_transmission"), "transmissionTexture");
+    }
     material->textured = leading != NULL;
     material->uv_set = uv_set_of(leading);
     HORDE_TRY(read_uv_transform(gltf, leading, material->uv_transform));
     HORDE_TRY(read_texture(gltf, base, &result->base_texture));
+    HORDE_TRY(read_transmission(gltf, json, material, result));
     if (result->flags & HORDE_MATERIAL_UNLIT) {
         memset(result->emissive, 0, sizeof result->emissive);
         return HORDE_OK;

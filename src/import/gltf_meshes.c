@@ -84,6 +84,19 @@ static horde_status read_colors(horde_gltf *gltf, const json_t *attributes, hord
     return HORDE_OK;
 }
 
+/* Only a normal map needs them, and glTF ignores those of a mesh without normals. */
+static horde_status read_tangents(horde_gltf *gltf, const json_t *attributes, horde_rig_mesh *mesh) {
+    const horde_rig *rig = &gltf->source->rig;
+    bool needed = false;
+    for (size_t variant = 0; mesh->normals && mesh->uvs && variant <= rig->variant_count; variant++) {
+        needed |= rig->materials[horde_rig_material(rig, mesh, variant)].normal_texture.image != HORDE_NONE;
+    }
+    horde_gltf_array tangents = {0};
+    HORDE_TRY(needed ? horde_gltf_attribute(gltf, attributes, "TANGENT", 4, mesh, &tangents) : HORDE_OK);
+    mesh->tangents = tangents.floats;
+    return HORDE_OK;
+}
+
 /* Leaves `*offsets` NULL if no target moves this attribute. */
 static horde_status read_targets(horde_gltf *gltf, const json_t *targets, const char *name, const horde_rig_mesh *mesh,
                                  float **offsets) {
@@ -114,6 +127,7 @@ static horde_status read_vertices(horde_gltf *gltf, const json_t *primitive, hor
     HORDE_TRY(read_uvs(gltf, attributes, &material, mesh));
     HORDE_TRY(horde_gltf_read_variants(gltf, &variants, &material, mesh));
     HORDE_TRY(read_colors(gltf, attributes, mesh));
+    HORDE_TRY(read_tangents(gltf, attributes, mesh));
 
     const json_t *targets = json_object_get(primitive, "targets");
     mesh->target_count = (uint32_t)json_array_size(targets);

@@ -101,22 +101,31 @@ static uint32_t wrap_texel(double place, uint32_t size, uint8_t wrap) {
 /* Makes an image that shows at each UV from 0 to 1 what `texture` shows at `move` times that UV, with as much detail.
  */
 static horde_status resample(horde_source *source, const float move[6], horde_texture *texture) {
-    horde_rig_image from = source->rig.images[texture->image];
+    const uint32_t original = texture->image;
+    horde_rig_image from = source->rig.images[original];
     uint32_t sides[2];
     for (size_t i = 0; i < 2; i++) {
         double texels = hypot((double)move[i * 2] * from.width, (double)move[i * 2 + 1] * from.height);
         sides[i] = (uint32_t)fmin(fmax(round(texels), 1), HORDE_MAX_IMAGE_SIDE);
     }
     HORDE_TRY(horde_add_blank_image(source, sides[0], sides[1], &texture->image));
+    source->rig.images[texture->image].name = from.name;
     uint8_t *to = source->rig.images[texture->image].pixels;
+    horde_open_image opened;
+    horde_status status = horde_source_open_image(source, original, &opened);
+    if (status != HORDE_OK) {
+        texture->image = HORDE_NONE;
+        return horde_texture_error_to_warning(source, status);
+    }
     for (uint32_t row = 0; row < sides[1]; row++) {
         for (uint32_t column = 0; column < sides[0]; column++, to += 4) {
             double u = (column + 0.5) / sides[0], v = (row + 0.5) / sides[1];
             size_t x = wrap_texel(move[0] * u + move[2] * v + move[4], from.width, texture->wrap_u);
             size_t y = wrap_texel(move[1] * u + move[3] * v + move[5], from.height, texture->wrap_v);
-            memcpy(to, from.pixels + (y * from.width + x) * 4, 4);
+            memcpy(to, opened.image.pixels + (y * from.width + x) * 4, 4);
         }
     }
+    horde_image_close(&opened);
     return HORDE_OK;
 }
 

@@ -1,40 +1,11 @@
 #include "import/materials.h"
 
-#include <stb_image.h>
-#include <stb_image_resize.h>
-#include <stdlib.h>
-#include <string.h>
-#include <webp/decode.h>
-
-/* Moves the first `count` items of one of the rig's arrays into a new one, or returns from the calling function. */
-#define GROW(source, array, count, capacity)                                                                           \
-    do {                                                                                                               \
-        const void *old = (array);                                                                                     \
-        HORDE_KEEP(source, array, capacity);                                                                           \
-        if (count) {                                                                                                   \
-            memcpy((void *)(array), old, (count) * sizeof(__typeof__(*(array))));                                      \
-        }                                                                                                              \
-    } while (0)
-
-horde_status horde_add_blank_image(horde_source *source, uint32_t width, uint32_t height, uint32_t *image) {
-    horde_rig *rig = &source->rig;
-    if (rig->image_count >= source->image_capacity) {
-        source->image_capacity = rig->image_count * 2 + 1;
-        GROW(source, rig->images, rig->image_count, source->image_capacity);
-    }
-    horde_rig_image blank = {width, height, NULL};
-    HORDE_KEEP(source, blank.pixels, (size_t)width * height * 4);
-    *image = rig->image_count++;
-    rig->images[*image] = blank;
-    return HORDE_OK;
-}
-
 horde_status horde_add_material(horde_source *source, const char *name, uint32_t *material) {
     horde_rig *rig = &source->rig;
     if (rig->material_count >= source->material_capacity) {
         source->material_capacity = rig->material_count * 2 + 1;
-        GROW(source, rig->materials, rig->material_count, source->material_capacity);
-        GROW(source, rig->material_names, rig->material_count, source->material_capacity);
+        HORDE_GROW(source, rig->materials, rig->material_count, source->material_capacity);
+        HORDE_GROW(source, rig->material_names, rig->material_count, source->material_capacity);
     }
     HORDE_TRY(horde_source_name(source, name, &rig->material_names[rig->material_count]));
     *material = rig->material_count++;
@@ -51,102 +22,66 @@ horde_status horde_add_material(horde_source *source, const char *name, uint32_t
     return HORDE_OK;
 }
 
-static uint32_t scaled_side(uint32_t side, uint32_t longest) {
-    uint32_t scaled = (uint32_t)((uint64_t)side * HORDE_MAX_IMAGE_SIDE / longest);
-    return longest <= HORDE_MAX_IMAGE_SIDE ? side : scaled ? scaled : 1;
-}
-
-static horde_status keep_image(horde_source *source, const char *name, horde_image pixels, uint32_t *image) {
-    uint32_t longest = pixels.width > pixels.height ? pixels.width : pixels.height;
-    HORDE_TRY(
-        horde_add_blank_image(source, scaled_side(pixels.width, longest), scaled_side(pixels.height, longest), image));
-    horde_rig_image kept = source->rig.images[*image];
-    if (longest <= HORDE_MAX_IMAGE_SIDE) {
-        memcpy(kept.pixels, pixels.pixels, (size_t)kept.width * kept.height * 4);
-    } else if (stbir_resize_uint8_generic(pixels.pixels, (int)pixels.width, (int)pixels.height, 0, kept.pixels,
-                                          (int)kept.width, (int)kept.height, 0, 4, STBIR_ALPHA_CHANNEL_NONE, 0,
-                                          STBIR_EDGE_CLAMP, STBIR_FILTER_BOX, STBIR_COLORSPACE_LINEAR, NULL)) {
-        horde_source_report(source, HORDE_BAKE_NOTE,
-                            "image \"%.200s\" is scaled from %ux%u to %ux%u, which every device can draw", name,
-                            pixels.width, pixels.height, kept.width, kept.height);
-    } else {
-        return HORDE_NO_MEMORY(source);
-    }
-    return HORDE_OK;
-}
-
-/* stb also reads formats that models do not use; their decoders are kept from untrusted bytes. */
-static bool is_allowed_stb_format(horde_bytes file) {
-    if (file.size < 18) {
-        return false;
-    }
-    const uint8_t *head = file.data;
-    bool targa = head[1] == 0 && (head[2] == 2 || head[2] == 3 || head[2] == 10 || head[2] == 11);
-    return targa || memcmp(head, "\x89PNG", 4) == 0 || memcmp(head, "\xFF\xD8", 2) == 0 || memcmp(head, "BM", 2) == 0;
-}
-
-/* Bounds the time that decoding may take, in budget bytes. Many images may name the same bytes, a PNG's bytes may
- * unpack to far more than its pixels, and each scan of a JPEG, ten bytes long, passes over the whole picture. */
-static uint64_t decoding_cost(horde_bytes file, uint64_t area) {
-    uint64_t scans = 0;
-    for (size_t i = 1; file.data[0] == 0xFF && i < file.size; i++) {
-        scans += file.data[i - 1] == 0xFF && file.data[i] == 0xDA;
-    }
-    return area + area * (scans / 32) + (uint64_t)file.size * HORDE_MEMORY_PER_FILE_BYTE / 2;
-}
-
-horde_status horde_add_image(horde_source *source, const char *name, horde_bytes file, uint32_t *image) {
-    int width = 0, height = 0, channels = 0, size = (int)file.size;
-    bool webp = WebPGetInfo(file.data, file.size, &width, &height);
-    if (!webp && !(is_allowed_stb_format(file) && stbi_info_from_memory(file.data, size, &width, &height, &channels))) {
-        return HORDE_DAMAGED(source, "image \"%.200s\" is damaged, or is not PNG, JPEG, WebP, TGA or BMP", name);
-    }
-    int64_t area = llabs((int64_t)width * height);
-    if (area == 0 || area > HORDE_MAX_IMAGE_PIXELS || width > UINT16_MAX || llabs(height) > UINT16_MAX) {
-        return HORDE_REFUSE(source, HORDE_ERROR_LIMIT, "image \"%.200s\" is %dx%d: the limit is 8192x8192", name, width,
-                            height);
-    }
-    HORDE_TRY(horde_source_charge(source, decoding_cost(file, (uint64_t)area), 1));
-    HORDE_ZONE_BEGIN(import_decode_image);
-    uint8_t *pixels = webp ? WebPDecodeRGBA(file.data, file.size, &width, &height)
-                           : stbi_load_from_memory(file.data, size, &width, &height, &channels, 4);
-    HORDE_ZONE_END(import_decode_image);
-    if (!pixels) {
-        const char *cause = webp ? NULL : stbi_failure_reason();
-        return cause && strcmp(cause, "outofmem") == 0
-                   ? HORDE_NO_MEMORY(source)
-                   : HORDE_DAMAGED(source, "image \"%.200s\" is damaged or cut short", name);
-    }
-    horde_status status = keep_image(source, name, (horde_image){(uint32_t)width, (uint32_t)height, pixels}, image);
-    (webp ? WebPFree : stbi_image_free)(pixels);
-    return status;
-}
-
 /* The texel of `image` at the same UV as texel `index` of `grid`. */
-static const uint8_t *sample_nearest(const horde_rig_image *image, const horde_rig_image *grid, size_t index) {
+static const uint8_t *sample_nearest(const horde_image *image, const horde_rig_image *grid, size_t index) {
     size_t x = index % grid->width * image->width / grid->width, y = index / grid->width * image->height / grid->height;
     return image->pixels + (y * image->width + x) * 4;
 }
 
-horde_status horde_merge_opacity_map(horde_source *source, uint32_t map, uint32_t base) {
-    horde_rig_image white = {1, 1, (uint8_t[]){255, 255, 255, 255}}, *opacity = &source->rig.images[map];
-    const horde_rig_image *color = base == HORDE_NONE ? &white : &source->rig.images[base];
+/* `transmission` is 0 for an opacity map. */
+static horde_status merge(horde_source *source, const horde_image *map, const horde_image *color, float transmission,
+                          horde_rig_image *both) {
     bool has_alpha = false, has_light = false;
-    for (size_t i = 0; i < (size_t)opacity->width * opacity->height; i++) {
-        has_alpha |= opacity->pixels[i * 4 + 3] < 255;
-        has_light |= opacity->pixels[i * 4 + 1] > 127;
+    for (size_t i = 0; i < (size_t)map->width * map->height; i++) {
+        has_alpha |= map->pixels[i * 4 + 3] < 255;
+        has_light |= map->pixels[i * 4 + 1] > 127;
     }
-    horde_rig_image both = {color->width > opacity->width ? color->width : opacity->width,
-                            color->height > opacity->height ? color->height : opacity->height, NULL};
-    HORDE_KEEP(source, both.pixels, (size_t)both.width * both.height * 4);
-    for (size_t i = 0; i < (size_t)both.width * both.height; i++) {
-        memcpy(both.pixels + i * 4, sample_nearest(color, &both, i), 4);
-        if (has_alpha || has_light) { /* an all dark map must mean transparency, not opacity, so it hides nothing */
-            both.pixels[i * 4 + 3] = sample_nearest(opacity, &both, i)[has_alpha ? 3 : 1];
+    both->width = color->width > map->width ? color->width : map->width;
+    both->height = color->height > map->height ? color->height : map->height;
+    HORDE_KEEP(source, both->pixels, (size_t)both->width * both->height * 4);
+    for (size_t i = 0; i < (size_t)both->width * both->height; i++) {
+        uint8_t *texel = memcpy(both->pixels + i * 4, sample_nearest(color, both, i), 4);
+        if (transmission > 0) {
+            texel[3] = (uint8_t)(255.5F - transmission * (float)sample_nearest(map, both, i)[0]);
+        } else if (has_alpha || has_light) { /* an all dark map must mean transparency, so it hides nothing */
+            texel[3] = sample_nearest(map, both, i)[has_alpha ? 3 : 1];
         }
     }
-    *opacity = both;
     return HORDE_OK;
+}
+
+/* An image that turns out to be damaged is white, as is HORDE_NONE. */
+static horde_status open_or_white(horde_source *source, uint32_t image, horde_open_image *opened) {
+    static const uint8_t white[4] = {255, 255, 255, 255};
+    horde_status status = image == HORDE_NONE ? HORDE_OK : horde_source_open_image(source, image, opened);
+    if (image == HORDE_NONE || status != HORDE_OK) {
+        *opened = (horde_open_image){.image = {1, 1, white}};
+    }
+    return horde_texture_error_to_warning(source, status);
+}
+
+static horde_status merge_into(horde_source *source, uint32_t map, uint32_t base, float transmission, uint32_t result) {
+    horde_open_image opacity = {0}, color = {0};
+    horde_rig_image both = {.name = source->rig.images[base == HORDE_NONE ? map : base].name};
+    horde_status status = open_or_white(source, map, &opacity);
+    status = status == HORDE_OK ? open_or_white(source, base, &color) : status;
+    status = status == HORDE_OK ? merge(source, &opacity.image, &color.image, transmission, &both) : status;
+    horde_image_close(&opacity);
+    horde_image_close(&color);
+    if (status == HORDE_OK) {
+        source->rig.images[result] = both;
+    }
+    return status;
+}
+
+horde_status horde_merge_opacity_map(horde_source *source, uint32_t map, uint32_t base) {
+    return merge_into(source, map, base, 0, map);
+}
+
+horde_status horde_merge_transmission_map(horde_source *source, uint32_t map, float factor, uint32_t *base) {
+    uint32_t color = *base;
+    HORDE_TRY(horde_add_blank_image(source, 1, 1, base));
+    return merge_into(source, map, color, factor, *base);
 }
 
 horde_status horde_texture_error_to_warning(horde_source *source, horde_status status) {
@@ -173,25 +108,47 @@ static bool is_translucent(alpha_counts counts) {
     return counts.translucent > counts.total / 10;
 }
 
-static alpha_counts count_image_alpha(const horde_rig_image *image) {
-    alpha_counts counts = {0};
-    for (size_t i = 0; i < (size_t)image->width * image->height; i++) {
-        count_alpha(&counts, (float)image->pixels[i * 4 + 3] / 255);
+/* Damage is left for the bake to report. */
+static horde_status count_image_alpha(horde_source *source, uint32_t image, alpha_counts *counts) {
+    horde_open_image opened;
+    horde_status status = horde_source_open_image(source, image, &opened);
+    for (size_t i = 0; status == HORDE_OK && i < (size_t)opened.image.width * opened.image.height; i++) {
+        count_alpha(counts, (float)opened.image.pixels[i * 4 + 3] / 255);
     }
-    return counts;
+    horde_image_close(&opened);
+    counts->total += counts->total == 0;
+    return status == HORDE_ERROR_FORMAT ? HORDE_OK : status;
 }
 
-static void remove_blending(horde_source *source, const horde_rig_mesh *mesh, horde_material *material,
-                            alpha_counts vertices, alpha_counts *of_images) {
-    uint32_t image = material->base_texture.image;
-    if (image != HORDE_NONE && !of_images[image].total) {
-        of_images[image] = count_image_alpha(&source->rig.images[image]);
+/* An image that an option supplies is read later, and may have holes. */
+static bool gets_another_image(const horde_source *source, uint32_t material) {
+    const horde_bake_extras *extras = source->import->desc->extras;
+    bool named = false;
+    for (size_t i = 0; extras && i < extras->texture_count; i++) {
+        named |= strcmp(extras->textures[i].material, source->rig.material_names[material]) == 0;
     }
-    alpha_counts texels = image == HORDE_NONE ? (alpha_counts){0} : of_images[image];
+    return named;
+}
+
+static horde_status remove_blending(horde_source *source, const horde_rig_mesh *mesh, uint32_t index,
+                                    alpha_counts vertices, alpha_counts *of_images) {
+    horde_material *material = &source->rig.materials[index];
+    uint32_t image = material->base_texture.image;
     float opacity = material->base_color[3];
     material->flags &= ~HORDE_MATERIAL_BLENDED;
-    material->flags |= texels.holes || vertices.holes || opacity == 0 ? HORDE_MATERIAL_MASKED : 0;
-    /* Relative to the material's own opacity, so that glass turns solid and does not vanish. */
+    if (opacity > 0 && opacity < 0.5F) {
+        material->flags |= HORDE_MATERIAL_MASKED;
+        material->alpha_cutoff = HORDE_CLEAR_CUTOFF;
+        return HORDE_OK;
+    }
+    if (image != HORDE_NONE && !of_images[image].total) {
+        HORDE_TRY(count_image_alpha(source, image, &of_images[image]));
+    }
+    alpha_counts texels = image == HORDE_NONE ? (alpha_counts){0} : of_images[image];
+    if (texels.holes || vertices.holes || opacity == 0 || gets_another_image(source, index)) {
+        material->flags |= HORDE_MATERIAL_MASKED;
+    }
+    /* Relative to the material's own opacity, so that hair keeps its outline. */
     material->alpha_cutoff = opacity > 0 ? opacity / 2 : 0.5F;
     if ((opacity > 0 && opacity < 0.9F) || is_translucent(texels) || is_translucent(vertices)) {
         HORDE_WARN(source,
@@ -199,6 +156,7 @@ static void remove_blending(horde_source *source, const horde_rig_mesh *mesh, ho
                    "%.2g or more, and a hole elsewhere",
                    mesh->name, (double)material->alpha_cutoff);
     }
+    return HORDE_OK;
 }
 
 horde_status horde_remove_blending(horde_source *source) {
@@ -218,7 +176,7 @@ horde_status horde_remove_blending(horde_source *source) {
         for (uint32_t variant = 0; variant <= rig->variant_count; variant++) {
             uint32_t index = horde_rig_material(rig, mesh, variant);
             if (rig->materials[index].flags & HORDE_MATERIAL_BLENDED) {
-                remove_blending(source, mesh, &rig->materials[index], of_vertices[index], of_images);
+                HORDE_TRY(remove_blending(source, mesh, index, of_vertices[index], of_images));
             }
         }
     }

@@ -23,6 +23,7 @@ enum {
     HORDE_MAX_CLIPS = 1 << 14,
     HORDE_MAX_CLIP_SECONDS = 3600,
     HORDE_MAX_IMAGE_PIXELS = 8192 * 8192,
+    HORDE_MAX_SMALL_IMAGE_PIXELS = 1024 * 1024, /* larger images are decoded one at a time */
     HORDE_MAX_IMAGE_SIDE = 2048, /* what every OpenGL ES 3.0 device takes; larger images are scaled down */
 
     /* A small file cannot unpack into much memory: the budget is a base, plus more for each byte that is read. */

@@ -29,6 +29,7 @@ typedef struct horde_rig_mesh {
     uint32_t vertex_count;
     float *positions; /* 3 a vertex */
     float *normals;   /* 3 a vertex, or NULL: flat shading */
+    float *tangents;  /* 4 a vertex, as in glTF; NULL if they follow from the UVs */
     float *uvs;       /* 2 a vertex, already through the base texture's transform; or NULL */
     float *colors;    /* 4 a vertex, linear; or NULL */
     uint32_t influence_count;
@@ -75,8 +76,15 @@ typedef struct horde_rig_clip {
 
 typedef struct horde_rig_image {
     uint32_t width, height;
-    uint8_t *pixels; /* as in horde_image */
+    uint8_t *pixels; /* as in horde_image; NULL for a large image, which images.h decodes from `file` */
+    char *name;      /* for messages */
+    const uint8_t *file;
+    size_t file_size;
+    bool required; /* an option named it, so damage is an error */
 } horde_rig_image;
+
+/* The alpha_cutoff of a material such as glass, which is nearer to clear than to solid. No alpha reaches it. */
+#define HORDE_CLEAR_CUTOFF 2.0F
 
 /* In glTF's space; formats with other units or axes get a root node that converts them to metres, Y up. */
 typedef struct horde_rig {

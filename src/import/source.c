@@ -12,6 +12,8 @@ enum {
 /* One allocation each, so that a sanitizer sees every array's ends. */
 struct horde_rig_block {
     struct horde_rig_block *next;
+    size_t size;
+    bool holds_image_file;
     max_align_t data[];
 };
 
@@ -69,6 +71,7 @@ void *horde_source_allocate(horde_source *source, struct horde_rig_block **owner
         source->allocation_status = HORDE_NO_MEMORY(source);
         return NULL;
     }
+    block->size = (size_t)(count * size);
     block->next = *owner;
     *owner = block;
     return block->data;
@@ -79,6 +82,50 @@ void horde_free_blocks(struct horde_rig_block *blocks) {
         struct horde_rig_block *next = blocks->next;
         free(blocks);
         blocks = next;
+    }
+}
+
+static bool holds(const struct horde_rig_block *block, horde_bytes bytes) {
+    return (uintptr_t)bytes.data - (uintptr_t)block->data < block->size;
+}
+
+horde_status horde_keep_image_file(horde_source *source, horde_bytes *file) {
+    struct horde_rig_block **memory = &source->import->memory;
+    for (const struct horde_rig_block *block = *memory; block; block = block->next) {
+        if (holds(block, *file)) {
+            return HORDE_OK;
+        }
+    }
+    struct horde_rig_block **link = &source->scratch;
+    while (*link && !holds(*link, *file)) {
+        link = &(*link)->next;
+    }
+    if (*link) {
+        struct horde_rig_block *block = *link;
+        *link = block->next;
+        block->next = *memory;
+        *memory = block;
+    } else {
+        uint8_t *copy;
+        HORDE_KEEP(source, copy, file->size);
+        file->data = memcpy(copy, file->data, file->size);
+    }
+    (*memory)->holds_image_file = true;
+    return HORDE_OK;
+}
+
+void horde_free_image_files(horde_rig *rig) {
+    for (struct horde_rig_block **link = &rig->memory; *link;) {
+        struct horde_rig_block *block = *link;
+        if (block->holds_image_file) {
+            *link = block->next;
+            free(block);
+        } else {
+            link = &block->next;
+        }
+    }
+    for (uint32_t i = 0; i < rig->image_count; i++) {
+        rig->images[i].file = NULL;
     }
 }
 

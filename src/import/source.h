@@ -100,6 +100,20 @@ void horde_free_blocks(struct horde_rig_block *blocks);
     HORDE_ASSIGN(source, pointer,                                                                                      \
                  horde_source_allocate(source, &(source)->scratch, count, sizeof(__typeof__(*(pointer)))))
 
+/* Moves the first `count` items of one of the rig's arrays into a new one, or returns from the calling function. */
+#define HORDE_GROW(source, array, count, capacity)                                                                     \
+    do {                                                                                                               \
+        const void *old = (array);                                                                                     \
+        HORDE_KEEP(source, array, capacity);                                                                           \
+        if (count) {                                                                                                   \
+            memcpy((void *)(array), old, (count) * sizeof(__typeof__(*(array))));                                      \
+        }                                                                                                              \
+    } while (0)
+
+/* Makes bytes last until horde_free_image_files. A scratch block that holds them is kept whole, to spare a copy. */
+horde_status horde_keep_image_file(horde_source *source, horde_bytes *file);
+void horde_free_image_files(horde_rig *rig);
+
 /* Copies `text`, which may be NULL, for the rig as valid UTF-8. */
 horde_status horde_source_name(horde_source *source, const char *text, char **name);
 /* Copies `text`, as it is, into scratch memory. */

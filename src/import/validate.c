@@ -109,8 +109,7 @@ const char *horde_rig_validate(const horde_rig *rig) {
     }
     for (uint32_t i = 0; i < rig->image_count; i++) {
         const horde_rig_image *image = &rig->images[i];
-        HORDE_INVARIANT(image->pixels && image->width > 0 && image->height > 0);
-        HORDE_INVARIANT(image->width <= HORDE_MAX_IMAGE_SIDE && image->height <= HORDE_MAX_IMAGE_SIDE);
+        HORDE_INVARIANT((image->pixels || image->file) && image->name && image->width > 0 && image->height > 0);
     }
     return NULL;
 }

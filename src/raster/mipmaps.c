@@ -156,6 +156,13 @@ static inline void add_bilinear(const horde_mipmaps *mipmaps, const horde_image 
     add_pixel(mipmaps, image, x.high, y.high, weight * y.high_weight * x.high_weight, sum);
 }
 
+static void add_nearest(const horde_mipmaps *mipmaps, const horde_image *image, const float uv[2], float weight,
+                        float sum[4]) {
+    float x = horde_clamp(uv[0] * (float)image->width, 0, (float)(image->width - 1));
+    float y = horde_clamp(uv[1] * (float)image->height, 0, (float)(image->height - 1));
+    add_pixel(mipmaps, image, (uint32_t)x, (uint32_t)y, weight, sum);
+}
+
 static float level_of_detail(const horde_mipmap_chain *chain, const horde_footprint *footprint) {
     float longest_square = 1;
     for (int axis = 0; axis < 2; axis++) {
@@ -173,18 +180,20 @@ void horde_mipmaps_sample(const horde_mipmaps *mipmaps, const horde_texture *tex
     HORDE_ASSERT(chain->count > 0);
     float uv[2] = {horde_wrap_uv(footprint->uv[0], texture->wrap_u), horde_wrap_uv(footprint->uv[1], texture->wrap_v)};
     float detail = level_of_detail(chain, footprint);
+    bool nearest = detail == 0 ? texture->nearest : texture->minify & HORDE_MINIFY_NEAREST;
+    if (texture->minify & (HORDE_MINIFY_NO_MIPMAPS | HORDE_MINIFY_NEAREST_MIPMAP)) {
+        detail = texture->minify & HORDE_MINIFY_NO_MIPMAPS ? 0 : roundf(detail);
+    }
     const horde_image *level = &chain->levels[(int)detail];
     float coarser = detail - (float)(int)detail;
     float sum[4] = {0};
-    if (texture->nearest && detail == 0) {
-        float x = horde_clamp(uv[0] * (float)level->width, 0, (float)(level->width - 1));
-        float y = horde_clamp(uv[1] * (float)level->height, 0, (float)(level->height - 1));
-        add_pixel(mipmaps, level, (uint32_t)x, (uint32_t)y, 1, sum);
-    } else {
-        add_bilinear(mipmaps, level, texture, uv, 1 - coarser, sum);
-    }
-    if (coarser > 0) {
-        add_bilinear(mipmaps, level + 1, texture, uv, coarser, sum);
+    for (int i = 0; i < (coarser > 0 ? 2 : 1); i++) {
+        float weight = i ? coarser : 1 - coarser;
+        if (nearest) {
+            add_nearest(mipmaps, level + i, uv, weight, sum);
+        } else {
+            add_bilinear(mipmaps, level + i, texture, uv, weight, sum);
+        }
     }
     memcpy(color, sum, sizeof sum);
 }

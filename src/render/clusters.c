@@ -4,8 +4,8 @@
  *
  * - For each of 16 levels: its first cluster, its cluster count, its first triangle, and its triangle count.
  * - Where the materials start, and the table of each variant's materials; and how many materials there are.
- * - A cluster: its vertices; vertex count | triangle count << 16; its first triangle's number; and its piece, if all of
- *   it is one.
+ * - A cluster: its vertices; vertex count | whether it has cloth << 15 | triangle count << 16; its first triangle's
+ *   number; and its piece, if all of it is one.
  * - A triangle: three drawn vertices, and a material.
  * - A cluster's vertices: animated vertices, and then for each triangle three bytes that index those, its piece in
  * seven bits, and whether it is double-sided.
@@ -27,6 +27,7 @@ enum {
 typedef struct cluster {
     uint32_t vertices[MAX_VERTICES], triangles[MAX_TRIANGLES];
     uint32_t vertex_count, triangle_count, piece;
+    bool has_cloth;
 } cluster;
 
 static void append(horde_words *words, const void *values, uint32_t count) {
@@ -37,13 +38,15 @@ static void append(horde_words *words, const void *values, uint32_t count) {
 
 static void finish_cluster(horde_words *words, uint32_t *header, cluster *self) {
     if (self->triangle_count) {
-        const uint32_t record[4] = {words->count, self->vertex_count | self->triangle_count << 16,
+        const uint32_t record[4] = {words->count,
+                                    self->vertex_count | (uint32_t)self->has_cloth << 15 | self->triangle_count << 16,
                                     header[3] - self->triangle_count, self->piece};
         memcpy(&words->items[header[0] + 4 * header[1]++], record, sizeof record);
         append(words, self->vertices, self->vertex_count);
         append(words, self->triangles, self->triangle_count);
     }
     self->vertex_count = self->triangle_count = 0;
+    self->has_cloth = false;
 }
 
 /* Searches from the newest, since the baker made the order of triangles local. */
@@ -63,8 +66,9 @@ static uint32_t most_clusters(const horde_level *level) {
     return level->triangle_count / MIN_TRIANGLES + level->part_count;
 }
 
-static void add_part(horde_words *words, uint32_t *header, cluster *self, const horde_asset_info *info,
+static void add_part(horde_model *model, uint32_t *header, cluster *self, const horde_asset_info *info,
                      uint32_t index) {
+    horde_words *words = &model->clusters;
     const horde_part *part = &info->parts[index];
     uint32_t piece = horde_part_piece(info, index) & ANY_PIECE, flags = info->materials[part->material].flags;
     if (piece != self->piece && self->triangle_count + part->index_count / 3 > 2 * MIN_TRIANGLES) {
@@ -81,19 +85,21 @@ static void add_part(horde_words *words, uint32_t *header, cluster *self, const 
             packed |= local_index(self, info->vertices[corners[corner]].animated) << 8 * corner;
         }
         self->piece = self->triangle_count == 0 || self->piece == piece ? piece : ANY_PIECE;
+        self->has_cloth |= horde_is_cloth(model, info, part, info->vertices[corners[0]].animated);
         self->triangles[self->triangle_count++] = packed;
         const uint32_t record[4] = {corners[0], corners[1], corners[2], part->material};
         memcpy(&words->items[header[2] + 4 * header[3]++], record, sizeof record);
     }
 }
 
-static void add_level(horde_words *words, uint32_t *header, const horde_asset_info *info, const horde_level *level) {
+static void add_level(horde_model *model, uint32_t *header, const horde_asset_info *info, const horde_level *level) {
+    horde_words *words = &model->clusters;
     header[0] = words->count;
     header[2] = header[0] + 4 * most_clusters(level);
     words->count = header[2] + 4 * level->triangle_count;
     cluster next = {.piece = ANY_PIECE};
     for (uint32_t part = level->first_part; part < level->first_part + level->part_count; part++) {
-        add_part(words, header, &next, info, part);
+        add_part(model, header, &next, info, part);
     }
     finish_cluster(words, header, &next);
 }
@@ -146,7 +152,7 @@ bool horde_model_build_clusters(horde_model *model, horde_memory *memory, const 
     }
     model->clusters.count = HEADER_WORDS;
     for (uint32_t level = 0; level < levels; level++) {
-        add_level(&model->clusters, &model->clusters.items[4 * (size_t)level], info, &info->levels[level]);
+        add_level(model, &model->clusters.items[4 * (size_t)level], info, &info->levels[level]);
     }
     add_materials(model, info);
     return true;

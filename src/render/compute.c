@@ -165,6 +165,7 @@ static horde_status prepare(horde_renderer *renderer, const horde_draw_list *lis
         .look_keys = horde_look_keys(info),
         .variant_count = info->variant_count,
         .look_bins = look_bins(info),
+        .shadow = list->camera.shadow,
     };
     /* From the viewport itself, and its wider direction: the camera's `height` is only what the levels should suit. */
     horde_rows clip = horde_clip_rows(&list->camera);

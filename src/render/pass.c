@@ -52,12 +52,23 @@ static void add_part(horde_renderer *renderer, const horde_draw_list *list, uint
     }
     /* Compute rasterises no masked part, so the hardware also draws that for the next bin, which is compute's. */
     uint32_t last_bin = source.bin + (list->camera.path == HORDE_PATH_COMPUTE && (shader & HORDE_SHADER_MASKED));
+    uint32_t cloth = list->camera.shadow ? renderer->model.cloth_indices.items[part] : 0;
     for (; source.bin <= last_bin; source.bin++) {
         horde_draw *draw = add_draw(renderer, batch, &renderer->model.materials.items[material], shader, source, desc);
         draw->first_index = shader & HORDE_SHADER_POSITIONS ? triangles->first_depth_index : triangles->first_index;
         draw->index_count = triangles->index_count;
         draw->first_instance = starts ? starts[0] : batch->first;
         draw->instance_count = starts ? starts[source.key_count] - starts[0] : batch->count;
+        /* Cloth casts a shadow from both sides. Only the depth indices have it apart from the rest. */
+        if (cloth && cloth < draw->index_count && (shader & HORDE_SHADER_POSITIONS)) {
+            draw->index_count -= cloth;
+            horde_draw rest = *draw;
+            draw = add_draw(renderer, batch, &rest, shader, source, desc);
+            *draw = rest;
+            draw->first_index += rest.index_count;
+            draw->index_count = cloth;
+        }
+        draw->cull_back &= !cloth;
     }
 }
 

@@ -7,7 +7,7 @@ static horde_status follow_asset(horde_renderer *renderer, horde_error *error) {
         return HORDE_OK;
     }
     horde_model model = {0};
-    if (!horde_model_build(&model, &renderer->memory, crowd->asset, crowd->sprites, renderer->desc.shader) ||
+    if (!horde_model_build(&model, &renderer->memory, crowd->asset, crowd->sprites, &renderer->desc) ||
         !HORDE_RESERVE(&renderer->memory, renderer->draws, model.max_draws) ||
         !HORDE_RESERVE(&renderer->memory, renderer->draw_sources, model.max_draws)) {
         horde_model_release(&model, &renderer->memory);
@@ -35,7 +35,7 @@ static horde_status follow_asset(horde_renderer *renderer, horde_error *error) {
 
 horde_status horde_renderer_follow_crowd(horde_renderer *renderer, horde_error *error) {
     HORDE_TRY(follow_asset(renderer, error));
-    uint32_t bits = renderer->crowd->tables.shader | renderer->desc.shader;
+    uint32_t bits = renderer->crowd->tables.shader | renderer->desc.shader | renderer->model.asset_shader;
     /* Ahead of their first use, so that it compiles no shader. */
     bits |= horde_look_keys(&renderer->info.asset->info) ? HORDE_SHADER_LOOKS : 0;
     bits |= renderer->info.sprites && horde_is_varied(&renderer->info.asset->info) ? HORDE_SHADER_VARIED_SPRITES : 0;

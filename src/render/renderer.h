@@ -18,12 +18,16 @@ enum {
 /* What the renderer works out from an asset and its sprites. */
 typedef struct horde_model {
     HORDE_ARRAY(horde_render_texture) textures;
+    HORDE_ARRAY(horde_render_level) texture_levels;
     HORDE_ARRAY(horde_draw) materials; /* each one's part of a draw: textures, uniforms and face culling */
     horde_words shaders, material_shaders, material_textures, part_shaders;
     HORDE_ARRAY(uint8_t) indices;
+    HORDE_ARRAY(bool) cloth;            /* for each animated vertex: it is on an open, one-sided surface */
+    horde_words cloth_indices;          /* for each part, how many of its depth indices are cloth's. They come last. */
     horde_words clusters, texture_sets; /* empty until the compute path is used */
     uint64_t max_draws;                 /* in a pass */
-    uint32_t index_size, host_shader;
+    uint32_t index_size, host_shader, image_formats;
+    uint32_t asset_shader; /* what the asset adds to all of a crowd's shaders */
     uint64_t texture_bytes;
 } horde_model;
 
@@ -38,7 +42,7 @@ typedef struct horde_compute_constants {
     uint32_t level_triangles[16];
     float depth_range[2];
     uint32_t depth_clamp, float_depth;
-    uint32_t look_keys, variant_count, look_bins, unused;
+    uint32_t look_keys, variant_count, look_bins, shadow;
 } horde_compute_constants;
 
 /* Where a table lies in the crowd's buffer, in texels. Both are whole rows of a texture. */
@@ -140,7 +144,11 @@ void horde_history_forget(horde_history *history);
 
 /* Fills in a zeroed model. Release it even if this fails for lack of memory. */
 bool horde_model_build(horde_model *model, horde_memory *memory, const horde_asset *asset, bool sprites,
-                       uint32_t host_shader);
+                       const horde_renderer_desc *desc);
+/* Part of that: sets `cloth`, and HORDE_SHADER_CLOTH if there is any. */
+bool horde_model_find_cloth(horde_model *model, horde_memory *memory, const horde_asset *asset);
+/* Whether a triangle of `part` that has this animated vertex must cast a shadow from its back too. */
+bool horde_is_cloth(const horde_model *model, const horde_asset_info *info, const horde_part *part, uint32_t animated);
 void horde_model_release(horde_model *model, horde_memory *memory);
 /* False without memory. */
 bool horde_model_build_clusters(horde_model *model, horde_memory *memory, const horde_asset_info *info);

@@ -117,6 +117,7 @@ static void add_mask(const horde_image *image, const horde_texture *mask, const 
         for (int axis = 0; axis < 2; axis++) {
             float offset =
                 (footprint->steps[0][axis] * (float)column + footprint->steps[1][axis] * (float)row) / MASK_TAPS;
+            offset = mask->minify & HORDE_MINIFY_NO_MIPMAPS ? 0 : offset;
             float uv = horde_wrap_uv(footprint->uv[axis] + offset, axis ? mask->wrap_v : mask->wrap_u);
             float size = (float)(axis ? image->height : image->width);
             place[axis] = (uint32_t)horde_clamp(uv * size, 0, size - 1);

@@ -14,6 +14,9 @@ static void *starting_file(horde_store store, uint32_t clip_count, size_t *size)
     puppet_looks looks;
     if (store == HORDE_STORE_BONES) {
         add_looks(model, &looks);
+        static const uint32_t formats[] = {HORDE_IMAGE_BC1, HORDE_IMAGE_BC5};
+        model->contents.image_formats = formats;
+        model->contents.image_format_count = 2;
     }
     void *bytes = contents_bytes(&model->contents, size);
     puppet_destroy(model);

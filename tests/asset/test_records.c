@@ -93,6 +93,15 @@ static void bad_materials_are_refused(void **state) {
     REFUSED(model->materials[1].base_texture.wrap_v = 3, "material 1 has an impossible texture");
     REFUSED(model->images[1].width = 0, "image 1 has an impossible size");
     REFUSED(model->images[1].width = model->images[1].height = 1u << 31, "image 1 has an impossible size");
+    const uint32_t formats[] = {HORDE_IMAGE_RGBA, HORDE_IMAGE_BC3, HORDE_IMAGE_BC5 + 1};
+#define WITH_FORMATS(first, count)                                                                                     \
+    model->contents.image_formats = &formats[first], model->contents.image_format_count = count
+    REFUSED((WITH_FORMATS(0, 1)), "differ in number");
+    REFUSED((WITH_FORMATS(1, 2)), "needs a newer Horde");
+    REFUSED((WITH_FORMATS(0, 2), model->images[1].width = 12), "image 1 has an impossible size");
+    REFUSED((WITH_FORMATS(0, 2), model->images[1].height = 2), "image 1 has an impossible size");
+    /* The first level would fit, but not its mipmaps. */
+    REFUSED((WITH_FORMATS(0, 2), model->images[1].width = model->images[1].height = 16), "image 1 names pixels");
     REFUSED(model->images[1].height++, "image 1 names pixels");
     REFUSED(model->images[0].offset = UINT64_MAX, "image 0 names pixels");
 }

@@ -72,11 +72,13 @@ static void assert_matches_gl(const char *path) {
     stbi_image_free(vulkan.pixels);
 }
 
-static void assert_puppet_matches_gl(horde_store store) {
+static void assert_puppet_matches_gl(horde_store store, const uint32_t formats[2]) {
     puppet *model = puppet_create(&(puppet_desc){.store = store});
     if (example_has_normal_maps) {
         model->materials[0].normal_texture = model->materials[0].base_texture;
     }
+    model->contents.image_formats = formats;
+    model->contents.image_format_count = formats ? 2 : 0;
     size_t size = 0;
     void *bytes = contents_bytes(&model->contents, &size);
     scratch_write("puppet.horde", bytes, size);
@@ -92,12 +94,18 @@ static void the_zombie_matches(void **state) {
 
 static void textures_normal_maps_and_masks_match(void **state) {
     (void)state;
-    assert_puppet_matches_gl(HORDE_STORE_VERTICES);
+    assert_puppet_matches_gl(HORDE_STORE_VERTICES, NULL);
 }
 
 static void bones_match(void **state) {
     (void)state;
-    assert_puppet_matches_gl(HORDE_STORE_BONES);
+    assert_puppet_matches_gl(HORDE_STORE_BONES, NULL);
+}
+
+/* Any bytes are blocks, so the puppet's pixels serve. */
+static void compressed_textures_match(void **state) {
+    (void)state;
+    assert_puppet_matches_gl(HORDE_STORE_VERTICES, (const uint32_t[]){HORDE_IMAGE_BC1, HORDE_IMAGE_BC3});
 }
 
 int main(void) {
@@ -117,6 +125,7 @@ int main(void) {
         scratch_test(the_zombie_matches),
         scratch_test(textures_normal_maps_and_masks_match),
         scratch_test(bones_match),
+        scratch_test(compressed_textures_match),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

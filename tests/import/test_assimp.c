@@ -28,6 +28,20 @@ static void a_collada_skin_keeps_its_own_bind_shape(void **state) {
     assert_bounds_at(*state, FILES(path), 0, 0, 0, 0, 0, 3, 1, 0);
 }
 
+static void an_emissive_texture_gets_its_uv_set_or_a_warning(void **state) {
+    fixture *test = *state;
+    const char *source = SOURCE_DIR "/tests/import/data/two_uv_sets.dae";
+    write_png("a.png", 1, 1, 0xFFFFFFFF);
+    assert_imported(test, IMPORT(test, edited(source, "a.dae", FILES(NULL))));
+    assert_floats(test->rig.meshes->uvs, 0.75F);
+    assert_string_equal(test->messages, "");
+    const char *textured = "<texture texture='sampler' texcoord='UV0'/>";
+    assert_imported(test, IMPORT(test, edited(source, "a.dae", FILES("<color>0 0 0 1</color>", textured))));
+    assert_floats(test->rig.meshes->uvs, 0.25F);
+    assert_floats(test->rig.materials->emissive, 0, 0, 0);
+    assert_contains(test->messages, "the emissive texture of material");
+}
+
 static void collada_animations_of_one_joint_stay_apart(void **state) {
     fixture *test = *state;
     static const char library[] = "<library_animation_clips><animation_clip name='a'/><animation_clip "
@@ -63,6 +77,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         FIXTURE_TEST(collada_animations_play_together),
         FIXTURE_TEST(a_collada_skin_keeps_its_own_bind_shape),
+        FIXTURE_TEST(an_emissive_texture_gets_its_uv_set_or_a_warning),
         FIXTURE_TEST(collada_animations_of_one_joint_stay_apart),
         FIXTURE_TEST(a_file_named_as_gltf_or_fbx_never_reaches_assimp),
         FIXTURE_TEST(cut_files_are_refused),

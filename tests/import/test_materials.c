@@ -83,14 +83,13 @@ static void jpeg_targa_and_webp_are_decoded(void **state) {
     assert_memory_equal(test->rig.images[0].pixels, "\1\2\3\4", 4);
 }
 
-static void large_images_are_scaled_and_vast_ones_left_out(void **state) {
+static void damaged_and_vast_images_are_left_out(void **state) {
     fixture *test = *state;
     write_png("a.png", 4096, 6, 0xFF302010);
     use_texture(test->document, "a.png");
     accept_document(test);
-    assert_true(test->rig.images[0].width == 2048 && test->rig.images[0].height == 3);
+    assert_true(test->rig.images[0].width == 4096 && test->rig.images[0].height == 6);
     assert_memory_equal(test->rig.images[0].pixels + 4000, "\x10\x20\x30\xFF", 4);
-    assert_contains(test->messages, "note: model.gltf: image \"a.png\" is scaled");
     size_t size;
     char *png = read_bytes("a.png", &size);
     write_bytes("cut.png", png, size / 2);
@@ -138,7 +137,9 @@ static void blending_becomes_a_mask_or_nothing(void **state) {
     assert_string_equal(test->messages, "");
     assert_int_equal(flags_when_blended(test, 0, 1), HORDE_MATERIAL_MASKED);
     assert_string_equal(test->messages, "");
-    assert_int_equal(flags_when_blended(test, RED, 0.2), 0);
+    assert_int_equal(flags_when_blended(test, RED, 0.2), HORDE_MATERIAL_MASKED);
+    assert_floats(&test->rig.materials->alpha_cutoff, HORDE_CLEAR_CUTOFF);
+    assert_int_equal(flags_when_blended(test, RED, 0.7), 0);
     assert_contains(test->messages, "\"square\" is translucent");
     assert_int_equal(flags_when_blended(test, 0x80000000, 0.6), HORDE_MATERIAL_MASKED);
     assert_floats(&test->rig.materials->alpha_cutoff, 0.3F);
@@ -207,7 +208,7 @@ int main(void) {
         FIXTURE_TEST(factors_and_flags_are_kept),
         FIXTURE_TEST(texture_transforms_and_sets_place_every_texture),
         FIXTURE_TEST(jpeg_targa_and_webp_are_decoded),
-        FIXTURE_TEST(large_images_are_scaled_and_vast_ones_left_out),
+        FIXTURE_TEST(damaged_and_vast_images_are_left_out),
         FIXTURE_TEST(a_jpeg_of_endless_scans_is_left_out),
         FIXTURE_TEST(blending_becomes_a_mask_or_nothing),
         FIXTURE_TEST(paths_are_found_as_people_write_them),

@@ -83,6 +83,39 @@ static void a_pass_draws_each_part_of_each_batch(void **state) {
     assert_int_equal(horde_renderer_pass(self->gpu.renderer, list, NULL, NULL)->draw_count, 0);
 }
 
+/* The puppet's flag becomes one-sided, and one part with the closed column. */
+static void a_shadow_pass_culls_all_but_cloth(void **state) {
+    fixture *self = *state;
+    assert_false(horde_renderer_get_info(self->gpu.renderer)->crowd_shader & HORDE_SHADER_CLOTH);
+    puppet *model = puppet_create(NULL);
+    horde_part *part = &model->parts[0];
+    uint32_t count = part->index_count;
+    /* The flag's two triangles take the place of the first two of the column, which leaves a small hole. */
+    memcpy(&model->indices[part->first_index], &model->indices[part[1].first_index], 6 * sizeof(uint32_t));
+    memcpy(&model->indices[part->first_depth_index], &model->indices[part[1].first_depth_index], 6 * sizeof(uint32_t));
+    part[1].index_count = 0;
+    model->levels[0].triangle_count -= 2;
+    horde_asset *asset;
+    assert_made(asset = contents_open(&model->contents, &error));
+    assert_ok(horde_crowd_set_asset(self->crowd, asset, NULL, &error));
+    horde_draw_list list = *cull_from(self->view, 0, true);
+    fake_sync(&self->gpu, &list);
+    const horde_pass_desc depth = {.depth_only = true};
+    const horde_draw *draws = horde_renderer_pass(self->gpu.renderer, &list, &depth, NULL)->draws;
+    assert_true(draws[0].cull_back && draws[0].index_count == count);
+    list.camera.shadow = true;
+    draws = horde_renderer_pass(self->gpu.renderer, &list, &depth, NULL)->draws;
+    assert_true(draws[0].cull_back && draws[0].index_count == count - 6);
+    assert_true(!draws[1].cull_back && draws[1].index_count == 6);
+    for (uint32_t at = 0; at < 6; at++) {
+        assert_int_equal(index_at(horde_renderer_get_info(self->gpu.renderer), draws[1].first_index + at),
+                         model->indices[part->first_depth_index + at]);
+    }
+    assert_ok(horde_crowd_set_asset(self->crowd, self->asset, NULL, &error));
+    horde_asset_destroy(asset);
+    puppet_destroy(model);
+}
+
 static void a_large_mesh_gets_wide_indices(void **state) {
     fixture *self = *state;
     assert_int_equal(horde_renderer_get_info(self->gpu.renderer)->index_size, 2);
@@ -160,6 +193,7 @@ static void a_compute_pass_follows_its_target_and_names_mistakes(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         fixture_test(a_pass_draws_each_part_of_each_batch),
+        fixture_test(a_shadow_pass_culls_all_but_cloth),
         fixture_test(a_large_mesh_gets_wide_indices),
         fixture_test(mistakes_are_named),
         fixture_test(a_compute_pass_follows_its_target_and_names_mistakes),

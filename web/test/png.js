@@ -15,8 +15,19 @@ function chunk(type, contents) {
 
 /** @param {number[][]} texels two rows of two */
 export function png(...texels) {
-  const header = Buffer.from([0, 0, 0, 2, 0, 0, 0, 2, 8, 6, 0, 0, 0]);
-  const rows = deflateSync(Buffer.from([0, ...texels[0], ...texels[1], 0, ...texels[2], ...texels[3]]));
+  return squarePng(2, (x, y) => texels[y * 2 + x]);
+}
+
+/**
+ * @param {number} side
+ * @param {(x: number, y: number) => number[]} texel its red, green, blue and alpha
+ */
+export function squarePng(side, texel) {
+  const header = Buffer.from([0, 0, 0, 0, 0, 0, 0, 0, 8, 6, 0, 0, 0]);
+  header.writeUInt32BE(side);
+  header.writeUInt32BE(side, 4);
+  const places = Array.from({ length: side }, (_, place) => place);
+  const rows = deflateSync(Buffer.from(places.flatMap((y) => [0, ...places.flatMap((x) => texel(x, y))])));
   return Buffer.concat([
     Buffer.from('\x89PNG\r\n\x1a\n', 'latin1'),
     chunk('IHDR', header),

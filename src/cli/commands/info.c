@@ -108,14 +108,12 @@ static json_t *asset_json(const horde_asset *asset) {
 /* The renderer knows which uses of an image share a texture. Its first texture is not the asset's. */
 static json_t *texture_bytes_json(const horde_asset *asset) {
     horde_crowd *crowd = horde_crowd_create(asset, NULL, NULL);
-    horde_renderer *renderer = crowd ? horde_renderer_create(crowd, NULL, NULL) : NULL;
+    horde_renderer_desc any_format = {.image_formats = UINT32_MAX};
+    horde_renderer *renderer = crowd ? horde_renderer_create(crowd, &any_format, NULL) : NULL;
     const horde_renderer_info *info = renderer ? horde_renderer_get_info(renderer) : NULL;
     json_int_t bytes = 0;
     for (uint32_t i = 1; info && i < info->texture_count; i++) {
-        const horde_image *image = &info->textures[i].image;
-        for (uint32_t width = image->width, height = image->height; width || height; width /= 2, height /= 2) {
-            bytes += (json_int_t)(width ? width : 1) * (height ? height : 1) * 4;
-        }
+        bytes += (json_int_t)info->textures[i].gpu_bytes;
     }
     horde_renderer_destroy(renderer);
     horde_crowd_destroy(crowd);

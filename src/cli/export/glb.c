@@ -116,6 +116,15 @@ static int add_image(document *self, uint32_t image) {
     return (int)self->image_of[image] - 1;
 }
 
+static int min_filter(uint8_t minify) {
+    int nearest = minify & HORDE_MINIFY_NEAREST ? 1 : 0;
+    if (minify & HORDE_MINIFY_NO_MIPMAPS) {
+        return nearest ? NEAREST : LINEAR;
+    }
+    /* The four with mipmaps are numbered in the order of these two bits. */
+    return LINEAR_MIPMAP_LINEAR - nearest - (minify & HORDE_MINIFY_NEAREST_MIPMAP ? 2 : 0);
+}
+
 /* Returns a reference to the texture, or NULL for none. One with its own transform gets a UV set in `attributes`. */
 static json_t *add_texture(document *self, const horde_texture *texture, const float matrix[6], json_t *attributes) {
     static const int wraps[] = {REPEAT, CLAMP_TO_EDGE, MIRRORED_REPEAT};
@@ -125,7 +134,7 @@ static json_t *add_texture(document *self, const horde_texture *texture, const f
     int sampler =
         add(self, "samplers",
             json_pack("{si si si si}", "magFilter", texture->nearest ? NEAREST : LINEAR, "minFilter",
-                      LINEAR_MIPMAP_LINEAR, "wrapS", wraps[texture->wrap_u], "wrapT", wraps[texture->wrap_v]));
+                      min_filter(texture->minify), "wrapS", wraps[texture->wrap_u], "wrapT", wraps[texture->wrap_v]));
     int index =
         add(self, "textures", json_pack("{si si}", "sampler", sampler, "source", add_image(self, texture->image)));
     bool moved = false;

@@ -46,6 +46,7 @@ uniform uvec4 horde_compute[20];
 #define HORDE_LOOK_KEYS horde_compute[19].x // in a bin; 0 without pieces and variants
 #define HORDE_VARIANT_COUNT horde_compute[19].y
 #define HORDE_LOOK_BINS horde_compute[19].z
+#define HORDE_SHADOW_PASS (horde_compute[19].w != 0u)
 
 // Nearness as a key that keeps its order, for atomicMax. 0 is an empty pixel.
 uint horde_key_of(float nearness) {

@@ -129,7 +129,7 @@ void main() {
     uint slot = in_use ? horde_list_at(horde_state.firsts[pair * 2u + 1u] + entry) : 0u;
     horde_look look = horde_instance_look(slot);
     in_use = in_use && horde_wears(look, horde_clusters[cluster + 3u]);
-    uint vertex_count = counts & 0xFFFFu, triangle_count = in_use ? counts >> 16 : 0u;
+    uint vertex_count = counts & 0x7FFFu, triangle_count = in_use ? counts >> 16 : 0u;
     if (in_use) {
         horde_instance instance = horde_read_instance(slot);
         horde_clips clips = horde_find_clips(instance, false);
@@ -140,11 +140,12 @@ void main() {
     }
     barrier();
     bool clockwise = ((pair & 1u) != 0u) != HORDE_FLIP_WINDING;
+    bool casts_cloth = (horde_shader & 4194304) != 0 && HORDE_SHADOW_PASS && (counts & 0x8000u) != 0u;
     uint first_id = horde_state.first_ids[pair] + entry * horde_clusters[level + 3u] + horde_clusters[cluster + 2u];
     for (uint index = gl_LocalInvocationIndex; index < triangle_count; index += 64u) {
         uint three = horde_clusters[vertices + vertex_count + index];
         triangle_id = first_id + index;
-        bool one_sided = three >> 31 == 0u;
+        bool one_sided = three >> 31 == 0u && !casts_cloth;
         if (horde_wears(look, three >> 24 & 127u)) {
             rasterise(corners[three & 255u], corners[three >> 8 & 255u], corners[three >> 16 & 255u],
                       one_sided && !clockwise, one_sided && clockwise);

@@ -51,6 +51,9 @@ vec3 horde_apply_normal_map(vec3 normal, vec2 uv, mat2 uv_slopes, mat2x3 slopes)
     vec3 along_u = (slopes[0] * uv_slopes[1].y - slopes[1] * uv_slopes[0].y) * handedness;
     vec3 along_v = (slopes[1] * uv_slopes[0].x - slopes[0] * uv_slopes[1].x) * handedness;
     vec3 bump = HORDE_SAMPLE(horde_normal_texture, uv, uv_slopes).xyz * 2.0 - 1.0;
+    if ((horde_shader & 8388608) != 0 && bump.z == -1.0) { // BC5 holds only X and Y, and samples as a blue of 0
+        bump.z = sqrt(max(1.0 - dot(bump.xy, bump.xy), 0.0));
+    }
     vec3 tangent = along_u - normal * dot(normal, along_u);
     if (dot(tangent, tangent) < 1e-36) {
         return normal;

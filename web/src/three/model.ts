@@ -1,30 +1,22 @@
 // An asset as three.js geometry and materials.
 import {
   BufferAttribute,
-  ClampToEdgeWrapping,
   Color,
-  DataTexture,
   DoubleSide,
   FrontSide,
   InstancedBufferGeometry,
-  LinearFilter,
-  LinearMipmapLinearFilter,
   type Material,
   MeshBasicMaterial,
   MeshStandardMaterial,
-  MirroredRepeatWrapping,
-  NearestFilter,
-  NoColorSpace,
-  RepeatWrapping,
   type Side,
-  SRGBColorSpace,
   type Texture,
   Vector2,
 } from 'three';
 import type { Asset } from '../asset.js';
 import type { Crowd } from '../crowd.js';
 import { constants, structs } from '../layout.js';
-import { c, checkPointer, error, readFloat, readFloats, readWord, u8 } from '../wasm.js';
+import { c, checkPointer, error, readFloat, readFloats, readWord, u32, u8, zeroedScratch } from '../wasm.js';
+import { createTexture, imageFormats } from './textures.js';
 
 /** A baked material, as parameters that all of three.js's lit materials take. */
 export interface MaterialDescription {
@@ -43,8 +35,6 @@ export interface MaterialDescription {
 export type CreateMaterial = (description: MaterialDescription) => Material;
 
 const { asset_info: assetField, renderer_info: field, material, render_texture: textureField, vertex } = structs;
-/** By horde_wrap. */
-const WRAPS = [RepeatWrapping, ClampToEdgeWrapping, MirroredRepeatWrapping];
 
 /** `info` is a horde_renderer_info. */
 function createGeometry(assetInfo: number, info: number): InstancedBufferGeometry {
@@ -73,31 +63,6 @@ function createGeometry(assetInfo: number, info: number): InstancedBufferGeometr
   return geometry;
 }
 
-// Textures with one source share their memory on the GPU, across all the Hordes of an asset.
-const sources = new WeakMap<Asset, Texture['source'][]>();
-
-/** `at` is a horde_render_texture. */
-function createTexture(asset: Asset, at: number): Texture {
-  const [image, sampling] = [at + textureField.image, at + textureField.sampling];
-  const [width, height] = [readWord(image + structs.image.width), readWord(image + structs.image.height)];
-  const pixels = readWord(image + structs.image.pixels);
-  const known = sources.get(asset) ?? [];
-  sources.set(asset, known);
-  const texture: Texture = new DataTexture();
-  texture.source = known[readWord(sampling + structs.texture.image)] ??= new DataTexture(
-    u8.slice(pixels, pixels + width * height * 4),
-    width,
-    height,
-  ).source;
-  texture.colorSpace = u8[at + textureField.srgb] ? SRGBColorSpace : NoColorSpace;
-  texture.wrapS = WRAPS[u8[sampling + structs.texture.wrap_u]];
-  texture.wrapT = WRAPS[u8[sampling + structs.texture.wrap_v]];
-  texture.magFilter = u8[sampling + structs.texture.nearest] ? NearestFilter : LinearFilter;
-  texture.minFilter = LinearMipmapLinearFilter;
-  texture.generateMipmaps = texture.needsUpdate = true;
-  return texture;
-}
-
 /** The geometry, materials and textures that one Horde makes from an asset, and owns. */
 export class Model {
   readonly asset: Asset;
@@ -117,7 +82,10 @@ export class Model {
     this.asset = crowd.asset;
     const assetInfo = c.horde_asset_get_info(crowd.asset.pointer);
     // There is no WebGL context yet, so this renderer only describes the asset.
-    const renderer = checkPointer(c.horde_renderer_create(crowd.pointer, 0, error));
+    const formats = readWord(assetInfo + assetField.image_count) ? imageFormats() : 0;
+    const desc = zeroedScratch(structs.renderer_desc.$);
+    u32[(desc + structs.renderer_desc.image_formats) >> 2] = formats;
+    const renderer = checkPointer(c.horde_renderer_create(crowd.pointer, desc, error));
     const info = c.horde_renderer_get_info(renderer);
     this.geometry = createGeometry(assetInfo, info);
     const baked = Array.from({ length: readWord(assetInfo + assetField.material_count) }, (_, index) =>

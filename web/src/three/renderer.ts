@@ -3,6 +3,7 @@
 import {
   BackSide,
   type Camera,
+  DoubleSide,
   ExternalTexture,
   type IUniform,
   type Material,
@@ -127,7 +128,20 @@ export class CrowdRenderer<User> {
           this.#dyeMask.value = this.#model.dyeMasks[index];
           this.#bindMaterial(renderer, scene, camera, material, (bound = variant));
         }
+        // One-sided cloth casts a shadow from both sides, unless the application has chosen a side.
+        const cloth =
+          !scene &&
+          !u8[draw + drawField.cull_back] &&
+          variant.side !== DoubleSide &&
+          this.#horde.materials[index].shadowSide === null;
+        const { CULL_FACE } = renderer.getContext();
+        if (cloth) {
+          renderer.state.disable(CULL_FACE);
+        }
         this.#drawElements(renderer, draw, context.lists[readWord(pass + passField.list_buffer)], variant);
+        if (cloth) {
+          renderer.state.enable(CULL_FACE);
+        }
       }
     }
     // three.js binds these before the next call to `draw`, when they may be deleted or another renderer's.

@@ -39,6 +39,9 @@
 ---@field frames_per_second? number
 ---@field store? "auto"|"vertices"|"bones"
 ---@field budget? integer Bytes.
+---@field textures? { material: string, image: string }[]
+---@field texture_budget? integer Bytes.
+---@field raw_textures? boolean
 ---@field no_levels? boolean
 ---@field keep_order? boolean
 ---@field allow_outside_files? boolean
