@@ -31,7 +31,7 @@ figure *figure_create(void) {
                                                .normal_texture.image = HORDE_NONE,
                                                .emissive_texture.image = HORDE_NONE};
     }
-    model->image = (horde_rig_image){FIGURE_TEXTURE_SIZE, FIGURE_TEXTURE_SIZE, (uint8_t *)model->pixels};
+    model->image = (horde_rig_image){FIGURE_TEXTURE_SIZE, FIGURE_TEXTURE_SIZE, .pixels = (uint8_t *)model->pixels};
     model->mesh =
         (horde_mesh){.vertices = model->vertices, .indices = model->indices, .materials = model->triangle_materials};
     model->input = (horde_levels_input){.mesh = &model->mesh,

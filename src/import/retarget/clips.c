@@ -131,13 +131,12 @@ static horde_status sample_clip(horde_retargeter *self, const horde_rig_clip *cl
     HORDE_KEEP(self->lender, times, frames->count);
     for (uint32_t i = 0; i < channel_count; i++) {
         horde_rig_path path = i % HORDE_RIG_WEIGHTS;
-        channels[i] = (horde_rig_channel){self->links[i / HORDE_RIG_WEIGHTS].node,
-                                          path,
-                                          HORDE_RIG_LINEAR,
-                                          path == HORDE_RIG_ROTATION ? 4 : 3,
-                                          frames->count,
-                                          times,
-                                          NULL};
+        channels[i] = (horde_rig_channel){.node = self->links[i / HORDE_RIG_WEIGHTS].node,
+                                          .path = path,
+                                          .interpolation = HORDE_RIG_LINEAR,
+                                          .width = path == HORDE_RIG_ROTATION ? 4 : 3,
+                                          .key_count = frames->count,
+                                          .times = times};
         HORDE_SCRATCH(self->lender, channels[i].values, horde_channel_float_count(&channels[i]));
     }
     horde_choose_clip(&self->source, clip);
