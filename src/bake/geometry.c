@@ -33,14 +33,12 @@ static void decode_frame(const void *context, uint32_t frame, float *positions, 
         } else if (!normals && self->same_position[i] != i) {
             memcpy(positions + i * 3, positions + (size_t)self->same_position[i] * 3, 3 * sizeof *positions);
         } else {
+            const float *pose = horde_track_pose(&self->frames->track, frame);
             float position[4];
-            float normal[3];
-            horde_pose_animated_vertex(self->skin, horde_track_pose(&self->frames->track, frame), (uint32_t)i, position,
-                                       normal);
+            horde_pose_animated_vertex(self->skin, pose, (uint32_t)i, position, normals ? normals + i * 3 : NULL);
             memcpy(positions + i * 3, position, 3 * sizeof *positions);
             if (normals) {
-                horde_normalize(normal);
-                memcpy(normals + i * 3, normal, sizeof normal);
+                horde_normalize(normals + i * 3);
             }
         }
     }

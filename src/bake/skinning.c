@@ -31,6 +31,9 @@ void horde_pose_animated_vertex(const horde_skinned_mesh *skin, const float *pos
     const horde_animated_vertex *self = (const horde_animated_vertex *)skin->animated.items + animated;
     float matrix[HORDE_MATRIX_FLOATS];
     horde_skin_point(skin, pose, (const horde_point *)skin->points.items + self->point, matrix, position);
+    if (!normal) {
+        return;
+    }
 
     /* The cofactors are the inverse transpose times the determinant: right under any scale, but for the sign. */
     vec3 cofactors[3];

@@ -59,7 +59,7 @@ static inline void horde_skin_point(const horde_skinned_mesh *skin, const float 
 /* The determinant of a 4x4 matrix's upper 3x3 part. It is negative if the matrix mirrors. */
 double horde_determinant(const float *matrix);
 
-/* Poses one animated vertex. The normal is not of unit length, and may be zero. */
+/* Poses one animated vertex. The normal, which may be NULL, is not of unit length and may be zero. */
 void horde_pose_animated_vertex(const horde_skinned_mesh *skin, const float *pose, uint32_t animated, float position[4],
                                 float normal[3]);
 

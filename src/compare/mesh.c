@@ -57,6 +57,18 @@ static horde_status record_level(horde_mesh *mesh, const horde_mesh_desc *desc, 
             HORDE_TRY(compile(mesh, &pair[depth], desc, error));
         }
     }
+    list.camera.shadow = true;
+    const horde_pass *pass =
+        horde_renderer_pass(mesh->gl->renderer, &list, &(horde_pass_desc){.depth_only = true}, error);
+    if (!pass) {
+        return error->status;
+    }
+    const horde_draw *draw = pass->draws;
+    for (size_t part = parts->first_part; part < parts->first_part + parts->part_count; part++, draw++) {
+        uint32_t all = mesh->draws[2 * part].index_count;
+        draw += draw->index_count < all; /* cloth follows the rest, in a draw of its own */
+        mesh->two_sided_counts[part] = draw->cull_back || desc->no_welding ? 0 : draw->index_count;
+    }
     return HORDE_OK;
 }
 
@@ -80,10 +92,11 @@ horde_status horde_mesh_create(horde_mesh *mesh, const horde_asset *asset, const
     *mesh = (horde_mesh){.crowd = horde_crowd_create(asset, NULL, error),
                          .programs = calloc(HORDE_GL_SHADERS, sizeof *mesh->programs),
                          .draws = calloc(2 * (size_t)info->part_count, sizeof *mesh->draws),
+                         .two_sided_counts = calloc(info->part_count, sizeof *mesh->two_sided_counts),
                          .part_count = info->levels->part_count,
                          .vertex_count = info->levels->vertex_count,
                          .no_welding = desc->no_welding};
-    if (!mesh->crowd || !mesh->programs || !mesh->draws) {
+    if (!mesh->crowd || !mesh->programs || !mesh->draws || !mesh->two_sided_counts) {
         return HORDE_OUT_OF_MEMORY(error);
     }
     mesh->gl = horde_gl_create(mesh->crowd, NULL, error);
@@ -107,6 +120,7 @@ void horde_mesh_destroy(horde_mesh *mesh) {
     horde_crowd_destroy(mesh->crowd);
     free(mesh->programs);
     free(mesh->draws);
+    free(mesh->two_sided_counts);
     *mesh = (horde_mesh){0};
 }
 
@@ -133,13 +147,24 @@ horde_mesh_part horde_mesh_bind_part(const horde_mesh *mesh, uint32_t number, co
     bool welded = draw->shader & HORDE_SHADER_POSITIONS && !mesh->no_welding;
     glBindVertexArray(welded ? mesh->welded_array : mesh->drawn_array);
     uint32_t size = mesh->gl->info->index_size;
-    return (horde_mesh_part){number, program, draw->index_count, size == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,
-                             (size_t)draw->first_index * size};
+    return (horde_mesh_part){number,
+                             program,
+                             draw->index_count,
+                             size == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,
+                             (size_t)draw->first_index * size,
+                             camera->shadow && draw->cull_back ? mesh->two_sided_counts[number] : 0};
 }
 
 void horde_mesh_draw_part(const horde_mesh_part *part, uint32_t instances) {
-    glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)part->index_count, part->index_type,
-                            horde_gl_offset(part->index_offset), (GLsizei)instances);
+    size_t rest = part->index_count - part->cloth_count, size = part->index_type == GL_UNSIGNED_SHORT ? 2 : 4;
+    glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)rest, part->index_type, horde_gl_offset(part->index_offset),
+                            (GLsizei)instances);
+    if (part->cloth_count) {
+        glDisable(GL_CULL_FACE);
+        glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)part->cloth_count, part->index_type,
+                                horde_gl_offset(part->index_offset + rest * size), (GLsizei)instances);
+        glEnable(GL_CULL_FACE);
+    }
 }
 
 void horde_mesh_unbind(void) {

@@ -31,6 +31,7 @@ typedef struct horde_mesh {
     horde_crowd *crowd; /* of one character */
     horde_gl *gl;
     horde_draw *draws;                  /* two for each of the asset's parts: of the colour pass, and of a depth pass */
+    uint32_t *two_sided_counts;         /* for each part, how many of its last indices cast a shadow from both sides */
     uint32_t *programs;                 /* by shader */
     uint32_t drawn_array, welded_array; /* vertex arrays, for the method to add its attributes to */
     uint32_t part_count, vertex_count;  /* of the full mesh */
@@ -42,6 +43,7 @@ typedef struct horde_mesh_part {
     uint32_t number, program;
     uint32_t index_count, index_type;
     size_t index_offset;
+    uint32_t cloth_count; /* the last indices, which this pass draws from both sides */
 } horde_mesh_part;
 
 /* Destroy it even when this fails. */

@@ -1,6 +1,7 @@
 /* Images and materials in a bake: compression, the budget, supplied textures and tangents, and clear surfaces. */
 #include "asset/asset.h"
 #include "bake/oven.h"
+#include "support/random.h"
 
 #include <horde/render.h>
 
@@ -229,9 +230,10 @@ static void shrunk_strands_keep_their_coverage_and_color(void **state) {
         assert_int_equal(asset->images->width, width);
         for (size_t half = 0; half < 2; half++) {
             const uint8_t *pixels = asset->images->pixels + half * width * width * 4;
+            test_random random = {width};
             double solid = 0, green = 0, count = 0;
             for (size_t at = 0; at < (size_t)width * (width - 2); at++, count++) {
-                double x = fmod((double)at * 0.7548777, 1), y = fmod((double)at * 0.5698403, 1);
+                double x = random_below(&random, 1000) / 1000.0, y = random_below(&random, 1000) / 1000.0;
                 const uint8_t *texel = pixels + at * 4, *below = texel + (size_t)width * 4;
                 bool passes =
                     (texel[3] * (1 - x) + texel[7] * x) * (1 - y) + (below[3] * (1 - x) + below[7] * x) * y >= 127.5;

@@ -77,6 +77,14 @@ static void assert_puppet_matches_gl(horde_store store, const uint32_t formats[2
     if (example_has_normal_maps) {
         model->materials[0].normal_texture = model->materials[0].base_texture;
     }
+    for (size_t block = 0; formats && block < sizeof model->pixels[0] / 8; block++) {
+        /* Release 1.0's example makes its own mipmaps, which match those of the file only for a plain colour. */
+        uint8_t pattern = example_has_normal_maps ? (uint8_t)(block * 57) : 0;
+        const uint8_t bytes[8] = {0xFF, 0xFE, 0x1F, 0x86, pattern, 0, pattern, 0};
+        for (int image = 0; image < 2; image++) {
+            memcpy((uint8_t *)&model->pixels[image] + block * 8, bytes, 8);
+        }
+    }
     model->contents.image_formats = formats;
     model->contents.image_format_count = formats ? 2 : 0;
     size_t size = 0;
@@ -102,7 +110,6 @@ static void bones_match(void **state) {
     assert_puppet_matches_gl(HORDE_STORE_BONES, NULL);
 }
 
-/* Any bytes are blocks, so the puppet's pixels serve. */
 static void compressed_textures_match(void **state) {
     (void)state;
     assert_puppet_matches_gl(HORDE_STORE_VERTICES, (const uint32_t[]){HORDE_IMAGE_BC1, HORDE_IMAGE_BC3});

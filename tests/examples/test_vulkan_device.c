@@ -34,6 +34,11 @@ void vkGetPhysicalDeviceProperties(VkPhysicalDevice device, VkPhysicalDeviceProp
     properties->apiVersion = fault == OLD_VERSION ? VK_API_VERSION_1_2 : VK_API_VERSION_1_3;
 }
 
+void vkGetPhysicalDeviceFeatures(VkPhysicalDevice device, VkPhysicalDeviceFeatures *features) {
+    (void)device;
+    *features = (VkPhysicalDeviceFeatures){0};
+}
+
 void vkGetPhysicalDeviceFormatProperties(VkPhysicalDevice device, VkFormat format, VkFormatProperties *properties) {
     (void)device, (void)format;
     properties->optimalTilingFeatures = VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT |

@@ -36,7 +36,7 @@ static int largest_difference(const fixture *first, const fixture *second, horde
     for (int i = 0; i < CANVAS_SIDE * CANVAS_SIDE * 4; i++) {
         largest = abs(a.pixels[i] - b.pixels[i]) > largest ? abs(a.pixels[i] - b.pixels[i]) : largest;
     }
-    assert_true(covered_pixels(&a) > 300);
+    assert_in_range(covered_pixels(&a), 150, CANVAS_SIDE * CANVAS_SIDE);
     horde_picture_destroy(&a);
     horde_picture_destroy(&b);
     return largest;

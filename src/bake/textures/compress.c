@@ -16,8 +16,24 @@ enum {
 typedef struct level {
     horde_image image;
     uint32_t format;
+    bool cut_out;
     uint8_t *blocks;
 } level;
+
+/* A block has room for one line through its colours, which clear texels would waste. Filtering also blends them in. */
+static void fill_clear_texels(uint8_t texels[TEXELS][4]) {
+    uint32_t sums[4] = {0};
+    for (int i = 0; i < TEXELS; i++) {
+        for (int channel = 0; channel < 4; channel++) {
+            sums[channel] += texels[i][3] * (channel < 3 ? texels[i][channel] : 1U);
+        }
+    }
+    for (int i = 0; sums[3] && i < TEXELS; i++) {
+        for (int channel = 0; texels[i][3] == 0 && channel < 3; channel++) {
+            texels[i][channel] = (uint8_t)(sums[channel] / sums[3]);
+        }
+    }
+}
 
 /* Mipmaps shorten normals. The shader finds Z from X and Y, which needs them at full length. */
 static void compress_normals(uint8_t texels[TEXELS][4], uint8_t *block) {
@@ -42,6 +58,9 @@ static horde_status compress_row(void *context, size_t row) {
             size_t y = (row * HORDE_BLOCK_SIDE + i / HORDE_BLOCK_SIDE) & (image->height - 1);
             memcpy(texels[i], image->pixels + (y * image->width + x) * 4, 4);
             texels[i][3] = self->format == HORDE_IMAGE_BC3 ? texels[i][3] : UINT8_MAX;
+        }
+        if (self->cut_out) {
+            fill_clear_texels(texels);
         }
         if (self->format == HORDE_IMAGE_BC5) {
             compress_normals(texels, block);
@@ -107,7 +126,8 @@ static horde_status convert(horde_baker *baker, horde_image_plan *plan, const ho
         return HORDE_OK;
     }
     plan->format = plan->format == HORDE_IMAGE_BC3 && is_opaque(image) ? HORDE_IMAGE_BC1 : plan->format;
-    level first = {image, plan->format, baker->images.bytes + baker->images.size};
+    level first = {image, plan->format, plan->cutoff > 0 && !(plan->roles & HORDE_ROLE_DYE),
+                   baker->images.bytes + baker->images.size};
     return compress_levels(job, plan, resizer, first, pixels);
 }
 

@@ -85,26 +85,24 @@ static float source_coverage(horde_image from, horde_image to, const tile *self,
     return (float)solid / (float)((right - left) * (bottom - top));
 }
 
-static float filtered_alpha(horde_image image, float x, float y) {
-    x = horde_clamp(x, 0, (float)(image.width - 1));
-    y = horde_clamp(y, 0, (float)(image.height - 1));
-    size_t column = (size_t)x, row = (size_t)y;
-    const uint8_t *at = image.pixels + (row * image.width + column) * 4 + 3;
-    size_t right = column + 1 < image.width ? 4 : 0, down = row + 1 < image.height ? (size_t)image.width * 4 : 0;
-    float across = x - (float)column;
-    float upper = (float)at[0] + (float)(at[right] - at[0]) * across;
-    float lower = (float)at[down] + (float)(at[down + right] - at[down]) * across;
-    return upper + (lower - upper) * (y - (float)row);
+/* Between texel (x, y) of the tile and the next. The tile wraps round, since its neighbours are yet to be changed. */
+static float filtered_alpha(horde_image image, const tile *self, uint32_t x, uint32_t y, float across, float down) {
+    float rows[2];
+    for (uint32_t i = 0; i < 2; i++) {
+        const uint8_t *row = image.pixels + ((size_t)(self->y + (y + i) % self->height) * image.width + self->x) * 4;
+        float left = row[x * 4 + 3], right = row[(x + 1) % self->width * 4 + 3];
+        rows[i] = left + (right - left) * across;
+    }
+    return rows[0] + (rows[1] - rows[0]) * down;
 }
 
 /* What passes the alpha test after bilinear filtering. */
 static float filtered_coverage(horde_image image, const tile *self, float threshold) {
     uint32_t solid = 0, sample = 0;
-    for (uint32_t y = self->y; y < self->y + self->height; y++) {
-        for (uint32_t x = self->x; x < self->x + self->width; x++) {
+    for (uint32_t y = 0; y < self->height; y++) {
+        for (uint32_t x = 0; x < self->width; x++) {
             for (int i = 0; i < SUBSAMPLES; i++, sample++) {
-                solid += filtered_alpha(image, (float)x + noise(sample, 0) - 0.5F,
-                                        (float)y + noise(0, sample) - 0.5F) >= threshold;
+                solid += filtered_alpha(image, self, x, y, noise(sample, 0), noise(0, sample)) >= threshold;
             }
         }
     }
@@ -143,13 +141,13 @@ static void keep_coverage(horde_image from, horde_image to, tile *self, float th
         return;
     }
     float offset = 0;
-    for (int step = 128; step > 0; step /= 2) {
+    for (int eighths = 128 * 8; eighths > 0; eighths /= 2) { /* a whole step moves an even grey by a tenth */
         offset_alphas(self, offset, to.width, pixels);
         float missing = wanted - filtered_coverage(to, self, threshold);
         if (fabsf(missing) < 0.01F) {
             return;
         }
-        offset += copysignf((float)step, missing);
+        offset += copysignf((float)eighths / 8, missing);
     }
 }
 

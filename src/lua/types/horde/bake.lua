@@ -31,10 +31,13 @@
 ---@field dyes? horde.BakeDye[]
 ---@field variants? horde.BakeVariant[]
 ---@field masks? { name: string, joint: string }[]
+---@field merges? { clip: horde.Name, with: horde.Name }[]
 ---@field retarget? "auto"|"on"|"off"
 ---@field bones? { bone: string, joint: string }[]
 ---@field no_variety? boolean
 ---@field height? number
+---@field scale? number
+---@field turn? number Degrees about Y.
 ---@field tolerance? number Percent.
 ---@field frames_per_second? number
 ---@field store? "auto"|"vertices"|"bones"
