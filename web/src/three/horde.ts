@@ -25,9 +25,7 @@ import { type CreateMaterial, Model } from './model.js';
 import { CrowdRenderer, DYE_BITS } from './renderer.js';
 import { sourceOf } from './variants.js';
 
-export interface HordeOptions<User = unknown> extends CrowdOptions {
-  /** One to draw in place of a new one, such as `restore` returns. The Horde disposes of it. */
-  crowd?: Crowd<User>;
+export interface HordeOptions extends CrowdOptions {
   /** Makes each lit material; by default a `MeshStandardMaterial`. The Horde disposes of what it returns. */
   createMaterial?: CreateMaterial;
   /** Keeps last frame's crowd on the GPU too, so that `horde_previous` is right after any change. */
@@ -71,7 +69,8 @@ export class Horde<User = unknown> extends Mesh {
   #variantList: { sources: Material[]; count: number; variants: Material[] } | undefined;
   #bounds: { revision: number; box: Box3 } | undefined;
 
-  constructor(asset: Asset, options: HordeOptions<User> = {}) {
+  /** The option `crowd` is one to draw in place of a new one, such as `restore` returns. The Horde disposes of it. */
+  constructor(asset: Asset, options: HordeOptions & { crowd?: Crowd<User> } = {}) {
     super();
     checkOptions(options, ['capacity', 'sprites', 'crowd', 'createMaterial', 'history']);
     const { crowd, createMaterial, history = false, ...crowdOptions } = options;

@@ -35,6 +35,8 @@ export const DYE_BITS = constants.SHADER_DYED | constants.SHADER_DYE_TEXTURE;
 const KIND_BITS = constants.SHADER_SPRITE | constants.SHADER_POSITIONS;
 /** In a horde_draw's `material_rows`. */
 const DYE_WEIGHTS_ROW = 6;
+/** three.js needs no shadow bias, since it casts from back faces. Cloth's lit side is pushed back, or it would shade itself. */
+const CLOTH_OFFSET = { factor: 4, units: 64 };
 const EMPTY_GROUP = { start: 0, count: 0 };
 const { camera: cameraField, draw: drawField, pass: passField } = structs;
 const viewport = new Vector4();
@@ -128,19 +130,19 @@ export class CrowdRenderer<User> {
           this.#dyeMask.value = this.#model.dyeMasks[index];
           this.#bindMaterial(renderer, scene, camera, material, (bound = variant));
         }
+        const entries = context.lists[readWord(pass + passField.list_buffer)];
+        const clockwise = u8[draw + drawField.clockwise] !== 0;
+        this.#drawElements(renderer, draw, entries, variant, clockwise);
         // One-sided cloth casts a shadow from both sides, unless the application has chosen a side.
-        const cloth =
-          !scene &&
-          !u8[draw + drawField.cull_back] &&
-          variant.side !== DoubleSide &&
-          this.#horde.materials[index].shadowSide === null;
-        const { CULL_FACE } = renderer.getContext();
-        if (cloth) {
-          renderer.state.disable(CULL_FACE);
-        }
-        this.#drawElements(renderer, draw, context.lists[readWord(pass + passField.list_buffer)], variant);
-        if (cloth) {
-          renderer.state.enable(CULL_FACE);
+        const cloth = !scene && !u8[draw + drawField.cull_back] && variant.side !== DoubleSide;
+        if (cloth && this.#horde.materials[index].shadowSide === null) {
+          renderer.state.setPolygonOffset(true, CLOTH_OFFSET.factor, CLOTH_OFFSET.units);
+          this.#drawElements(renderer, draw, entries, variant, !clockwise);
+          renderer.state.setPolygonOffset(
+            variant.polygonOffset,
+            variant.polygonOffsetFactor,
+            variant.polygonOffsetUnits,
+          );
         }
       }
     }
@@ -254,7 +256,13 @@ export class CrowdRenderer<User> {
     renderer.renderBufferDirect(camera, scene as Scene, this.#model.geometry, variant, this.#rebased, EMPTY_GROUP);
   }
 
-  #drawElements(renderer: WebGLRenderer, draw: number, list: WebGLBuffer, { wireframe }: MeshMaterial): void {
+  #drawElements(
+    renderer: WebGLRenderer,
+    draw: number,
+    list: WebGLBuffer,
+    { wireframe }: MeshMaterial,
+    clockwise: boolean,
+  ): void {
     const gl = renderer.getContext() as WebGL2RenderingContext;
     const { index, attributes } = this.#model.geometry;
     // For a wireframe, three.js binds indices of its own, two in place of each.
@@ -263,7 +271,7 @@ export class CrowdRenderer<User> {
     const count = readWord(draw + drawField.index_count) * (wireframe ? 2 : 1);
     const offset = readWord(draw + drawField.first_index) * (wireframe ? 2 : 1) * (is16Bit ? 2 : 4);
     const instances = readWord(draw + drawField.instance_count);
-    renderer.state.setFlipSided(u8[draw + drawField.clockwise] !== 0);
+    renderer.state.setFlipSided(clockwise);
     gl.bindBuffer(gl.ARRAY_BUFFER, list);
     gl.enableVertexAttribArray(INSTANCE_LOCATION);
     gl.vertexAttribDivisor(INSTANCE_LOCATION, 1);

@@ -2,6 +2,7 @@
 import { type Asset, type Id, load } from 'horde-crowd';
 import { Horde } from 'horde-crowd/three';
 import {
+  BackSide,
   Box3,
   BufferGeometry,
   Color,
@@ -154,6 +155,8 @@ const cases = {
   async materials() {
     const horde = new Horde(await load('signs.horde'));
     horde.crowd.spawn();
+    // A one-sided sign counts as cloth, which would cast a shadow that three.js's own does not.
+    horde.materials.forEach((each) => (each.shadowSide = each.side === DoubleSide ? null : BackSide));
     const { scene } = await new GLTFLoader().loadAsync('signs.gltf');
     return studio.compare(studio.shoot(horde), studio.shoot(scene));
   },

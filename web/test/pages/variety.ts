@@ -231,7 +231,9 @@ const cases = {
         }`,
       fragmentShader: 'varying vec3 paint; void main() { gl_FragColor = vec4(paint, 1.0); }',
     });
-    const [id] = horde.crowd.spawnMany([{ x: -1 }, { x: -1, y: -2.5, velocity: [1, 0, 0], custom: [0, 0, 0, 1] }]);
+    const [id] = horde.crowd.spawnMany([{ x: -1 }, { x: -1, y: -2.5, velocity: [1, 0, 0], custom: [0, 0, 0, 1] }], {
+      clip: 'stand',
+    });
     shoot(horde);
     horde.crowd.advance(1);
     horde.crowd.set(id, 'position', [0, 0, 0]);
