@@ -75,6 +75,9 @@ install(FILES ${PROJECT_BINARY_DIR}/horde-config.cmake ${PROJECT_BINARY_DIR}/hor
     DESTINATION ${config_folder})
 install(FILES include/horde/render.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/horde)
 install(FILES ${HORDE_PUBLIC_SHADERS} DESTINATION ${shader_folder})
+if(HORDE_TRANSLATE)
+    install(DIRECTORY ${HORDE_SHADER_DIR}/wgsl ${HORDE_SHADER_DIR}/hlsl ${HORDE_SHADER_DIR}/msl DESTINATION ${shader_folder})
+endif()
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 
 horde_install_binary(horde-program ${CMAKE_INSTALL_BINDIR})

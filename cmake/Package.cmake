@@ -2,8 +2,8 @@
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The Horde contributors" CACHE STRING "The package's maintainer")
 set(CPACK_PACKAGE_DESCRIPTION "Horde bakes a character's animation once, and draws crowds of it with instancing.
-This package holds the libraries, their headers and GLSL, the horde program and
-the Lua modules.")
+This package holds the libraries, their headers and shaders, the horde program
+and the Lua modules.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)

@@ -22,6 +22,10 @@ for library in $(awk '$1 == "NEEDED" && $2 !~ /^libhorde/ { print $2 }' headers 
     grep -qwFf owners <<<"$depends" || fail "nothing in$depends provides $library"
 done
 
+for language in wgsl/mesh.vert.wgsl hlsl/mesh.vert.hlsl msl/mesh.vert.metal; do
+    [[ -s $prefix/share/horde/shaders/$language ]] || fail "the package lacks $language"
+done
+
 # Lua finds the modules with no search path set, once they are in /usr.
 for lua in lua5.4:5.4 luajit:5.1; do
     needs "${lua%:*}"

@@ -9,6 +9,8 @@
 const uint HORDE_SPRITE_BIN = 64u;
 const uint HORDE_BINS = 66u;
 
+#ifndef HORDE_PORTABLE
+uniform uvec4 horde_compute[20];
 uniform highp usampler2DArray horde_list;
 
 ivec3 horde_list_place(uint index) {
@@ -18,10 +20,11 @@ ivec3 horde_list_place(uint index) {
 uint horde_list_at(uint index) {
     return texelFetch(horde_list, horde_list_place(index), 0).x;
 }
+#endif
 
-// The C struct horde_compute_constants. Raster space is x and y from -1 to 1 over the viewport, and nearness, which
-// is larger nearer the eye and linear across a triangle whatever the host's depth convention is.
-uniform uvec4 horde_compute[20];
+// The rows of `horde_compute`, which is the C struct horde_compute_constants.
+// Raster space is x and y from -1 to 1 over the viewport, and nearness, which is larger nearer the eye and linear
+// across a triangle whatever the host's depth convention is.
 #define HORDE_COMPUTE_ROW(row) uintBitsToFloat(horde_compute[row])
 #define HORDE_COMPUTE_MATRIX(row) mat4(HORDE_COMPUTE_ROW(row), HORDE_COMPUTE_ROW(row + 1), HORDE_COMPUTE_ROW(row + 2), HORDE_COMPUTE_ROW(row + 3))
 #define HORDE_TO_RASTER HORDE_COMPUTE_MATRIX(0)

@@ -7,8 +7,9 @@ uint key_place_at(uint bin) {
     return key_count_at(HORDE_LOOK_BINS + bin);
 }
 
-#if HORDE_KERNEL != 0
+#if HORDE_KERNEL != 0 && !defined(HORDE_PORTABLE)
 layout(r32ui, binding = 0) writeonly uniform highp uimage2DArray horde_list_image;
+#define horde_list_store(index, value) imageStore(horde_list_image, horde_list_place(index), uvec4(value))
 #endif
 
 #if HORDE_KERNEL != 1
@@ -16,7 +17,7 @@ layout(local_size_x = 128) in;
 
 // A byte for each instance: its bin, plus HIDDEN if it is not drawn. It stays for the next frame's choice of level.
 // A group has 512 instances, and a thread every 128th of them, so that neighbouring threads read neighbouring rows.
-layout(std430, binding = 2) buffer HordeBins { uint horde_bins[]; };
+layout(std430, binding = HORDE_SLOT(2, 21)) buffer HordeBins { uint horde_bins[]; };
 const uint HIDDEN = 128u;
 shared uint bin_counts[HORDE_BINS];
 
@@ -32,7 +33,7 @@ void add_to_keys(uint bin, uint instance) {
 #if HORDE_KERNEL == 0
         atomicAdd(horde_state.rest[key_count_at(bin) + key], 1u);
 #else
-        imageStore(horde_list_image, horde_list_place(atomicAdd(horde_state.rest[key_place_at(bin) + key], 1u)), uvec4(instance));
+        horde_list_store(atomicAdd(horde_state.rest[key_place_at(bin) + key], 1u), instance);
 #endif
         uvec2 left = look.pieces;
         piece = left.x != 0u ? uint(findLSB(left.x)) : left.y != 0u ? 32u + uint(findLSB(left.y)) : 64u;
@@ -125,12 +126,12 @@ void plan_dispatches() {
         horde_state.group_ends[pair] = groups;
     }
     uvec2 meshes = in_rows(groups), sprites = in_rows((horde_state.counts[HORDE_SPRITE_BIN + 1u] + 63u) / 64u);
-    horde_state.mesh_groups = uint[4](meshes.x, meshes.y, 1u, 0u);
-    horde_state.sprite_groups = uint[4](sprites.x, sprites.y, 1u, 0u);
+    horde_state.mesh_groups = uvec4(meshes.x, meshes.y, 1u, 0u);
+    horde_state.sprite_groups = uvec4(sprites.x, sprites.y, 1u, 0u);
     uint any_pixels = meshes.x + sprites.x > 0u ? 1u : 0u;
     uvec2 tiles = uvec2(HORDE_TARGET_SIZE + 7) / 8u;
-    horde_state.pixel_groups = uint[4](tiles.x, tiles.y, any_pixels, 0u);
-    horde_state.pixel_draw = uint[4](3u, any_pixels, 0u, 0u);
+    horde_state.pixel_groups = uvec4(tiles.x, tiles.y, any_pixels, 0u);
+    horde_state.pixel_draw = uvec4(3u, any_pixels, 0u, 0u);
     horde_state.left_to_hardware = left_to_hardware;
 }
 
@@ -165,8 +166,8 @@ void fill_draw(uint draw, uint source, uint keys) {
         count = horde_state.rest[key_place_at(bin) + last] + horde_state.rest[key_count_at(bin) + last] - first;
     }
     horde_state.rest[draw * 6u + 1u] = bin == HORDE_SPRITE_BIN ? (count + 31u) / 32u : count;
-    imageStore(horde_list_image, horde_list_place(draw * 2u), uvec4(first));
-    imageStore(horde_list_image, horde_list_place(draw * 2u + 1u), uvec4(count));
+    horde_list_store(draw * 2u, first);
+    horde_list_store(draw * 2u + 1u, count);
 }
 
 void main() {
@@ -175,7 +176,9 @@ void main() {
         list_end = horde_state.draw_count * 2u;
         plan_dispatches();
     }
+#ifndef VULKAN // where a barrier implies it
     memoryBarrierShared();
+#endif
     barrier();
     uint keys = bin < HORDE_LOOK_BINS ? HORDE_LOOK_KEYS : 0u;
     if (pair < 32u && (left_to_hardware >> pair & 1u) != 0u) {
@@ -221,7 +224,7 @@ void main() {
     for (uint quarter = 0u; quarter < 4u; quarter++) {
         uint bin = bins >> 8u * quarter & 255u;
         if (bin < HIDDEN) {
-            imageStore(horde_list_image, horde_list_place(bin_firsts[bin] + places[quarter]), uvec4(instance_of(quarter)));
+            horde_list_store(bin_firsts[bin] + places[quarter], instance_of(quarter));
         }
         if (bin < HORDE_SPRITE_BIN && HORDE_LOOK_KEYS != 0u) {
             add_to_keys(bin, instance_of(quarter));

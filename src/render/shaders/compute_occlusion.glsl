@@ -1,6 +1,6 @@
 // Occlusion by the host's depth, with a pyramid of the farthest nearness in each square of pixels. Level 0's squares
 // are 4 pixels across, and each level's are twice the last's.
-layout(std430, binding = 3) buffer HordePyramid { float horde_pyramid[]; };
+layout(std430, binding = HORDE_SLOT(3, 22)) buffer HordePyramid { float horde_pyramid[]; };
 
 ivec2 pyramid_size(int level) {
     return ((HORDE_TARGET_SIZE - 1) >> (level + 2)) + 1;
@@ -14,8 +14,10 @@ int pyramid_index(int level, ivec2 square) {
 
 #if HORDE_KERNEL == 7
 layout(local_size_x = 8, local_size_y = 8) in;
+#ifndef HORDE_PORTABLE
 uniform highp sampler2D horde_occluders;
 uniform int horde_pyramid_level;
+#endif
 
 float nearness_at(ivec2 pixel) {
     vec2 screen = (vec2(pixel) + 0.5) / vec2(HORDE_TARGET_SIZE) * 2.0 - 1.0;

@@ -1,9 +1,9 @@
 // Kernels 3 to 6: rasterise meshes and sprites, work out each pixel's surface, and hand the depths over.
 HORDE_DECLARE_CLUSTERS;
 // A depth key for each pixel, all 0 between passes.
-layout(std430, binding = 3) buffer HordePixels { uint horde_pixels[]; };
+layout(std430, binding = HORDE_SLOT(3, 23)) buffer HordePixels { uint horde_pixels[]; };
 // Holds each pixel's triangle id, until the last kernel puts the keys in it.
-layout(r32ui, binding = 2) uniform highp uimage2D horde_pixel_image;
+layout(r32ui, binding = HORDE_SLOT(2, 25)) uniform highp uimage2D horde_pixel_image;
 const uint NO_TRIANGLE = 0xFFFFFFFFu;
 
 uint key_index(ivec2 pixel) {
@@ -30,7 +30,7 @@ vec3 weights_at(ivec4 a, ivec4 b, ivec4 c, ivec2 pixel) {
 }
 
 #if HORDE_KERNEL == 4 || HORDE_KERNEL == 5
-layout(rgba32ui, binding = 1) writeonly uniform highp uimage2D horde_surface_image;
+layout(rgba32ui, binding = HORDE_SLOT(1, 26)) writeonly uniform highp uimage2D horde_surface_image;
 
 // 16 bytes: colour and shadow reach as halves, an octahedral normal, and emission as 9 bits each with one exponent.
 void store_surface(ivec2 pixel, vec3 normal, vec3 color, vec3 emissive, float shadow_reach) {
@@ -58,7 +58,9 @@ void store_identity(ivec2 pixel, uint instance, uint material, vec2 uv, vec3 pos
 #if HORDE_KERNEL == 3 || HORDE_KERNEL == 4
 layout(local_size_x = 64) in;
 // One program runs both passes, so that the second computes exactly the depths of the first.
+#ifndef HORDE_PORTABLE
 uniform bool horde_second_pass;
+#endif
 
 // Called for each pixel whose centre a triangle covers, if the triangle is the nearest so far or, in the second pass,
 // the nearest of all.
@@ -218,8 +220,10 @@ void main() {
 #elif HORDE_KERNEL == 5
 // Dispatched once for each set of textures: a thread takes one pixel, if its triangle's material uses that set.
 layout(local_size_x = 8, local_size_y = 8) in;
-layout(std430, binding = 2) readonly buffer HordeVertices { uint horde_vertices[]; }; // five words each
+layout(std430, binding = HORDE_SLOT(2, 24)) readonly buffer HordeVertices { uint horde_vertices[]; }; // five words each
+#ifndef HORDE_PORTABLE
 uniform uint horde_texture_set;
+#endif
 int horde_material_shader;
 vec4 horde_material[8];
 #define HORDE_SAMPLE(image, uv, uv_slopes) textureGrad(image, uv, (uv_slopes)[0], (uv_slopes)[1])

@@ -8,7 +8,9 @@ void main() {
 }
 
 #else
+#ifndef HORDE_PORTABLE
 uniform highp usampler2D horde_keys, horde_surfaces;
+#endif
 
 // GLSL 3.30 has no unpackHalf2x16. Moving the sign and the exponent is all that it takes.
 vec2 horde_unpack_halves(uint stored) {

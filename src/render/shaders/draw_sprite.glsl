@@ -18,7 +18,7 @@ HORDE_LOCATION(3) flat HORDE_VARYING float horde_reach;
 void main() {
 #ifdef HORDE_INDIRECT
     // Each of the draw's instances is 32 sprites. Those past the bin's end collapse to a point.
-    uint entry = uint(gl_InstanceID) * 32u + HORDE_VERTEX_INDEX / 4u, count = horde_list_at(horde_draw_index * 2u + 1u);
+    uint entry = HORDE_INSTANCE_INDEX * 32u + HORDE_VERTEX_INDEX / 4u, count = horde_list_at(horde_draw_index * 2u + 1u);
     uint instance = horde_list_at(horde_list_at(horde_draw_index * 2u) + min(entry, count - 1u));
     horde_sprite sprite = horde_sprite_vertex(instance, false, entry < count ? HORDE_VERTEX_INDEX : 0u);
 #else

@@ -32,7 +32,7 @@ const int horde_shader = HORDE_SHADER;
 #define HORDE_POSSIBLE (HORDE_SHADER)
 #elif defined(HORDE_CUSTOM_BINDINGS)
 #define HORDE_POSSIBLE 0
-#else
+#elif !defined(HORDE_POSSIBLE)
 #define HORDE_POSSIBLE 0x7FFFFFFF
 #endif
 

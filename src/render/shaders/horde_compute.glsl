@@ -8,10 +8,21 @@
 #include "horde_cull.glsl"
 #include "compute_common.glsl"
 
+// OpenGL ES has few bindings, so the kernels reuse them. The portable shaders give each buffer and image its own.
+#ifdef HORDE_PORTABLE
+#define HORDE_SLOT(reused, own) own
+#else
+#define HORDE_SLOT(reused, own) reused
+#endif
+
 // The C struct horde_compute_state. `rest` has six words for each draw: an indirect draw's, and then its bin | its key
 // count << 8 | its first key << 16. Then it has a count for each key of each bin, and then each one's place in the list.
-layout(std430, binding = 0) buffer HordeState {
-    uint mesh_groups[4], sprite_groups[4], pixel_groups[4], pixel_draw[4]; // indirect arguments
+layout(std430, binding = HORDE_SLOT(0, 19))
+#if defined(HORDE_PORTABLE) && HORDE_KERNEL > 2
+readonly // WebGPU lets no dispatch write the buffer that holds its arguments
+#endif
+buffer HordeState {
+    uvec4 mesh_groups, sprite_groups, pixel_groups, pixel_draw; // indirect arguments
     uint draw_count, keeps_levels;
     uint left_to_hardware, unused; // a bit for each pair of bins
     uint counts[68], firsts[68], filled[68];
@@ -19,13 +30,13 @@ layout(std430, binding = 0) buffer HordeState {
     uint rest[];
 } horde_state;
 
-// Dispatches wrap into rows, since one row holds at most 65535 groups.
+// Dispatches wrap into rows of 32768, since one row holds at most 65535 groups.
 uint horde_group_index() {
-    return gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
+    return gl_WorkGroupID.y * 32768u + gl_WorkGroupID.x;
 }
 
 // Each level's first cluster, cluster count, first triangle and triangle count; then as clusters.c lays them out.
-#define HORDE_DECLARE_CLUSTERS layout(std430, binding = 1) readonly buffer HordeClusters { uint horde_clusters[]; }
+#define HORDE_DECLARE_CLUSTERS layout(std430, binding = HORDE_SLOT(1, 20)) readonly buffer HordeClusters { uint horde_clusters[]; }
 
 #if HORDE_KERNEL == 0 || HORDE_KERNEL == 7
 #include "compute_occlusion.glsl"

@@ -24,17 +24,21 @@
 #ifdef VULKAN
 #define HORDE_LOCATION(number) layout(location = number)
 #define HORDE_VERTEX_INDEX uint(gl_VertexIndex)
+#define HORDE_INSTANCE_INDEX uint(gl_InstanceIndex)
 #else
 #define HORDE_LOCATION(number)
 #define HORDE_VERTEX_INDEX uint(gl_VertexID)
+#define HORDE_INSTANCE_INDEX uint(gl_InstanceID)
 #endif
 
 #ifdef HORDE_VERTEX
 #include "horde_pose.glsl"
 #define HORDE_VARYING out
 #ifdef HORDE_INDIRECT
+#ifndef HORDE_PORTABLE
 uniform uint horde_draw_index;
-#define HORDE_ENTRY horde_list_at(horde_list_at(horde_draw_index * 2u) + uint(gl_InstanceID))
+#endif
+#define HORDE_ENTRY horde_list_at(horde_list_at(horde_draw_index * 2u) + HORDE_INSTANCE_INDEX)
 #else
 layout(location = 0) in uint horde_entry;
 #define HORDE_ENTRY horde_entry

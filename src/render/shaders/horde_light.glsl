@@ -6,7 +6,9 @@
 #define HORDE_RENDERER
 #endif
 #include "horde_common.glsl"
+#ifndef HORDE_PORTABLE
 HORDE_BINDING(9) uniform highp sampler2DShadow horde_shadow_map;
+#endif
 #else
 uniform vec4 horde_lighting[10];
 uniform highp sampler2DShadow horde_shadow_map;

@@ -362,9 +362,14 @@ horde_sample horde_sample_instance(horde_instance instance, horde_source source)
 horde_pose horde_pose_vertex(uint instance, uint vertex) {
     horde_source source = horde_read_source(vertex);
     horde_instance placed = horde_read_instance(instance);
-#if (HORDE_POSSIBLE & 8192) != 0
+#if (HORDE_POSSIBLE & 8192) != 0 && !defined(HORDE_PORTABLE)
     return horde_pose_source(placed, horde_find_clips(placed, false), source);
 #else
+#ifdef HORDE_PORTABLE // one text serves crowds with and without masks
+    if ((horde_shader & 8192) != 0) {
+        return horde_pose_source(placed, horde_find_clips(placed, false), source);
+    }
+#endif
     vec3 position, normal;
     horde_resolve(horde_sample_instance(placed, source), source, position, normal);
     return horde_place_vertex(placed, position, normal);

@@ -13,10 +13,16 @@
 #define HORDE_DYE_TEXTURE ((horde_material_shader & 4096) != 0)
 
 #ifndef HORDE_VERTEX
+#ifndef HORDE_PORTABLE
 #ifdef VULKAN
 layout(push_constant) uniform HordeMaterial { vec4 horde_material[8]; };
 #elif !defined(HORDE_KERNEL)
 uniform vec4 horde_material[8];
+#endif
+HORDE_BINDING(5) uniform highp sampler2D horde_base_texture;
+HORDE_BINDING(6) uniform highp sampler2D horde_normal_texture;
+HORDE_BINDING(7) uniform highp sampler2D horde_emissive_texture;
+HORDE_BINDING(8) uniform highp sampler2D horde_dye_texture;
 #endif
 #define HORDE_BASE_COLOR horde_material[0]
 #define HORDE_EMISSIVE horde_material[1].rgb
@@ -26,10 +32,6 @@ uniform vec4 horde_material[8];
 #define HORDE_NORMAL_SCALE horde_material[5].x
 #define HORDE_DYE_WEIGHTS horde_material[6]
 #define HORDE_MATERIAL_INDEX uint(horde_material[7].x)
-HORDE_BINDING(5) uniform highp sampler2D horde_base_texture;
-HORDE_BINDING(6) uniform highp sampler2D horde_normal_texture;
-HORDE_BINDING(7) uniform highp sampler2D horde_emissive_texture;
-HORDE_BINDING(8) uniform highp sampler2D horde_dye_texture;
 
 // Slopes are how a value changes over one pixel to the right, and over one pixel up.
 vec4 horde_base_color(vec2 uv, mat2 uv_slopes) {

@@ -91,7 +91,7 @@ check_pkg_config() {
         link_with_pkg_config draw "--static horde-bake horde-gl"
         ./draw zombie.glb
     fi
-    diff -r "$BUILD_DIR/shaders" "$(pkg-config --variable=shaderdir horde | tr -d "\\\\")"
+    diff -r "$built/shaders" "$(pkg-config --variable=shaderdir horde | tr -d "\\\\")"
     [[ "horde $(pkg-config --modversion horde)" == "$("$prefix/bin/horde" --version)" ]] || fail "the versions differ"
 }
 

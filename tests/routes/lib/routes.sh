@@ -33,10 +33,10 @@ quietly() {
     }
 }
 
-# build_project SOURCE FOLDER [CMAKE_OPTION...]
+# build_project SOURCE FOLDER [CMAKE_OPTION...]: builds everything, or else the target $only.
 build_project() {
     quietly cmake -S "$1" -B "$2" "${@:3}"
-    quietly cmake --build "$2" --parallel "$(nproc)"
+    quietly cmake --build "$2" --parallel "$(nproc)" --target "${only:-all}"
 }
 
 # build_horde NAME [CMAKE_OPTION...]: leaves in $built a build of the checkout, which other routes and runs reuse.
@@ -45,8 +45,10 @@ build_horde() {
     build_project "$checkout" "$built" -DHORDE_WERROR=ON -DHORDE_TESTS=OFF "${@:2}"
 }
 
+# As the Debian package is built.
 build_shared_horde() {
-    build_horde shared -DBUILD_SHARED_LIBS=ON -DCMAKE_INSTALL_PREFIX=/usr
+    quietly "$checkout/scripts/fetch" unstable dawn-tools
+    build_horde shared -DBUILD_SHARED_LIBS=ON -DCMAKE_INSTALL_PREFIX=/usr -DHORDE_TRANSLATE=ON
 }
 
 # build_runtime NAME SYSTEM TRIPLET [CMAKE_OPTION...]: the runtime alone, with the compiler TRIPLET-gcc.
