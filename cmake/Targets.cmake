@@ -16,6 +16,7 @@ include_directories(${PROJECT_SOURCE_DIR}/src)
 
 if(MSVC)
     add_compile_definitions(_CRT_SECURE_NO_WARNINGS)
+    add_compile_options(/utf-8 /fp:precise)
 else()
     add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wvla -Wundef -Wformat=2
         "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
@@ -42,7 +43,13 @@ if(HORDE_BAKE OR HORDE_GL OR HORDE_TESTS)
     find_package(PkgConfig REQUIRED)
 endif()
 # The pkg-config packages that each library links.
-set(HORDE_BAKE_PACKAGES jansson libutf8proc stb libwebp draco assimp zlib)
+set(HORDE_BAKE_PACKAGES jansson libutf8proc stb libwebp zlib)
+if(HORDE_DRACO)
+    list(APPEND HORDE_BAKE_PACKAGES draco)
+endif()
+if(HORDE_ASSIMP)
+    list(APPEND HORDE_BAKE_PACKAGES assimp)
+endif()
 set(HORDE_GL_PACKAGES epoxy)
 
 # Every .c file in the given folders, relative to the current one.

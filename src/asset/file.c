@@ -1,36 +1,7 @@
 /* Taking in a file, from disk or from memory. */
 #include "asset/reader.h"
 #include "base/host.h"
-
-#include <errno.h>
-
-#ifdef _WIN32
-#define WIN32_LEAN_AND_MEAN
-#include <windows.h>
-
-/* fopen would read the path in the system's code page. */
-static horde_status open_file(const horde_host *host, const char *path, FILE **file, horde_error *error) {
-    int length = MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, path, -1, NULL, 0);
-    if (length <= 0) {
-        return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "the path is not UTF-8");
-    }
-    wchar_t *wide = horde_allocate(host, (size_t)length, sizeof *wide);
-    if (!wide) {
-        return HORDE_OUT_OF_MEMORY(error);
-    }
-    MultiByteToWideChar(CP_UTF8, 0, path, -1, wide, length);
-    *file = _wfopen(wide, L"rb");
-    horde_status status = *file ? HORDE_OK : HORDE_FAIL(error, HORDE_ERROR_IO, "cannot open: %s", strerror(errno));
-    horde_free(host, wide, (size_t)length, sizeof *wide);
-    return status;
-}
-#else
-static horde_status open_file(const horde_host *host, const char *path, FILE **file, horde_error *error) {
-    (void)host;
-    *file = fopen(path, "rb");
-    return *file ? HORDE_OK : HORDE_FAIL(error, HORDE_ERROR_IO, "cannot open: %s", strerror(errno));
-}
-#endif
+#include "os/open.h"
 
 enum {
     FIRST_CAPACITY = 16 << 20
@@ -70,8 +41,11 @@ static horde_status read_all(const horde_host *host, FILE *file, horde_header_re
 
 horde_status horde_read_file(const horde_host *host, const char *path, horde_header_reader *read_header,
                              horde_owned_bytes *owned, horde_error *error) {
-    FILE *file = NULL;
-    HORDE_TRY(open_file(host, path, &file, error));
+    FILE *file = horde_open_to_read(path);
+    if (!file) {
+        horde_status status = errno == EILSEQ ? HORDE_ERROR_ARGUMENT : HORDE_ERROR_IO;
+        return HORDE_FAIL(error, status, "cannot open: %s", horde_describe_cause(errno));
+    }
     horde_status status = read_all(host, file, read_header, owned, error);
     fclose(file);
     return status;

@@ -2,13 +2,13 @@
 #ifndef HORDE_BAKE_EXTENSION_H
 #define HORDE_BAKE_EXTENSION_H
 
-#include <stdbool.h>
+#include "base/ascii.h"
+
 #include <string.h>
-#include <strings.h>
 
 static inline bool horde_has_extension(const char *path, const char *extension) {
     const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, extension) == 0;
+    return dot && horde_starts_with(dot, extension) && strlen(dot) == strlen(extension);
 }
 
 static inline bool horde_is_recipe(const char *path) {

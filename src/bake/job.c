@@ -1,9 +1,9 @@
 #include "bake/job.h"
 
+#include "bake/threads.h"
 #include "import/text.h"
 
 #include <math.h>
-#include <omp.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>

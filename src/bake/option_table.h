@@ -6,6 +6,7 @@
 #define HORDE_BAKE_OPTION_TABLE_H
 
 #include "bake/values.h"
+#include "base/compiler.h"
 
 #include <horde/bake.h>
 
@@ -234,7 +235,7 @@ static const horde_option horde_bake_options[] = {
 #undef LIST
 
 /* The field of any list option, whatever the type of its items. */
-typedef struct __attribute__((may_alias)) horde_option_list {
+typedef struct HORDE_MAY_ALIAS horde_option_list {
     char *items;
     size_t count;
 } horde_option_list;

@@ -1,9 +1,8 @@
 #include "bake/options.h"
 
 #include "bake/option_table.h"
+#include "bake/threads.h"
 #include "import/text.h"
-
-#include <omp.h>
 
 #define BAD_OPTION(error, ...) HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, __VA_ARGS__)
 

@@ -2,7 +2,7 @@
 #ifndef HORDE_BAKE_OUTPUT_H
 #define HORDE_BAKE_OUTPUT_H
 
-#include "base/write_file.h"
+#include "os/files.h"
 
 #include <horde/bake.h>
 
@@ -15,11 +15,11 @@ static inline horde_status horde_check_output(const char *path, horde_names inpu
     if (!path || !*path) {
         return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "the path to write to is missing");
     }
-    struct stat existing;
-    if (stat(path, &existing) != 0) {
-        char buffer[PATH_MAX];
-        bool possible = errno == ENOENT && access(horde_folder_of(path, buffer), W_OK) == 0;
-        return possible ? HORDE_OK : horde_cannot_write(path, errno, error);
+    horde_file_facts existing;
+    int cause = horde_examine_file(path, &existing);
+    if (cause) {
+        cause = cause == ENOENT ? horde_check_creatable(path) : cause;
+        return cause ? horde_cannot_write(path, cause, error) : HORDE_OK;
     }
     bool is_input = false;
     for (size_t i = 0; i < inputs.count; i++) {
@@ -29,10 +29,10 @@ static inline horde_status horde_check_output(const char *path, horde_names inpu
         return horde_would_lose_input(path, error);
     }
     /* A rename would replace it all the same. Version control marks files so. */
-    if (S_ISREG(existing.st_mode) && !(existing.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH))) {
+    if (existing.kind == HORDE_KIND_FILE && existing.read_only) {
         return HORDE_FAIL(error, HORDE_ERROR_IO, "%s: cannot be written: it is read-only", path);
     }
-    return S_ISDIR(existing.st_mode) ? horde_cannot_write(path, EISDIR, error) : HORDE_OK;
+    return existing.kind == HORDE_KIND_FOLDER ? horde_cannot_write(path, EISDIR, error) : HORDE_OK;
 }
 
 #endif

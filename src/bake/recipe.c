@@ -3,8 +3,8 @@
 
 #include "bake/option_table.h"
 #include "import/files.h"
+#include "os/open.h"
 
-#include <errno.h>
 #include <jansson.h>
 
 typedef struct reader {
@@ -27,8 +27,8 @@ static horde_status read_text(const reader *self, const horde_option *option, co
     if (!text || (is_path && !*text)) {
         return MUST_BE(self, option, "%s", is_path ? "a path or paths" : is_clip ? "a clip's name or index" : "text");
     }
-    const char *slash = is_path && *text != '/' ? strrchr(self->path, '/') : NULL;
-    size_t folder_length = slash ? (size_t)(slash + 1 - self->path) : 0, size = folder_length + strlen(text) + 1;
+    size_t folder_length = is_path && !horde_is_absolute(text) ? horde_folder_size(self->path) : 0;
+    size_t size = folder_length + strlen(text) + 1;
     *copy = horde_job_allocate(self->job, size, 1);
     if (!*copy) {
         return HORDE_OUT_OF_MEMORY(self->job->error);
@@ -132,14 +132,28 @@ static horde_status read_record(const reader *self, const horde_option *options,
 }
 /* NOLINTEND(misc-no-recursion) */
 
-/* A recipe may be a pipe, which a model may not. */
-static FILE *open_recipe(const horde_bake_desc *desc) {
-    horde_bake_file file;
-    if (!horde_bakes_from_memory(desc)) {
-        return fopen(desc->recipe, "rb");
+/* Returns 0 or an errno. A recipe may be a pipe, which a model may not. Windows editors may write a byte order mark. */
+static int parse_recipe(const horde_bake_desc *desc, json_t **root, json_error_t *cause) {
+    if (horde_bakes_from_memory(desc)) {
+        horde_bake_file file;
+        if (!horde_find_in_memory(desc, desc->recipe, &file)) {
+            return ENOENT;
+        }
+        horde_bytes text = horde_skip_byte_order_mark((horde_bytes){file.bytes, file.size});
+        *root = json_loadb(text.size ? (const char *)text.data : "", text.size, JSON_REJECT_DUPLICATES, cause);
+        return 0;
     }
-    errno = ENOENT;
-    return horde_find_in_memory(desc, desc->recipe, &file) ? fmemopen((void *)file.bytes, file.size, "rb") : NULL;
+    FILE *file = horde_open_to_read(desc->recipe);
+    if (!file) {
+        return errno ? errno : EIO;
+    }
+    int first = fgetc(file);
+    if (first != 0xEF || fgetc(file) != 0xBB || fgetc(file) != 0xBF) {
+        ungetc(first, file);
+    }
+    *root = json_loadf(file, JSON_REJECT_DUPLICATES, cause);
+    fclose(file);
+    return 0;
 }
 
 /* Editors of settings files allow these two, and the parser's own words do not name them. */
@@ -152,17 +166,12 @@ static const char *likely_cause(const json_error_t *cause) {
 
 horde_status horde_read_recipe(horde_job *job, const horde_bake_desc *desc, horde_bake_settings *recipe) {
     const char *path = desc->recipe;
-    FILE *file = open_recipe(desc);
-    if (!file) {
-        return HORDE_FAIL(job->error, HORDE_ERROR_IO, "%s: %s", path, strerror(errno));
-    }
-    int first = fgetc(file);
-    if (first != 0xEF || fgetc(file) != 0xBB || fgetc(file) != 0xBF) { /* Windows editors may write a byte order mark */
-        ungetc(first, file);
-    }
+    json_t *root = NULL;
     json_error_t cause;
-    json_t *root = json_loadf(file, JSON_REJECT_DUPLICATES, &cause);
-    fclose(file);
+    int unreadable = parse_recipe(desc, &root, &cause);
+    if (unreadable) {
+        return HORDE_FAIL(job->error, HORDE_ERROR_IO, "%s: %s", path, horde_describe_cause(unreadable));
+    }
     if (!root) {
         return HORDE_FAIL(job->error, HORDE_ERROR_FORMAT, "%s: line %d is not valid JSON in UTF-8: %s%s", path,
                           cause.line, cause.text, likely_cause(&cause));

@@ -2,16 +2,12 @@
 #ifndef HORDE_BASE_ERROR_H
 #define HORDE_BASE_ERROR_H
 
+#include "base/compiler.h"
+
 #include <horde/horde.h>
 
 #include <stdarg.h>
 #include <stdio.h>
-
-#if defined(__GNUC__) && !defined(_WIN32)
-#define HORDE_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
-#else
-#define HORDE_PRINTF(format_index)
-#endif
 
 HORDE_PRINTF(3) static inline void horde_set_error(horde_error *error, horde_status status, const char *format, ...) {
     if (!error) {

@@ -2,16 +2,10 @@
 #ifndef HORDE_BASE_PREFETCH_H
 #define HORDE_BASE_PREFETCH_H
 
-#include <stddef.h>
+#include "base/compiler.h"
 
-#if defined(__GNUC__)
-#define HORDE_PREFETCH(address) __builtin_prefetch(address)
 /* GCC takes a function that only prefetches for one with no effect, and drops the call unless it was inlined. */
-#define HORDE_PREFETCHER __attribute__((always_inline)) static inline
-#else
-#define HORDE_PREFETCH(address) ((void)(address))
-#define HORDE_PREFETCHER static inline
-#endif
+#define HORDE_PREFETCHER HORDE_ALWAYS_INLINE
 
 HORDE_PREFETCHER void horde_prefetch_span(const void *first, size_t size) {
     for (size_t offset = 0; offset < size; offset += 64) {

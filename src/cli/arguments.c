@@ -45,11 +45,12 @@ uint64_t argument_bytes(struct argp_state *state, const char *flag, const char *
 }
 
 void argument_size(struct argp_state *state, char *text, int *width, int *height) {
-    const char *first = strsep(&text, "xX");
-    if (!text) {
-        argp_error(state, "--size takes a width and a height, such as 1920x1080, not '%s'", first);
+    char *cross = strpbrk(text, "xX");
+    if (!cross) {
+        argp_error(state, "--size takes a width and a height, such as 1920x1080, not '%s'", text);
         return;
     }
-    *width = (int)argument_whole(state, "the width of --size", first, 1, LONGEST_SIDE);
-    *height = (int)argument_whole(state, "the height of --size", text, 1, LONGEST_SIDE);
+    *cross = 0;
+    *width = (int)argument_whole(state, "the width of --size", text, 1, LONGEST_SIDE);
+    *height = (int)argument_whole(state, "the height of --size", cross + 1, 1, LONGEST_SIDE);
 }

@@ -1,8 +1,8 @@
 /* Finds the command, and hands the arguments over. */
 #include "cli/command.h"
+#include "os/program.h"
 
 #include <argp.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -72,7 +72,9 @@ static void check_standard_output(void) {
 
 int main(int argc, char **argv) {
     argp_err_exit_status = EXIT_USAGE;
-    signal(SIGXFSZ, SIG_IGN); /* a limit on file size is then an error like a full disk, and is cleaned up after */
+    if (!horde_start_program(&argc, &argv)) {
+        return command_fail(&(horde_error){HORDE_ERROR_MEMORY, "out of memory"});
+    }
     atexit(check_standard_output);
     return dispatch(argc, argv);
 }

@@ -1,9 +1,9 @@
 #include "cli/messages.h"
 
-#include "stage/timing.h"
+#include "os/clock.h"
+#include "os/program.h"
 
 #include <stdio.h>
-#include <unistd.h>
 
 #define QUIET_SECONDS 0.3
 
@@ -27,10 +27,10 @@ static void print_progress(void *user, float done) {
     (void)user;
     int percent = (int)(done * 100);
     if (done == 0) {
-        started = horde_seconds();
+        started = horde_clock_seconds();
     } else if (done >= 1) {
         clear_progress();
-    } else if (percent != shown_percent && horde_seconds() - started > QUIET_SECONDS) {
+    } else if (percent != shown_percent && horde_clock_seconds() - started > QUIET_SECONDS) {
         /* The cursor goes back, so that an error message writes over this. */
         fprintf(stderr, "baking %3d%%\r", percent);
         shown_percent = percent;
@@ -39,5 +39,5 @@ static void print_progress(void *user, float done) {
 
 void messages_attach(horde_bake_desc *desc) {
     desc->on_message = print_message;
-    desc->on_progress = isatty(STDERR_FILENO) ? print_progress : NULL;
+    desc->on_progress = horde_errors_go_to_terminal() ? print_progress : NULL;
 }

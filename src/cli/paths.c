@@ -6,19 +6,18 @@
 
 /* A truncated file counts too, so that the loader reports it as damaged. */
 bool path_is_baked(const char *path) {
-    struct stat status;
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
+    horde_file_facts facts;
     char start[sizeof HORDE_FILE_MAGIC - 1];
-    size_t size = file ? fread(start, 1, sizeof start, file) : 0;
-    if (file) {
-        fclose(file);
+    size_t size = sizeof start;
+    if (horde_examine_file(path, &facts) || facts.kind != HORDE_KIND_FILE || horde_read_start(path, start, &size)) {
+        size = 0;
     }
     return horde_has_extension(path, ".horde") || (size > 1 && memcmp(start, HORDE_FILE_MAGIC, size) == 0);
 }
 
 bool path_is_standard_output(const char *path) {
-    struct stat output;
-    return fstat(STDOUT_FILENO, &output) == 0 && horde_is_same_file(path, &output);
+    horde_file_facts output;
+    return horde_examine_standard_output(&output) == 0 && horde_is_same_file(path, &output);
 }
 
 horde_status path_check_output(const char *path, const char *extension, horde_names inputs, horde_error *error) {

@@ -1,9 +1,9 @@
 /* HORDE_PATH_AUTO: each view tries the ways to draw for a few frames, keeps the fastest, and tries again now and then.
  * Only a trial's frames are timed, since timing waits for the GPU. */
 #include "gl/renderer.h"
+#include "os/clock.h"
 
 #include <math.h>
-#include <time.h>
 
 /* The raster path, and then the compute path with its line to the hardware in two places: pixels for each triangle. */
 static const float choices[HORDE_GL_CHOICES] = {0, HORDE_GL_PIXELS_PER_TRIANGLE, 16};
@@ -25,12 +25,6 @@ enum {
 #define REST_SECONDS 0.3
 /* Times that differ by more than this factor do not differ by chance. */
 #define CLEAR_RATIO 1.4
-
-static double seconds_now(void) {
-    struct timespec now;
-    timespec_get(&now, TIME_UTC);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
 
 static void begin_trial(horde_gl_trial *trial, uint32_t count, float height, bool changed) {
     /* A large crowd starts with compute, which needs no index, and may never have to build one. */
@@ -122,10 +116,10 @@ const horde_draw_list *horde_gl_cull(horde_gl *gl, horde_view *view, const horde
     }
     horde_camera chosen = *camera;
     chosen.path = choices[trial->choice] > 0 ? HORDE_PATH_COMPUTE : HORDE_PATH_RASTER;
-    double start = seconds_now();
+    double start = horde_clock_seconds();
     const horde_draw_list *list = horde_view_cull(view, &chosen, error);
     trial->list = list ? list->view : 0;
-    trial->cpu_seconds = seconds_now() - start;
+    trial->cpu_seconds = horde_clock_seconds() - start;
     trial->gpu_seconds = 0;
     return list;
 }
@@ -141,7 +135,7 @@ void horde_gl_begin_job(horde_gl *gl, horde_gl_job *job, const horde_draw_list *
     if (job->trial) {
         gl->stats.trial_passes++;
         glFinish();
-        job->trial->gpu_seconds -= seconds_now();
+        job->trial->gpu_seconds -= horde_clock_seconds();
     }
 }
 
@@ -155,6 +149,6 @@ void horde_gl_end_job(horde_gl *gl, const horde_gl_job *job, const horde_draw_li
     }
     if (job->trial) {
         glFinish();
-        job->trial->gpu_seconds += seconds_now();
+        job->trial->gpu_seconds += horde_clock_seconds();
     }
 }

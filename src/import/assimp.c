@@ -1,13 +1,15 @@
 /* Opens a Collada file with Assimp. */
 #include "import/assimp.h"
 
+#include "import/text.h"
+
 #include <assimp/cimport.h>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
 #include <ctype.h>
 
 bool horde_assimp_file_holds(const horde_assimp *assimp, const char *text) {
-    return memmem(assimp->file.data, assimp->file.size, text, strlen(text)) != NULL;
+    return horde_find_bytes(assimp->file.data, assimp->file.size, text, strlen(text)) != NULL;
 }
 
 static horde_status read_scene(horde_assimp *assimp) {

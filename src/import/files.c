@@ -3,19 +3,14 @@
 #include "import/find_file.h"
 #include "import/text.h"
 #include "import/uri.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include "os/files.h"
 
 #define OUTSIDE "it is outside the model's folder; move it there, or allow that with --allow-outside-files"
 
 /* A file that a model names many times is read, and raises the memory budget, only once. */
 struct horde_loaded_file {
     struct horde_loaded_file *next;
-    dev_t device;
-    ino_t inode;
+    uint64_t device, inode;
     const char *path; /* in place of those two, for a file from memory */
     horde_bytes bytes;
 };
@@ -27,27 +22,12 @@ static horde_status unreadable(const horde_source *source, const char *subject, 
 
 static horde_status read_all(const horde_source *source, const char *path, const char *subject, uint8_t *data,
                              size_t size) {
-    int file = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-    if (file < 0) {
-        return unreadable(source, subject, strerror(errno));
+    size_t count = size;
+    int cause = horde_read_start(path, data, &count);
+    if (cause || count < size) {
+        return unreadable(source, subject, cause ? horde_describe_cause(cause) : "it changed while it was read");
     }
-    horde_status status = HORDE_OK;
-    for (size_t done = 0; done < size && status == HORDE_OK;) {
-        ssize_t count = read(file, data + done, size - done);
-        if (count > 0) {
-            done += (size_t)count;
-        } else if (count == 0 || errno != EINTR) {
-            status = unreadable(source, subject, count ? strerror(errno) : "it changed while it was read");
-        }
-    }
-    close(file);
-    return status;
-}
-
-static bool is_output(const horde_bake_desc *desc, const struct stat *file) {
-    struct stat output;
-    return desc->output && stat(desc->output, &output) == 0 && output.st_dev == file->st_dev &&
-           output.st_ino == file->st_ino;
+    return HORDE_OK;
 }
 
 /* Returns room for the file's bytes in `data`, or NULL there if the file is already loaded. */
@@ -75,17 +55,19 @@ static horde_status admit(horde_source *source, struct horde_loaded_file wanted,
 }
 
 static horde_status load_from_disk(horde_source *source, const char *path, const char *subject, horde_bytes *bytes) {
-    struct stat info;
-    if (stat(path, &info) != 0) {
-        return unreadable(source, subject, strerror(errno));
+    horde_file_facts info;
+    int cause = horde_examine_file(path, &info);
+    if (cause) {
+        return unreadable(source, subject, horde_describe_cause(cause));
     }
-    if (!S_ISREG(info.st_mode)) {
-        return unreadable(source, subject, S_ISDIR(info.st_mode) ? "it is a folder" : "it is not an ordinary file");
+    if (info.kind != HORDE_KIND_FILE) {
+        return unreadable(source, subject,
+                          info.kind == HORDE_KIND_FOLDER ? "it is a folder" : "it is not an ordinary file");
     }
-    source->import->reads_output |= is_output(source->import->desc, &info);
-    struct horde_loaded_file wanted = {.device = info.st_dev, .inode = info.st_ino};
+    source->import->reads_output |= horde_is_same_file(source->import->desc->output, &info);
+    struct horde_loaded_file wanted = {.device = info.device, .inode = info.inode};
     uint8_t *data;
-    HORDE_TRY(admit(source, wanted, (uint64_t)info.st_size, &data, bytes));
+    HORDE_TRY(admit(source, wanted, info.size, &data, bytes));
     horde_status status = data ? read_all(source, path, subject, data, bytes->size) : HORDE_OK;
     source->files = status == HORDE_OK ? source->files : source->files->next;
     return status;
@@ -109,9 +91,9 @@ bool horde_find_in_memory(const horde_bake_desc *desc, const char *path, horde_b
 }
 
 static bool ask_host(const horde_source *source, const char *path, horde_bake_file *file) {
-    locale_t ours = uselocale(source->import->host_locale);
+    horde_locale *ours = horde_use_locale(source->import->host_locale);
     bool found = horde_find_in_memory(source->import->desc, path, file);
-    uselocale(ours);
+    horde_use_locale(ours);
     return found;
 }
 
@@ -139,32 +121,34 @@ enum {
 
 /* The paths, from the model's folder, that a reference may mean. */
 typedef struct guesses {
-    char paths[MAX_GUESSES][PATH_MAX];
+    char paths[MAX_GUESSES][HORDE_PATH_SIZE];
     size_t count;
 } guesses;
 
 /* A model that was saved from a web site may name "skin.png?v=2". Exporters write paths on the artist's own machine,
  * and the image is then usually shipped in one of three folders. */
 static void guess_paths(const horde_source *source, const char *uri, bool texture, guesses *list) {
-    snprintf(list->paths[0], PATH_MAX, "%s", uri);
-    snprintf(list->paths[1], PATH_MAX, "%s", uri);
+    snprintf(list->paths[0], HORDE_PATH_SIZE, "%s", uri);
+    snprintf(list->paths[1], HORDE_PATH_SIZE, "%s", uri);
     size_t before_query = strcspn(uri, "?#");
-    snprintf(list->paths[2], PATH_MAX, "%.*s", before_query ? (int)before_query : PATH_MAX, uri);
+    snprintf(list->paths[2], HORDE_PATH_SIZE, "%.*s", before_query ? (int)before_query : HORDE_PATH_SIZE, uri);
     horde_decode_percents(list->paths[0]);
     horde_decode_percents(list->paths[2]);
-    char name[NAME_MAX + 2];
-    snprintf(name, sizeof name, "%.*s", NAME_MAX + 1, horde_file_name(list->paths[0]));
+    char name[HORDE_LONGEST_NAME + 2];
+    snprintf(name, sizeof name, "%.*s", HORDE_LONGEST_NAME + 1, horde_file_name(list->paths[0]));
     const char *model = horde_file_name(source->path), *dot = strrchr(model, '.');
-    snprintf(list->paths[3], PATH_MAX, "%s", name);
-    snprintf(list->paths[4], PATH_MAX, "textures/%s", name);
-    snprintf(list->paths[5], PATH_MAX, "%.*s.fbm/%s", dot ? (int)(dot - model) : NAME_MAX, model, name);
+    snprintf(list->paths[3], HORDE_PATH_SIZE, "%s", name);
+    snprintf(list->paths[4], HORDE_PATH_SIZE, "textures/%s", name);
+    snprintf(list->paths[5], HORDE_PATH_SIZE, "%.*s.fbm/%s", dot ? (int)(dot - model) : HORDE_LONGEST_NAME, model,
+             name);
     list->count = texture ? MAX_GUESSES : 3;
 }
 
 static horde_status search_disk(horde_source *source, const guesses *list, const char *subject, horde_bytes *bytes) {
     horde_file_search search;
-    if (!horde_begin_search(source, &search)) {
-        return errno == ENOMEM ? HORDE_NO_MEMORY(source) : unreadable(source, subject, strerror(errno));
+    int cause = horde_begin_search(source, &search);
+    if (cause) {
+        return cause == ENOMEM ? HORDE_NO_MEMORY(source) : unreadable(source, subject, horde_describe_cause(cause));
     }
     for (size_t i = 0; i < list->count; i++) {
         if (horde_find_path(&search, list->paths[i])) {
@@ -182,18 +166,18 @@ static horde_status search_disk(horde_source *source, const guesses *list, const
 }
 
 /* Puts `name` in the model's folder, with forward slashes and no "." or "..". Returns false if it leaves the folder. */
-static bool join_to_model(const char *model, const char *name, char path[PATH_MAX]) {
+static bool join_to_model(const char *model, const char *name, char path[HORDE_PATH_SIZE]) {
     bool absolute = *name == '/' || *name == '\\' || (*name && name[1] == ':');
-    char parts[PATH_MAX], *rest = NULL;
+    char parts[HORDE_PATH_SIZE], *rest = parts;
     snprintf(parts, sizeof parts, "%s", name);
     if (absolute) {
-        snprintf(path, PATH_MAX, "%s", name);
+        snprintf(path, HORDE_PATH_SIZE, "%s", name);
         return false;
     }
-    snprintf(path, PATH_MAX, "%.*s", (int)(horde_file_name(model) - model), model);
+    snprintf(path, HORDE_PATH_SIZE, "%.*s", (int)(horde_file_name(model) - model), model);
     size_t folder = strlen(path);
     bool inside = true;
-    for (const char *part = strtok_r(parts, "/\\", &rest); part; part = strtok_r(NULL, "/\\", &rest)) {
+    for (const char *part; (part = horde_take_component(&rest)) != NULL;) {
         size_t size = strlen(path);
         bool up = strcmp(part, "..") == 0;
         inside &= !up || size > folder;
@@ -201,7 +185,7 @@ static bool join_to_model(const char *model, const char *name, char path[PATH_MA
             path[size - 1] = 0;
             path[horde_file_name(path) - path] = 0;
         } else if (strcmp(part, ".") != 0) {
-            snprintf(path + size, PATH_MAX - size, "%s/", part);
+            snprintf(path + size, HORDE_PATH_SIZE - size, "%s/", part);
         }
     }
     path[strlen(path) - (*path != 0)] = 0;
@@ -211,7 +195,7 @@ static bool join_to_model(const char *model, const char *name, char path[PATH_MA
 static horde_status search_memory(horde_source *source, const guesses *list, const char *subject, horde_bytes *bytes) {
     bool outside = false;
     for (size_t i = 0; i < list->count; i++) {
-        char path[PATH_MAX];
+        char path[HORDE_PATH_SIZE];
         horde_bake_file file;
         bool allowed = join_to_model(source->path, list->paths[i], path) || source->import->desc->allow_outside_files;
         outside |= !allowed;

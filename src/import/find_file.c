@@ -1,13 +1,8 @@
 #include "import/find_file.h"
 
 #include "import/text.h"
+#include "os/files.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <utf8proc.h>
 
 /* A model may lie in a folder of downloads, or at the top of a disk. */
@@ -18,15 +13,15 @@ enum {
 
 /* The form in which names are compared. macOS stores accents apart from their letters. */
 typedef struct folded_name {
-    char text[4 * (NAME_MAX + 1)];
+    char text[4 * (HORDE_LONGEST_NAME + 1)];
 } folded_name;
 
 static folded_name fold(const char *name) {
-    utf8proc_int32_t codes[NAME_MAX + 1];
-    utf8proc_ssize_t count = utf8proc_decompose((const utf8proc_uint8_t *)name, 0, codes, NAME_MAX,
+    utf8proc_int32_t codes[HORDE_LONGEST_NAME + 1];
+    utf8proc_ssize_t count = utf8proc_decompose((const utf8proc_uint8_t *)name, 0, codes, HORDE_LONGEST_NAME,
                                                 UTF8PROC_NULLTERM | UTF8PROC_DECOMPOSE | UTF8PROC_CASEFOLD);
     folded_name folded = {""};
-    if (count < 0 || count > NAME_MAX || utf8proc_reencode(codes, count, 0) < 0) {
+    if (count < 0 || count > HORDE_LONGEST_NAME || utf8proc_reencode(codes, count, 0) < 0) {
         snprintf(folded.text, sizeof folded.text, "%s", name);
     } else {
         memcpy(folded.text, codes, strlen((const char *)codes));
@@ -34,61 +29,70 @@ static folded_name fold(const char *name) {
     return folded;
 }
 
-bool horde_begin_search(const horde_source *source, horde_file_search *search) {
+int horde_begin_search(const horde_source *source, horde_file_search *search) {
     *search = (horde_file_search){.allow_outside = source->import->desc->allow_outside_files};
-    const char *slash = strrchr(source->path, '/');
-    char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%.*s.", slash ? (int)(slash + 1 - source->path) : 0, source->path);
-    return realpath(folder, search->folder) != NULL;
+    char folder[HORDE_PATH_SIZE];
+    size_t size = horde_folder_size(source->path);
+    snprintf(folder, sizeof folder, "%.*s%s", (int)size, source->path, size ? "" : ".");
+    return horde_resolve_path(folder, search->folder);
+}
+
+typedef struct name_search {
+    folded_name wanted;
+    char *spelling; /* empty until there is a match */
+} name_search;
+
+static bool differs_from_wanted(void *context, const char *name) {
+    name_search *search = context;
+    if (strlen(name) <= HORDE_LONGEST_NAME && strcmp(fold(name).text, search->wanted.text) == 0) {
+        memcpy(search->spelling, name, strlen(name) + 1);
+    }
+    return !*search->spelling;
 }
 
 /* Appends `name` to `path` as it is spelled on disk. Of several inexact matches, takes the first in byte order, so that
  * the result does not depend on the order of the folder. Returns false if there is none. */
-static bool append_component(char path[PATH_MAX], const char *name) {
+static bool append_component(char path[HORDE_PATH_SIZE], const char *name) {
     size_t size = strlen(path);
-    if (size + NAME_MAX + 2 > PATH_MAX || strlen(name) > NAME_MAX) {
+    if (size + HORDE_LONGEST_NAME + 2 > HORDE_PATH_SIZE || strlen(name) > HORDE_LONGEST_NAME) {
         return false;
     }
-    snprintf(path + size, PATH_MAX - size, "/%s", name);
-    if (access(path, F_OK) == 0) {
+    snprintf(path + size, HORDE_PATH_SIZE - size, "/%s", name);
+    if (horde_examine_file(path, &(horde_file_facts){0}) == 0) {
         return true;
     }
-    char *spelling = path + size + 1;
-    *spelling = 0;
-    DIR *folder = opendir(path);
-    if (!folder) {
-        return false;
-    }
-    folded_name wanted = fold(name);
-    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
-        if ((!*spelling || strcmp(entry->d_name, spelling) < 0) && strcmp(fold(entry->d_name).text, wanted.text) == 0) {
-            memcpy(spelling, entry->d_name, strlen(entry->d_name) + 1);
-        }
-    }
-    closedir(folder);
-    return *spelling;
+    name_search search = {fold(name), path + size + 1};
+    *search.spelling = 0;
+    return horde_visit_folder(path, differs_from_wanted, &search) == 0 && *search.spelling;
 }
 
 static bool accept_path(horde_file_search *search, const char *path) {
-    if (!realpath(path, search->found)) {
+    if (horde_resolve_path(path, search->found) != 0) {
         return false;
     }
     size_t size = strlen(search->folder);
-    bool inside = size == 1 || (strncmp(search->found, search->folder, size) == 0 &&
-                                (search->found[size] == '/' || !search->found[size]));
+    size -= search->folder[size - 1] == '/'; /* at the top of a disk */
+    bool inside =
+        strncmp(search->found, search->folder, size) == 0 && (search->found[size] == '/' || !search->found[size]);
     search->found_outside |= !inside && !search->allow_outside;
     return inside || search->allow_outside;
 }
 
+/* Several slashes count as one, so on Windows no model can make this ask a server for \\server\share. */
 bool horde_find_path(horde_file_search *search, const char *path) {
-    char parts[PATH_MAX], spelled[PATH_MAX] = "", *rest = NULL;
-    if (snprintf(parts, sizeof parts, "%s", path) >= PATH_MAX) {
+    char parts[HORDE_PATH_SIZE], spelled[HORDE_PATH_SIZE] = "";
+    if (snprintf(parts, sizeof parts, "%s", path) >= HORDE_PATH_SIZE) {
         return false;
     }
-    if (parts[0] != '/' && parts[0] != '\\') {
-        memcpy(spelled, search->folder, PATH_MAX);
+    char *rest = parts + strspn(parts, "/\\");
+    size_t drive = horde_drive_size(rest);
+    if (drive) {
+        memcpy(spelled, rest, drive);
+        rest += drive;
+    } else if (rest == parts) {
+        memcpy(spelled, search->folder, HORDE_PATH_SIZE);
     }
-    for (char *part = strtok_r(parts, "/\\", &rest); part; part = strtok_r(NULL, "/\\", &rest)) {
+    for (const char *part; (part = horde_take_component(&rest)) != NULL;) {
         if (!append_component(spelled, part)) {
             return false;
         }
@@ -110,6 +114,10 @@ typedef struct listing {
     horde_source *source;
     struct horde_folder_entry **end;
     uint32_t entries_seen;
+    horde_status status;
+    const char *folder; /* that is being listed */
+    uint32_t depth;     /* of its entries */
+    bool is_parent;     /* of the model's folder */
 } listing;
 
 static bool is_one_of(const char *word, const char *const *words) {
@@ -144,41 +152,36 @@ static horde_status append_entry(listing *self, const char *path, const char *na
 }
 
 /* Links to folders are not followed, since they may form a cycle. */
-static horde_status list_entry(listing *self, const char *folder, const char *name, uint32_t depth, bool is_parent) {
-    char path[PATH_MAX];
-    struct stat info;
-    if (*name == '.' || snprintf(path, sizeof path, "%s/%s", folder, name) >= PATH_MAX || lstat(path, &info) != 0) {
+static horde_status list_entry(listing *self, const char *name) {
+    char path[HORDE_PATH_SIZE];
+    if (*name == '.' || snprintf(path, sizeof path, "%s/%s", self->folder, name) >= HORDE_PATH_SIZE) {
         return HORDE_OK;
     }
     folded_name folded = fold(name);
-    if (S_ISDIR(info.st_mode)) {
-        bool wanted = is_parent ? is_texture_folder(folded.text) : depth <= MAX_DEPTH;
-        return wanted ? append_entry(self, path, NULL, depth) : HORDE_OK;
+    if (horde_is_real_folder(path)) {
+        bool wanted = self->is_parent ? is_texture_folder(folded.text) : self->depth <= MAX_DEPTH;
+        return wanted ? append_entry(self, path, NULL, self->depth) : HORDE_OK;
     }
-    return !is_parent && is_image(folded.text) ? append_entry(self, path, folded.text, depth) : HORDE_OK;
+    return !self->is_parent && is_image(folded.text) ? append_entry(self, path, folded.text, self->depth) : HORDE_OK;
 }
 
-static int in_byte_order(const struct dirent **a, const struct dirent **b) {
-    return strcmp((*a)->d_name, (*b)->d_name);
+static bool visit_entry(void *context, const char *name) {
+    listing *self = context;
+    self->status = list_entry(self, name);
+    return self->status == HORDE_OK && ++self->entries_seen < MAX_ENTRIES;
 }
 
 static horde_status list_folder(listing *self, const char *folder, uint32_t depth, bool is_parent) {
-    struct dirent **entries = NULL;
-    int count = self->entries_seen < MAX_ENTRIES ? scandir(folder, &entries, NULL, in_byte_order) : 0;
-    horde_status status = count < 0 && errno == ENOMEM ? HORDE_NO_MEMORY(self->source) : HORDE_OK;
-    for (int i = 0; i < count; i++) {
-        if (status == HORDE_OK && self->entries_seen++ < MAX_ENTRIES) {
-            status = list_entry(self, folder, entries[i]->d_name, depth + 1, is_parent);
-        }
-        free(entries[i]);
-    }
-    free(entries);
-    return status;
+    self->folder = folder;
+    self->depth = depth + 1;
+    self->is_parent = is_parent;
+    int cause = self->entries_seen < MAX_ENTRIES ? horde_visit_folder(folder, visit_entry, self) : 0;
+    return cause == ENOMEM ? HORDE_NO_MEMORY(self->source) : self->status;
 }
 
 static horde_status list_images(horde_source *source, const char *folder) {
-    listing self = {source, &source->folder_entries, 0};
-    char parent[PATH_MAX + 3];
+    listing self = {.source = source, .end = &source->folder_entries};
+    char parent[HORDE_PATH_SIZE + 3];
     snprintf(parent, sizeof parent, "%s/..", folder);
     HORDE_TRY(append_entry(&self, folder, NULL, 0));
     for (const struct horde_folder_entry *entry = source->folder_entries; entry; entry = entry->next) {
@@ -190,7 +193,7 @@ static horde_status list_images(horde_source *source, const char *folder) {
 
 /* The name of the folder that holds a file. */
 static folded_name folder_of(const char *path) {
-    char folder[PATH_MAX];
+    char folder[HORDE_PATH_SIZE];
     const char *name = horde_file_name(path);
     snprintf(folder, sizeof folder, "%.*s", name > path ? (int)(name - path - 1) : 0, path);
     return fold(horde_file_name(folder));

@@ -3,18 +3,17 @@
 #define HORDE_IMPORT_FIND_FILE_H
 
 #include "import/source.h"
-
-#include <limits.h>
+#include "os/paths.h"
 
 typedef struct horde_file_search {
-    char folder[PATH_MAX]; /* the model's; both paths have their links resolved */
-    char found[PATH_MAX];
+    char folder[HORDE_PATH_SIZE]; /* the model's; both paths have their links resolved */
+    char found[HORDE_PATH_SIZE];
     bool allow_outside;
     bool found_outside; /* a match was passed over because it is outside the folder */
 } horde_file_search;
 
-/* Returns false, with errno set, if the model's folder cannot be reached. */
-bool horde_begin_search(const horde_source *source, horde_file_search *search);
+/* Returns an errno if the model's folder cannot be reached, or else 0. */
+int horde_begin_search(const horde_source *source, horde_file_search *search);
 
 /* Sets search->found, and returns true, if the path leads to a file that the model may read. */
 bool horde_find_path(horde_file_search *search, const char *path);

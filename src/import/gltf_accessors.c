@@ -184,6 +184,15 @@ horde_status horde_gltf_integers(horde_gltf *gltf, const json_t *reference, cons
 
 /* ---- KHR_draco_mesh_compression ---- */
 
+#ifdef HORDE_WITHOUT_DRACO
+horde_status horde_gltf_unpack_draco(horde_gltf *gltf, const json_t *primitive, horde_gltf_array *triangles) {
+    (void)triangles;
+    return horde_gltf_extension(primitive, "KHR_draco_mesh_compression")
+               ? HORDE_REFUSE(gltf->source, HORDE_ERROR_UNSUPPORTED,
+                              "has Draco meshes, which this build of Horde cannot read; export it without compression")
+               : HORDE_OK;
+}
+#else
 static horde_status take_draco_mesh(horde_gltf *gltf, const json_t *primitive, json_t *ids,
                                     const horde_draco_mesh *mesh, horde_gltf_array *triangles) {
     uint32_t vertex_count = horde_draco_vertex_count(mesh);
@@ -228,3 +237,4 @@ horde_status horde_gltf_unpack_draco(horde_gltf *gltf, const json_t *primitive, 
     horde_draco_destroy(mesh);
     return status;
 }
+#endif

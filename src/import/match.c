@@ -2,7 +2,6 @@
 #include "import/lend.h"
 #include "import/text.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
 /* Among nodes with the same name, only this many are scored, which keeps matching from taking quadratic time. */
@@ -29,7 +28,7 @@ static horde_status normalize_name(horde_source *source, const char *name, const
     for (const char *at = name; *at; at++) {
         name = (*at == ':' || *at == '|') && at[1] ? at + 1 : name;
     }
-    const char *mixamo = strcasestr(name, "mixamorig");
+    const char *mixamo = horde_find_word(name, "mixamorig");
     if (mixamo) {
         name = mixamo + strlen("mixamorig");
         name += strspn(name, "0123456789");
@@ -41,7 +40,7 @@ static horde_status normalize_name(horde_source *source, const char *name, const
     *result = plain;
     for (; *name; name++) {
         if (!strchr(" _.-", *name)) {
-            *plain++ = (char)tolower((uint8_t)*name);
+            *plain++ = horde_lower_case(*name);
         }
     }
     return HORDE_OK;

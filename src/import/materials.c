@@ -89,7 +89,8 @@ horde_status horde_texture_error_to_warning(horde_source *source, horde_status s
         return status;
     }
     const char *message = source->import->error->message;
-    HORDE_WARN(source, "a texture is left out: %s", message + strnlen(source->path, HORDE_PATH_IN_MESSAGE) + 2);
+    size_t path_size = strlen(source->path) < HORDE_PATH_IN_MESSAGE ? strlen(source->path) : HORDE_PATH_IN_MESSAGE;
+    HORDE_WARN(source, "a texture is left out: %s", message + path_size + 2);
     return HORDE_OK;
 }
 

@@ -12,7 +12,7 @@ static bool begins_with(horde_bytes file, const char *magic) {
 
 /* Looks through the first 4 KiB, since comments may come before the word. */
 static bool has_near_start(horde_bytes text, const char *word) {
-    return memmem(text.data, text.size < 4096 ? text.size : 4096, word, strlen(word)) != NULL;
+    return horde_find_bytes(text.data, text.size < 4096 ? text.size : 4096, word, strlen(word)) != NULL;
 }
 
 /* Picks the reader by the file's content, so that its name may be anything. */
@@ -37,7 +37,12 @@ static horde_status read_file(horde_source *source) {
         if (extension && (horde_starts_with(extension, ".gl") || horde_starts_with(extension, ".fbx"))) {
             return HORDE_DAMAGED(source, "is Collada, not glTF or FBX; give it its own extension");
         }
+#ifdef HORDE_WITHOUT_ASSIMP
+        return HORDE_REFUSE(source, HORDE_ERROR_UNSUPPORTED,
+                            "is Collada, which this build of Horde cannot read; export glTF or FBX");
+#else
         return horde_read_collada(source, file);
+#endif
     }
     if (begins_with(file, "\xFF\xFE") || begins_with(file, "\xFE\xFF")) {
         return HORDE_DAMAGED(source, "is UTF-16 text; save it as UTF-8");
@@ -197,20 +202,18 @@ horde_status horde_rig_import(const horde_bake_desc *desc, horde_rig *rig, horde
     if (!named) {
         return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "no model was named, or an input is NULL");
     }
-    /* Parsing must not depend on the host's locale. uselocale changes it for this thread only. */
-    locale_t neutral = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-    neutral = neutral ? neutral : newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    horde_locale *neutral = horde_create_neutral_locale();
     if (!neutral) {
         return HORDE_OUT_OF_MEMORY(error);
     }
     horde_error cause = {0};
-    horde_import import = {desc, &cause, uselocale(neutral), .memory_budget = HORDE_MEMORY_BASE};
+    horde_import import = {desc, &cause, horde_use_locale(neutral), .memory_budget = HORDE_MEMORY_BASE};
     horde_source model = {.import = &import, .path = desc->inputs.names[0]};
     HORDE_ZONE_BEGIN(import_rig);
     horde_status status = read_inputs(&model);
     HORDE_ZONE_END(import_rig);
-    uselocale(import.host_locale);
-    freelocale(neutral);
+    horde_use_locale(import.host_locale);
+    horde_destroy_locale(neutral);
     horde_free_blocks(model.scratch);
     if (status != HORDE_OK) {
         horde_free_blocks(import.memory);
@@ -233,7 +236,7 @@ static horde_status read_image_file(horde_source *source, uint32_t *image) {
 horde_status horde_rig_add_image(const horde_bake_desc *desc, horde_rig *rig, const char *path, uint32_t *image,
                                  horde_error *error) {
     horde_error cause = {0};
-    horde_import import = {desc, &cause, uselocale((locale_t)0), HORDE_MEMORY_BASE, .memory = rig->memory};
+    horde_import import = {desc, &cause, horde_use_locale(NULL), HORDE_MEMORY_BASE, .memory = rig->memory};
     horde_source source = {.import = &import, .path = path, .rig = *rig};
     horde_status status = read_image_file(&source, image);
     horde_free_blocks(source.scratch);

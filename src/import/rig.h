@@ -2,6 +2,8 @@
 #ifndef HORDE_IMPORT_RIG_H
 #define HORDE_IMPORT_RIG_H
 
+#include "base/compiler.h"
+
 #include <horde/bake.h>
 
 typedef struct horde_rig_node {
@@ -114,7 +116,7 @@ static inline uint32_t horde_rig_material(const horde_rig *rig, const horde_rig_
 
 /* For horde_bake_extras.cancel, which may be NULL, and which another thread may write. */
 static inline bool horde_flag_is_set(const volatile uint32_t *flag) {
-    return flag && __atomic_load_n(flag, __ATOMIC_RELAXED);
+    return flag && HORDE_LOAD_RELAXED(flag);
 }
 
 /* Reads `desc->inputs`. The first file gives the nodes and meshes; every file gives clips, which drive those nodes.

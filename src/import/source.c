@@ -17,8 +17,8 @@ struct horde_rig_block {
     max_align_t data[];
 };
 
-__attribute__((format(printf, 3, 0))) static void compose(const horde_source *source, horde_error *text,
-                                                          const char *format, va_list arguments) {
+HORDE_FORMAT(3, 0)
+static void compose(const horde_source *source, horde_error *text, const char *format, va_list arguments) {
     int used = snprintf(text->message, sizeof text->message, "%.*s: ", HORDE_PATH_IN_MESSAGE, source->path);
     vsnprintf(text->message + used, sizeof text->message - (size_t)used, format, arguments);
     horde_make_printable(text->message);
@@ -42,9 +42,9 @@ void horde_source_report(horde_source *source, horde_bake_message kind, const ch
     va_start(arguments, format);
     compose(source, &text, source->message_count < MAX_MESSAGES ? format : "further warnings are not shown", arguments);
     va_end(arguments);
-    locale_t ours = uselocale(source->import->host_locale);
+    horde_locale *ours = horde_use_locale(source->import->host_locale);
     desc->on_message(desc->user, kind, text.message);
-    uselocale(ours);
+    horde_use_locale(ours);
 }
 
 horde_status horde_source_charge(horde_source *source, uint64_t count, uint64_t size) {

@@ -8,8 +8,8 @@
 #include "base/error.h"
 #include "import/model_limits.h"
 #include "import/rig.h"
+#include "os/locale.h"
 
-#include <locale.h>
 #include <string.h>
 
 typedef struct horde_bytes {
@@ -26,7 +26,7 @@ static inline horde_bytes horde_skip_byte_order_mark(horde_bytes text) {
 typedef struct horde_import {
     const horde_bake_desc *desc;
     horde_error *error;
-    locale_t host_locale;
+    horde_locale *host_locale;
     uint64_t memory_budget; /* bytes that may still be allocated; each file that is read raises it */
     uint64_t file_bytes;
     struct horde_rig_block *memory; /* goes to the finished rig */

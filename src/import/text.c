@@ -2,9 +2,7 @@
 
 #include "base/control_characters.h"
 
-#include <stdint.h>
 #include <string.h>
-#include <strings.h>
 
 /* The size of the character at `text`, or 0 if it is not well formed. */
 static size_t character_size(const char *text, size_t available) {
@@ -67,6 +65,20 @@ const char *horde_file_name(const char *path) {
     return name;
 }
 
-bool horde_starts_with(const char *text, const char *prefix) {
-    return strncasecmp(text, prefix, strlen(prefix)) == 0;
+char *horde_take_component(char **path) {
+    char *name = *path + strspn(*path, "/\\");
+    *path = name + strcspn(name, "/\\");
+    if (**path) {
+        *(*path)++ = 0;
+    }
+    return *name ? name : NULL;
+}
+
+const uint8_t *horde_find_bytes(const uint8_t *bytes, size_t size, const char *wanted, size_t wanted_size) {
+    for (size_t at = 0; at + wanted_size <= size; at++) {
+        if (bytes[at] == (uint8_t)*wanted && memcmp(bytes + at, wanted, wanted_size) == 0) {
+            return bytes + at;
+        }
+    }
+    return NULL;
 }

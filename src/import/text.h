@@ -2,8 +2,9 @@
 #ifndef HORDE_IMPORT_TEXT_H
 #define HORDE_IMPORT_TEXT_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "base/ascii.h"
+
+#include <stdint.h>
 
 /* Reads each byte that is not UTF-8 as Latin-1, so that different names stay different. Returns the size of the result,
  * and writes it, with no terminator, unless `repaired` is NULL. */
@@ -18,6 +19,10 @@ void horde_make_printable(char *text);
 /* What follows the last slash or backslash. */
 const char *horde_file_name(const char *path);
 
-bool horde_starts_with(const char *text, const char *prefix); /* in any letter case */
+/* Cuts the first name off a path with slashes or backslashes, in place. Returns NULL if none is left. */
+char *horde_take_component(char **path);
+
+/* Where `wanted`, which is not empty, first occurs; or NULL. */
+const uint8_t *horde_find_bytes(const uint8_t *bytes, size_t size, const char *wanted, size_t wanted_size);
 
 #endif

@@ -8,4 +8,4 @@ target_compile_definitions(horde-stage PRIVATE _GNU_SOURCE)
 pkg_check_modules(stage_packages REQUIRED IMPORTED_TARGET GLOBAL cglm epoxy jansson sdl2 stb)
 find_package(OpenMP REQUIRED COMPONENTS C)
 target_link_libraries(horde-stage PUBLIC horde horde-steer $<TARGET_NAME_IF_EXISTS:horde-gl>
-    PkgConfig::stage_packages PRIVATE OpenMP::OpenMP_C)
+    PkgConfig::stage_packages PRIVATE horde-os-program OpenMP::OpenMP_C)

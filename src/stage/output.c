@@ -1,20 +1,17 @@
 #include "stage/output.h"
 
-#include "base/write_file.h"
+#include "os/files.h"
+
+#include <stdlib.h>
 
 horde_status horde_write_stream(const char *path, bool (*fill)(const void *context, FILE *stream), const void *context,
                                 horde_error *error) {
-    char *bytes = NULL;
-    size_t size = 0;
-    FILE *stream = open_memstream(&bytes, &size);
-    if (!stream) {
-        return HORDE_OUT_OF_MEMORY(error);
-    }
-    bool filled = fill(context, stream) && !ferror(stream);
-    filled &= fclose(stream) == 0;
+    horde_memory_stream stream;
+    bool filled = horde_open_memory_stream(&stream) && fill(context, stream.file);
+    filled &= horde_close_memory_stream(&stream);
     horde_status status =
-        filled ? horde_write_output(path, bytes, size, error) : (horde_status)HORDE_OUT_OF_MEMORY(error);
-    free(bytes);
+        filled ? horde_write_output(path, stream.bytes, stream.size, error) : (horde_status)HORDE_OUT_OF_MEMORY(error);
+    free(stream.bytes);
     return status;
 }
 

@@ -1,4 +1,5 @@
 /* The world's crowds, and the styles that their agents share. */
+#include "base/ascii.h"
 #include "steer/agents.h"
 
 #define DEFAULT_FADE 0.25F
@@ -22,25 +23,11 @@ static uint64_t hash_name(const char *name) {
     return hash | 1;
 }
 
-/* `word` is in lower case. tolower would depend on the locale. */
-static bool contains(const char *name, const char *word) {
-    for (; *name; name++) {
-        size_t i = 0;
-        while (word[i] && (name[i] == word[i] || name[i] == word[i] - 'a' + 'A')) {
-            i++;
-        }
-        if (!word[i]) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static const char *guess_clip(const horde_asset *asset, const char *word) {
     const char *best = "";
     for (uint32_t i = 0; horde_asset_get_clip(asset, i); i++) {
         const char *name = horde_asset_get_clip(asset, i)->name;
-        best = contains(name, word) && (!*best || strlen(name) < strlen(best)) ? name : best;
+        best = horde_find_word(name, word) && (!*best || strlen(name) < strlen(best)) ? name : best;
     }
     return best;
 }

@@ -3,6 +3,7 @@
 #define HORDE_BAKE_SIMPLIFY_LANES_H
 
 #include "bake/simplify/scratch.h"
+#include "base/compiler.h"
 #include "base/debug.h"
 #include "base/multiversion.h"
 #include "base/vector.h"
@@ -18,11 +19,7 @@ enum {
 #define HORDE_ROUNDING 5e-7f
 
 /* Sanitizer checks on every float would prevent vectorisation, so functions that only loop over lanes are exempt. */
-#ifdef __GNUC__
-#define HORDE_LANEWISE static inline __attribute__((no_sanitize("address", "undefined")))
-#else
-#define HORDE_LANEWISE static inline
-#endif
+#define HORDE_LANEWISE HORDE_NO_SANITIZERS static inline
 
 typedef struct horde_lanes {
     float of[HORDE_LANES];

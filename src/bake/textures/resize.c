@@ -1,5 +1,7 @@
 #include "bake/textures/resize.h"
 
+#include "base/compiler.h"
+
 #include "raster/mipmaps.h"
 
 #include <stb_image_resize.h>
@@ -27,8 +29,8 @@ void horde_resizer_init(horde_resizer *resizer, bool srgb) {
 }
 
 /* Averages boxes of whole texels. Inlined, so that halving has constant loops. */
-static inline __attribute__((always_inline)) void shrink(const horde_resizer *resizer, horde_image from, size_t columns,
-                                                         size_t rows, bool by_alpha, uint8_t *to) {
+HORDE_ALWAYS_INLINE void shrink(const horde_resizer *resizer, horde_image from, size_t columns, size_t rows,
+                                bool by_alpha, uint8_t *to) {
     for (size_t y = 0; y < from.height; y += rows) {
         for (size_t x = 0; x < from.width; x += columns, to += 4) {
             uint64_t sums[4] = {0}, weights = 0, count = rows * columns;

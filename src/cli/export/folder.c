@@ -1,48 +1,36 @@
 #include "cli/export/folder.h"
 
 #include "bake/output.h"
+#include "os/program.h"
 #include "stage/output.h"
 
 #include <ctype.h>
-#include <signal.h>
 #include <stb_image_write.h>
+#include <stdlib.h>
 
 static export_folder *volatile open_folder;
 
 /* Safe in a signal handler. */
 static void remove_staging(const export_folder *folder) {
     for (const staged_file *file = folder->files; file; file = file->next) {
-        unlink(file->staged);
+        horde_remove_file(file->staged);
     }
     if (*folder->staging) {
-        rmdir(folder->staging);
+        horde_remove_folder(folder->staging);
     }
     if (folder->created) {
-        rmdir(folder->path); /* only if it is still empty */
+        horde_remove_folder(folder->path); /* only if it is still empty */
     }
 }
 
-static void on_interrupt(int number) {
+static void on_interrupt(void) {
     if (open_folder) {
         remove_staging(open_folder);
-    }
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
-static void clean_up_on_interrupt(export_folder *folder) {
-    static const int signals[] = {SIGINT, SIGTERM, SIGHUP};
-    open_folder = folder;
-    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
-        if (signal(signals[i], on_interrupt) == SIG_IGN) { /* as under nohup */
-            signal(signals[i], SIG_IGN);
-        }
     }
 }
 
 static void choose_stem(export_folder *folder) {
-    const char *slash = strrchr(folder->input, '/');
-    snprintf(folder->stem, sizeof folder->stem, "%s", slash ? slash + 1 : folder->input);
+    snprintf(folder->stem, sizeof folder->stem, "%s", folder->input + horde_folder_size(folder->input));
     char *dot = strrchr(folder->stem, '.');
     if (dot && dot != folder->stem) {
         *dot = 0;
@@ -59,31 +47,36 @@ static void choose_stem(export_folder *folder) {
 
 /* What goes wrong here shows when the folder itself is made. */
 static void make_parents(const char *path) {
-    char parent[PATH_MAX];
-    for (const char *slash = strchr(path, '/'); slash && slash[1]; slash = strchr(slash + 1, '/')) {
-        snprintf(parent, sizeof parent, "%.*s", (int)(slash - path), path);
-        (void)mkdir(parent, 0777);
+    char parent[HORDE_PATH_SIZE];
+    for (const char *at = path; *at; at++) {
+        if (horde_is_separator(*at) && at[1]) {
+            snprintf(parent, sizeof parent, "%.*s", (int)(at - path), path);
+            (void)horde_make_folder(parent);
+        }
     }
 }
 
-static horde_status join(char path[PATH_MAX], const char *folder, const char *name, horde_error *error) {
-    bool fits = snprintf(path, PATH_MAX, "%s/%s", folder, name) < PATH_MAX;
+static horde_status join(char path[HORDE_PATH_SIZE], const char *folder, const char *name, horde_error *error) {
+    bool fits = snprintf(path, HORDE_PATH_SIZE, "%s/%s", folder, name) < HORDE_PATH_SIZE;
     return fits ? HORDE_OK : horde_cannot_write(folder, ENAMETOOLONG, error);
 }
 
 horde_status export_folder_open(export_folder *folder, const char *path, const char *input, horde_error *error) {
     *folder = (export_folder){.path = path, .input = input, .end = &folder->files};
-    clean_up_on_interrupt(folder);
+    open_folder = folder;
+    horde_on_interrupt(on_interrupt);
     choose_stem(folder);
     make_parents(path);
-    folder->created = mkdir(path, 0777) == 0;
-    if (!folder->created && errno != EEXIST) {
-        return horde_cannot_write(path, errno, error);
+    int cause = horde_make_folder(path);
+    folder->created = !cause;
+    if (cause && cause != EEXIST) {
+        return horde_cannot_write(path, cause, error);
     }
-    char staging[PATH_MAX];
+    char staging[HORDE_PATH_SIZE];
     HORDE_TRY(join(staging, path, ".horde-XXXXXX", error));
-    if (!mkdtemp(staging)) {
-        return horde_cannot_write(path, errno, error);
+    cause = horde_make_unique_folder(staging);
+    if (cause) {
+        return horde_cannot_write(path, cause, error);
     }
     memcpy(folder->staging, staging, sizeof staging);
     return HORDE_OK;
@@ -91,11 +84,12 @@ horde_status export_folder_open(export_folder *folder, const char *path, const c
 
 horde_status export_folder_commit(export_folder *folder, horde_error *error) {
     for (const staged_file *file = folder->files; file; file = file->next) {
-        if (rename(file->staged, file->target) != 0) {
-            return horde_cannot_write(file->target, errno, error);
+        int cause = horde_rename_file(file->staged, file->target);
+        if (cause) {
+            return horde_cannot_write(file->target, cause, error);
         }
     }
-    rmdir(folder->staging);
+    horde_remove_folder(folder->staging);
     /* Last, since a closed pipe ends the program. */
     for (const staged_file *file = folder->files; file; file = file->next) {
         puts(file->target);
@@ -134,8 +128,7 @@ horde_status export_add_file(export_folder *folder, export_name name, const void
     HORDE_TRY(join(file->target, folder->path, name.text, error));
     HORDE_TRY(join(file->staged, folder->staging, name.text, error));
     HORDE_TRY(horde_check_output(file->target, (horde_names){&folder->input, 1}, error));
-    int opened = open(file->staged, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    int cause = opened < 0 ? errno : horde_fill_file(opened, bytes, size, true);
+    int cause = horde_write_file(file->staged, bytes, size);
     return cause ? horde_cannot_write(file->target, cause, error) : HORDE_OK;
 }
 
@@ -160,13 +153,11 @@ bool export_write_png(FILE *out, const horde_image *image, int channels) {
 
 horde_status export_add_png(export_folder *folder, export_name name, const horde_image *image, int channels,
                             horde_error *error) {
-    char *bytes = NULL;
-    size_t size = 0;
-    FILE *out = open_memstream(&bytes, &size);
-    bool whole = out && export_write_png(out, image, channels);
-    whole = out && fclose(out) == 0 && whole;
+    horde_memory_stream png;
+    bool whole = horde_open_memory_stream(&png) && export_write_png(png.file, image, channels);
+    whole &= horde_close_memory_stream(&png);
     horde_status status =
-        whole ? export_add_file(folder, name, bytes, size, error) : (horde_status)HORDE_OUT_OF_MEMORY(error);
-    free(bytes);
+        whole ? export_add_file(folder, name, png.bytes, png.size, error) : (horde_status)HORDE_OUT_OF_MEMORY(error);
+    free(png.bytes);
     return status;
 }

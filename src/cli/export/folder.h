@@ -3,10 +3,12 @@
 #ifndef HORDE_CLI_EXPORT_FOLDER_H
 #define HORDE_CLI_EXPORT_FOLDER_H
 
+#include "base/compiler.h"
+#include "os/paths.h"
+
 #include <horde/horde.h>
 
 #include <jansson.h>
-#include <limits.h>
 
 enum {
     EXPORT_STEM_SIZE = 100
@@ -14,13 +16,13 @@ enum {
 
 typedef struct staged_file {
     struct staged_file *next;
-    char staged[PATH_MAX], target[PATH_MAX];
+    char staged[HORDE_PATH_SIZE], target[HORDE_PATH_SIZE];
 } staged_file;
 
 typedef struct export_folder {
     const char *path, *input;
     char stem[EXPORT_STEM_SIZE]; /* the input's name, made safe for file names and URLs */
-    char staging[PATH_MAX];
+    char staging[HORDE_PATH_SIZE];
     bool created;
     staged_file *files, **end;
 } export_folder;
@@ -36,7 +38,7 @@ horde_status export_folder_open(export_folder *folder, const char *path, const c
 horde_status export_folder_commit(export_folder *folder, horde_error *error);
 void export_folder_close(export_folder *folder);
 
-__attribute__((format(printf, 2, 3))) export_name export_name_of(const export_folder *folder, const char *ending, ...);
+HORDE_PRINTF(2) export_name export_name_of(const export_folder *folder, const char *ending, ...);
 horde_status export_add_file(export_folder *folder, export_name name, const void *bytes, size_t size,
                              horde_error *error);
 /* Steals the reference to `value`. A NULL value is reported as running out of memory. */

@@ -1,6 +1,7 @@
 /* A mesh level and its materials as a binary glTF file. */
 #include "base/error.h"
 #include "cli/export/job.h"
+#include "os/files.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -245,9 +246,11 @@ static horde_status write_container(export_job *job, export_name name, const cha
     if (!bytes) {
         return HORDE_OUT_OF_MEMORY(error);
     }
-    char *end = mempcpy(mempcpy(bytes, start, sizeof start), text, text_size);
-    end = mempcpy(end, "   ", padded - text_size);
-    memcpy(mempcpy(end, middle, sizeof middle), binary, binary_size);
+    memcpy(bytes, start, sizeof start);
+    memset(bytes + sizeof start, ' ', padded);
+    memcpy(bytes + sizeof start, text, text_size); /* NOLINT(bugprone-not-null-terminated-result) */
+    memcpy(bytes + sizeof start + padded, middle, sizeof middle);
+    memcpy(bytes + size - binary_size, binary, binary_size);
     horde_status status = export_add_file(&job->folder, name, bytes, size, error);
     free(bytes);
     return status;
@@ -256,8 +259,7 @@ static horde_status write_container(export_job *job, export_name name, const cha
 horde_status export_glb(export_job *job, export_name name, float (*lookups)[2], horde_error *error) {
     const horde_asset_info *info = job->mesh.info;
     const horde_level *level = info->levels;
-    char *binary = NULL;
-    size_t binary_size = 0;
+    horde_memory_stream binary;
     document self = {
         .job = job,
         .info = info,
@@ -267,21 +269,18 @@ horde_status export_glb(export_job *job, export_name name, float (*lookups)[2], 
         .root = json_pack("{s{ss ss} si s[{s[i]}] s[{si ss}]}", "asset", "version", "2.0", "generator", "Horde",
                           "scene", 0, "scenes", "nodes", 0, "nodes", "mesh", 0, "name", job->folder.stem),
         .attributes = json_object(),
-        .binary = open_memstream(&binary, &binary_size),
+        .binary = horde_open_memory_stream(&binary),
     };
     self.failed = !self.point_of || !self.image_of || !self.binary;
     if (!self.failed) {
         add_mesh(&self, lookups);
     }
-    if (self.binary) {
-        self.failed |= ferror(self.binary) != 0;
-        self.failed |= fclose(self.binary) != 0;
-    }
+    self.failed |= !horde_close_memory_stream(&binary);
     char *text = self.failed ? NULL : json_dumps(self.root, JSON_COMPACT);
-    horde_status status =
-        text ? write_container(job, name, text, binary, binary_size, error) : (horde_status)HORDE_OUT_OF_MEMORY(error);
+    horde_status status = text ? write_container(job, name, text, binary.bytes, binary.size, error)
+                               : (horde_status)HORDE_OUT_OF_MEMORY(error);
     free(text);
-    free(binary);
+    free(binary.bytes);
     free(self.point_of);
     free(self.image_of);
     json_decref(self.root);

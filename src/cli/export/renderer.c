@@ -36,7 +36,8 @@ void export_renderer_pose(export_renderer *renderer, const export_clip *clip, ui
 /* The camera circles one way, so that the character seems to turn the other. */
 static horde_axes axes_of(const export_renderer *renderer, uint32_t direction) {
     const export_options *options = renderer->job->options;
-    return horde_axes_of(-2 * M_PI * direction / options->directions, options->elevation * M_PI / 180);
+    const double pi = 3.14159265358979323846;
+    return horde_axes_of(-2 * pi * direction / options->directions, options->elevation * pi / 180);
 }
 
 static int pixel_at(const export_renderer *renderer, float place) {

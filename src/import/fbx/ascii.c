@@ -50,10 +50,10 @@ static token_kind take_token(horde_bytes *text, horde_bytes *token) {
     return kind;
 }
 
-/* The file's bytes end in a zero, so strtod cannot run past them. Old Windows programs write NaN as "1.#QNAN". */
+/* The file's bytes end in a zero, so parsing cannot run past them. Old Windows programs write NaN as "1.#QNAN". */
 static bool parse_number(horde_bytes word, double *number) {
-    char *end;
-    *number = strtod((const char *)word.data, &end);
+    const char *end;
+    *number = horde_parse_double((const char *)word.data, &end);
     if (*end == '#') {
         *number = NAN;
     }

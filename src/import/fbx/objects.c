@@ -1,5 +1,7 @@
 #include "import/fbx/objects.h"
 
+#include "import/text.h"
+
 #include <stdlib.h>
 
 /* A property's values follow its name, two type names and its flags. */
@@ -85,7 +87,7 @@ horde_status horde_fbx_copy_text(horde_fbx_file *file, horde_bytes text, char **
 
 /* Binary files write "name\0\1Class", and text files "Class::name". */
 static horde_bytes without_class(const horde_fbx_file *file, horde_bytes name) {
-    const uint8_t *mark = memmem(name.data, name.size, file->binary ? "\0\1" : "::", 2);
+    const uint8_t *mark = horde_find_bytes(name.data, name.size, file->binary ? "\0\1" : "::", 2);
     size_t before = mark ? (size_t)(mark - name.data) : 0;
     return !mark          ? name
            : file->binary ? (horde_bytes){name.data, before}

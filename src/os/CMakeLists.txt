@@ -1,0 +1,12 @@
+# What differs between operating systems. The baker absorbs horde-os, and the programs link it.
+if(WIN32)
+    set(system windows)
+else()
+    set(system posix)
+endif()
+add_library(horde-os OBJECT ${system}/files.c ${system}/locale.c)
+add_library(horde-os-program STATIC ${system}/program.c $<TARGET_OBJECTS:horde-os>)
+foreach(target horde-os horde-os-program)
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/include)
+    target_compile_definitions(${target} PRIVATE _DEFAULT_SOURCE)
+endforeach()
