@@ -5,7 +5,8 @@ source "$(dirname "${BASH_SOURCE[0]}")/routes.sh"
 
 # install_and_move BUILD: leaves the install in $prefix, which is not where it was made.
 install_and_move() {
-    quietly cmake --install "$1" --prefix "$scratch/first"
+    built=$1
+    quietly cmake --install "$built" --prefix "$scratch/first"
     prefix="$scratch/moved here"
     mv first "$prefix"
 }
