@@ -50,7 +50,7 @@ static cell part_of(cell whole, uint32_t bits, uint32_t index) {
 /* Fills in a leaf entry for the cell. False if the cell has too many spans for one. */
 static bool make_leaf(const builder *timeline, cell range, horde_timeline_entry *entry) {
     uint32_t first = span_at(timeline, range.first);
-    uint32_t second = span_at(timeline, range.first + ((1u << range.bits) - 1));
+    uint32_t second = span_at(timeline, range.first + (uint32_t)((UINT64_C(1) << range.bits) - 1));
     bool jump = second == first + 2 && span_start(timeline, first + 1) == span_start(timeline, second);
     if (second > first + 1 && !jump) {
         return false;

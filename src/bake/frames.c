@@ -68,10 +68,12 @@ static horde_status foresee_work(frame_builder *self) {
     };
     const horde_work_limit *limit = &self->job->work_limit;
     size_t count = self->segments.count;
+    if (count < FEWEST_SEGMENTS) {
+        return HORDE_OK;
+    }
     for (size_t i = 0; i < PROBES; i++) {
         uint64_t before = atomic_load(&limit->spent);
-        horde_status status =
-            count < FEWEST_SEGMENTS ? HORDE_OK : space_segment(self, (2 * i + 1) * count / 2 / PROBES);
+        horde_status status = space_segment(self, (2 * i + 1) * count / 2 / PROBES);
         if (status != HORDE_OK || atomic_load(&limit->spent) - before <= limit->steps / count * MARGIN) {
             return status == HORDE_ERROR_MEMORY ? HORDE_JOB_OUT_OF_MEMORY(self->job) : status;
         }
@@ -121,7 +123,7 @@ static horde_status append_segment(horde_frames *frames, const horde_segment *se
 static void finish_clip(horde_frames *frames, horde_baked_clip *clip) {
     horde_phase *keys = (horde_phase *)frames->keys.items + clip->first_key;
     size_t count = frames->keys.count - clip->first_key;
-    keys[count - 1] = HORDE_PHASE_END;
+    keys[count - 1] = HORDE_PHASE_END; /* NOLINT(clang-analyzer-core.NullDereference): every clip has a segment */
     keys[0] = 0;
     for (size_t i = count - 1; i > 0; i--) {
         keys[i - 1] = keys[i - 1] < keys[i] ? keys[i - 1] : keys[i];

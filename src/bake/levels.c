@@ -163,8 +163,9 @@ static group *next_to_coarsen(builder *self) {
     return best;
 }
 
-/* There is a level for each of the body's. While there is room, there is also one wherever the pieces alone halve the
- * count, as they do when the body is a small part of the whole. */
+/* There is a level for each of the body's. While there is room, there is also one wherever the pieces alone take a
+ * quarter off the count. Between two of the body's levels they can otherwise keep twice the triangles that they need.
+ */
 static bool combine_groups(builder *self) {
     const group *body = &self->groups[0];
     uint32_t triangles = self->whole.shape.count, previous = triangles;
@@ -172,7 +173,9 @@ static bool combine_groups(builder *self) {
         triangles -= mesh_after(own, own->taken)->triangle_count - mesh_after(own, own->taken + 1)->triangle_count;
         own->taken++;
         bool has_room = self->count + (body->chain.count - body->taken) < HORDE_MAX_COARSE_LEVELS;
-        if (own == body || (has_room && triangles <= previous / 2)) {
+        const group *next = next_to_coarsen(self);
+        bool settled = !next || next->chain.levels[next->taken].error > own->chain.levels[own->taken - 1].error;
+        if (own == body || (has_room && settled && triangles <= previous - previous / 4)) {
             if (!add_level(self, triangles)) {
                 return false;
             }

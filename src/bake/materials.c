@@ -1,15 +1,18 @@
 /* The materials, dyes, variants and images, as the file holds them. Only those that can be drawn are kept. */
 #include "bake/steps.h"
 
-/* The indices after the rig's materials are those that levels.h describes. */
+/* The rig's material that an index is, or is the one-sided copy of. levels.h describes the indices after the rig's. */
+static uint32_t original_of(const horde_rig *rig, uint32_t index) {
+    uint32_t first_copy = rig->material_count + 2;
+    return index < rig->material_count ? index : index >= first_copy ? index - first_copy : HORDE_NONE;
+}
+
 static horde_material material_at(const horde_rig *rig, uint32_t index) {
-    if (index < rig->material_count) {
-        return rig->materials[index];
-    }
-    if (index >= rig->material_count + 2) {
-        horde_material one_sided = rig->materials[index - rig->material_count - 2];
-        one_sided.flags &= ~(uint32_t)HORDE_MATERIAL_DOUBLE_SIDED;
-        return one_sided;
+    uint32_t original = original_of(rig, index);
+    if (original != HORDE_NONE) {
+        horde_material material = rig->materials[original];
+        material.flags &= index == original ? UINT32_MAX : ~(uint32_t)HORDE_MATERIAL_DOUBLE_SIDED;
+        return material;
     }
     const horde_texture none = {.image = HORDE_NONE};
     return (horde_material){.base_color = {1, 1, 1, 1},
@@ -38,7 +41,10 @@ static void add_images(const horde_stored_images *images, horde_contents *conten
 
 static uint32_t stand_in(const horde_baker *baker, size_t variant, uint32_t material) {
     const horde_rig *rig = &baker->job->rig;
-    return material < rig->material_count ? horde_look_material(rig, &baker->looks, variant + 1, material) : material;
+    uint32_t original = original_of(rig, material);
+    return original == HORDE_NONE
+               ? material
+               : material - original + horde_look_material(rig, &baker->looks, variant + 1, original);
 }
 
 /* Adds to `used` the materials that stand in for those in it. */
@@ -65,7 +71,8 @@ static bool add_materials(const horde_baker *baker, const horde_list *used, hord
     for (size_t i = 0; materials && dyeings && i < used->count; i++) {
         uint32_t source = ((const uint32_t *)used->items)[i];
         materials[i] = material_at(rig, source);
-        dyeings[i] = baker->looks.dyeings && source < rig->material_count ? baker->looks.dyeings[source] : HORDE_UNDYED;
+        uint32_t original = original_of(rig, source);
+        dyeings[i] = baker->looks.dyeings && original != HORDE_NONE ? baker->looks.dyeings[original] : HORDE_UNDYED;
         contents->dyeing_count = horde_takes_dye(&dyeings[i]) ? used->count : contents->dyeing_count;
         uint32_t *uses[] = {&materials[i].base_texture.image, &materials[i].normal_texture.image,
                             &materials[i].emissive_texture.image, &dyeings[i].mask.image};

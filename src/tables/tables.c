@@ -16,7 +16,7 @@ static size_t bytes_before(int table) {
 }
 
 static int table_count(horde_layout layout) {
-    return layout == HORDE_LAYOUT_VELOCITIES ? 4 : 1 + (int)layout;
+    return layout == HORDE_LAYOUT_VELOCITIES ? 4 : layout == HORDE_LAYOUT_PLACES ? 2 : 1;
 }
 
 /* In texels, the whole allocation. */

@@ -240,6 +240,33 @@ static void a_variant_replaces_the_main_texture_or_the_one_named(void **state) {
     assert_int_equal(texel_of(info, info->materials[material_of(info, CAPE, 2)].base_texture, 2), BLUE);
 }
 
+static void a_level_s_one_sided_copy_keeps_its_dye_and_variants(void **state) {
+    (void)state;
+    write_knight(); /* for its images */
+    model file;
+    model_begin(&file, ".");
+    worm_add(&file, (worm){.joints = 6, .rings = 40, .sides = 12});
+    set_text(&file, file.root, "images", "[{'uri': 'red.tga'}]");
+    set_text(&file, file.root, "textures", "[{'source': 0}]");
+    set_text(&file, file.root, "materials",
+             "[{'doubleSided': true, 'pbrMetallicRoughness': {'baseColorTexture': {'index': 0}}}]");
+    set_text(&file, json_array_get(json_object_get(item(&file, "meshes", 0), "primitives"), 0), "material", "0");
+    oven_finish(&file);
+    const horde_asset_info *info = horde_asset_get_info(
+        oven_bake((horde_bake_desc){EXTRAS(DYES({"worm", .slot = 2}), VARIANTS({"new", .image = "green.tga"}))}));
+    uint32_t one_sided = 0;
+    for (uint32_t part = 0; part < info->part_count; part++) {
+        uint32_t flags = info->materials[material_of(info, part, 0)].flags;
+        one_sided += !(flags & HORDE_MATERIAL_DOUBLE_SIDED);
+        assert_int_equal(info->materials[material_of(info, part, 1)].flags, flags);
+        for (uint32_t variant = 0; variant < 2; variant++) {
+            assert_int_equal(color_of(info, part, variant), variant ? GREEN : RED);
+            assert_int_equal(dyeing_of(info, part, variant).slot, 2);
+        }
+    }
+    assert_true(one_sided > 0);
+}
+
 static void variants_are_checked(void **state) {
     (void)state;
     model file = begin_knight();
@@ -363,6 +390,7 @@ int main(void) {
         scratch_test(a_prefix_tells_a_mesh_from_a_material),
         scratch_test(masks_are_read_as_they_were_painted),
         scratch_test(a_variant_replaces_the_main_texture_or_the_one_named),
+        scratch_test(a_level_s_one_sided_copy_keeps_its_dye_and_variants),
         scratch_test(variants_are_checked),
         scratch_test(the_model_s_variants_apply_to_each_primitive),
         scratch_test(a_variant_s_texture_is_fitted_to_the_uvs),

@@ -89,7 +89,8 @@ static void a_texture_without_mipmaps_takes_no_color_from_its_neighbors(void **s
         fixture scene = scene_of(model);
         frame host = {.camera = front_camera(4), .size = {CANVAS_SIDE, CANVAS_SIDE}};
         horde_picture picture = frame_draw(&scene, &host, i / 2 ? HORDE_PATH_COMPUTE : HORDE_PATH_RASTER);
-        assert_near(pixel_at(&picture, CANVAS_SIDE / 2, CANVAS_SIDE / 2)[1], mipmaps ? 240 : 0, 3);
+        const uint8_t *middle = pixel_at(&picture, CANVAS_SIDE / 2, CANVAS_SIDE / 2);
+        assert_near(middle[1], mipmaps ? 240 : 0, 3);
         horde_picture_destroy(&picture);
         fixture_destroy(&scene);
     }

@@ -12,6 +12,7 @@
 #define ARRAY(name, values) name ": *0 { a: " values " }\n"
 #define OBJECT(class, id, subclass, body) class ": " #id ", '" class "::n" #id "', '" subclass "' {\n" body "}\n"
 #define MODEL(id, list) OBJECT("Model", id, "Null", PROPERTIES(list))
+/* NOLINTBEGIN(bugprone-macro-parentheses): they join string literals */
 #define MESH(id, points, corners, more)                                                                                \
     OBJECT("Geometry", id, "Mesh", ARRAY("Vertices", points) ARRAY("PolygonVertexIndex", corners) more)
 #define ELEMENT(kind, mapping, reference, more)                                                                        \
@@ -23,6 +24,7 @@
 #define SHAPE(id, points, offsets) OBJECT("Geometry", id, "Shape", ARRAY("Indexes", points) ARRAY("Vertices", offsets))
 #define CURVE(id, times, values, more)                                                                                 \
     OBJECT("AnimationCurve", id, "", ARRAY("KeyTime", times) ARRAY("KeyValueFloat", values) more)
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define KEYS(flags, data, runs)                                                                                        \
     ARRAY("KeyAttrFlags", flags) ARRAY("KeyAttrDataFloat", data) ARRAY("KeyAttrRefCount", runs)
 #define LINK(from, to) "C: 'OO'," #from "," #to "\n"
@@ -549,7 +551,7 @@ static void small_files_cannot_ask_for_much(void **state) {
     fixture *test = *state;
     char nest[1024] = "";
     for (size_t i = 0; i < 70; i++) {
-        memcpy(nest + i * 3, "a:{", 3);
+        memcpy(nest + i * 3, (char[]){'a', ':', '{'}, 3);
         nest[210 + i] = '}';
     }
     write_scene(ON_MODEL, TRIANGLE OBJECT("Model", 1, "Null", "%s"), nest);

@@ -205,7 +205,8 @@ static void a_material_that_varies_keeps_its_own_faces(void **state) {
         for (int i = 0; i < 20; i++) {
             float y = i % 2 ? 0.35f : -0.35f;
             vec3 eye = {9 * cosf((float)i), y, 9 * sinf((float)i)};
-            assert_int_equal(material_hit(model, level, eye, (vec3){0, y, 0}, HORDE_NONE) == COVER, y < 0);
+            uint32_t hit = material_hit(model, level, eye, (vec3){0, y, 0}, HORDE_NONE);
+            assert_int_equal(hit == COVER || hit == model->input.material_count + 2 + COVER, y < 0); /* or one-sided */
         }
     }
     figure_destroy(model);

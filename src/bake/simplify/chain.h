@@ -13,8 +13,8 @@ static inline bool horde_worth_simplifying(uint32_t triangles, uint32_t coarsest
     return triangles >= coarsest + coarsest / 2;
 }
 
-/* Halves a welded and posed source's triangles down to about `coarsest`, using the threads of the OpenMP team that
- * it is called in. False if out of memory. */
+/* Reduces a welded and posed source's triangles, step by step, to about `coarsest`, using the threads of the OpenMP
+ * team that it is called in. False if out of memory. */
 bool horde_chain_build(horde_chain *chain, horde_source *source, const horde_neighbors *neighbors, uint32_t coarsest);
 
 #endif

@@ -25,8 +25,7 @@ static bool is_eligible(const horde_source *source, uint32_t material) {
         return material == input->material_count + 1;
     }
     uint32_t flags = input->materials[material].flags;
-    return (flags & HORDE_MATERIAL_DOUBLE_SIDED) && !(flags & HORDE_MATERIAL_MASKED) &&
-           !horde_source_varies(source, material);
+    return (flags & HORDE_MATERIAL_DOUBLE_SIDED) && !(flags & HORDE_MATERIAL_MASKED);
 }
 
 bool horde_drop_back_sides(const horde_source *source, const horde_shape *shape, const bool *seen_from_behind,

@@ -72,7 +72,7 @@ static void measure_materials(const horde_skinned_mesh *skin, float (*positions)
         horde_subtract(corners[1], corners[0], sides[0]);
         horde_subtract(corners[2], corners[0], sides[1]);
         horde_cross(sides[0], sides[1], normal);
-        uses[mesh.materials[i]].area += hypot(hypot(normal[0], normal[1]), normal[2]) / 2;
+        uses[mesh.materials[i]].area += hypotf(hypotf(normal[0], normal[1]), normal[2]) / 2;
         uses[mesh.materials[i]].drawn = true;
     }
 }

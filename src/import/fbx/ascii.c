@@ -77,8 +77,10 @@ bool horde_fbx_take_text_value(horde_bytes *values, horde_fbx_value *value) {
 horde_status horde_fbx_text_array(horde_fbx_file *file, const horde_fbx_record *record, horde_fbx_array *array) {
     /* The count after the star is not needed, and some exporters get it wrong. */
     bool braced = horde_fbx_value_at(file, record, 0).kind == HORDE_FBX_ARRAY;
-    const horde_fbx_record *list = braced ? record->children : record;
-    horde_bytes values = list ? list->values : HORDE_FBX_EMPTY, token;
+    horde_bytes values = !braced            ? record->values
+                         : record->children ? record->children->values
+                                            : HORDE_FBX_EMPTY,
+                token;
     HORDE_TRY(horde_source_charge(file->source, values.size, 2));
     uint32_t count = 0;
     for (horde_bytes rest = values; take_token(&rest, &token) != TOKEN_END;) {

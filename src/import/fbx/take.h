@@ -44,6 +44,6 @@ static inline horde_fbx_track *horde_fbx_percent_tracks(const horde_fbx_take *ta
 
 horde_fbx_pose horde_fbx_take_pose(horde_fbx_take *take, uint32_t model);
 /* Writes all of the model's morph weights. */
-void horde_fbx_take_weights(horde_fbx_take *take, uint32_t model, float *weights);
+void horde_fbx_take_weights(horde_fbx_take *take, uint32_t index, float *weights);
 
 #endif
