@@ -274,13 +274,24 @@ horde_status horde_crowd_set(horde_crowd *crowd, horde_id id, horde_property pro
     return horde_crowd_set_many(crowd, &id, 1, property, value, 0, error);
 }
 
+/* All of it, since a caller who reads one property of many instances usually goes on to others. */
+HORDE_PREFETCHER void prefetch_instance(const horde_crowd *crowd, uint32_t slot) {
+    horde_prefetch_span(&crowd->tables.records.items[slot], sizeof(horde_record));
+    horde_prefetch_trajectory(&crowd->tables, slot);
+    HORDE_PREFETCH(&crowd->playback.states.items[slot]);
+    HORDE_PREFETCH(&crowd->playback.users.items[slot]);
+}
+
 horde_status horde_crowd_get_many(horde_crowd *crowd, const horde_id *ids, size_t count, horde_property property,
                                   void *values, size_t stride, horde_error *error) {
     HORDE_TRY(check_call(crowd, ids, count, property, values, error));
     HORDE_TRY(horde_check_ids(crowd, ids, count, error));
     size_t size = (size_t)rules[property].width * sizeof(float) + horde_look_size(property);
     HORDE_TRY(horde_check_stride(count, stride, size, error));
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0, fetched = 0; i < count; i++) {
+        for (; count > 1 && fetched < count && fetched < i + 8; fetched++) { /* ids may be in any order */
+            prefetch_instance(crowd, horde_id_slot(ids[fetched]));
+        }
         const uint32_t *kept = kept_layers(crowd, ids[i], property);
         if (kept) {
             memcpy((char *)values + i * stride, kept, sizeof *kept);

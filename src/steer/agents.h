@@ -48,8 +48,10 @@ void horde_steer_release_style(horde_world *world, uint16_t style);
 void horde_steer_find_clips(horde_world *world, uint32_t crowd);
 horde_status horde_steer_check_style(const horde_style *style, horde_error *error);
 
-/* gait.c. Plays the clip that suits an agent's pace, unless the game is playing its own. */
-horde_status horde_steer_update_gait(horde_world *world, horde_agent_slot *agent, horde_error *error);
+/* gait.c. Plays the clip that suits each agent's pace, unless the game is playing its own. It takes at most
+ * HORDE_TASK_AGENTS, and overwrites the list. */
+horde_status horde_steer_update_gaits(horde_world *world, horde_agent_slot **agents, uint32_t count,
+                                      horde_error *error);
 
 /* tick.c. Steers one run of the sorted bodies, and leaves its results in the slice's place `output`. `lead` is how
  * many ticks the slice is ahead of the crowds' clocks. */

@@ -1,5 +1,6 @@
 /* Idle, walk or run, and the playback rate that keeps feet from sliding. */
 #include "steer/agents.h"
+#include "steer/writes.h"
 
 /* Where a clip does not say how fast it goes, in units a second at a scale of 1. */
 #define USUAL_WALK 1.4F
@@ -48,7 +49,7 @@ static void remember(horde_agent_slot *agent, uint32_t gait) {
     agent->flags = (uint8_t)((agent->flags & ~(uint32_t)HORDE_GAIT_MASK) | gait << HORDE_GAIT_SHIFT);
 }
 
-horde_status horde_steer_update_gait(horde_world *world, horde_agent_slot *agent, horde_error *error) {
+static horde_status update_gait(horde_world *world, horde_agent_slot *agent, float scale, horde_error *error) {
     uint8_t pace = agent->pace;
     const horde_style *style = &world->styles[agent->style];
     horde_crowd *crowd = horde_crowd_of(world, agent);
@@ -67,9 +68,7 @@ horde_status horde_steer_update_gait(horde_world *world, horde_agent_slot *agent
         agent->shown_pace = pace;
         return HORDE_OK;
     }
-    float scale[3];
-    HORDE_TRY(horde_crowd_get(crowd, agent->id, HORDE_SCALE, scale, error));
-    float part = (float)pace / HORDE_FULL_PACE, speed = part * agent->speed / horde_max(fabsf(scale[2]), 1e-9F);
+    float part = (float)pace / HORDE_FULL_PACE, speed = part * agent->speed / horde_max(fabsf(scale), 1e-9F);
     uint32_t gait = choose_gait(style, playing, speed, part);
     float rate = rate_of(style, gait, speed);
     if (playing == HORDE_GAIT_UNKNOWN || style->clips[gait] != instance.clip) {
@@ -88,4 +87,28 @@ horde_status horde_steer_update_gait(horde_world *world, horde_agent_slot *agent
     remember(agent, gait);
     agent->shown_pace = pace;
     return HORDE_OK;
+}
+
+/* Agents are scattered over their crowd's memory. One bulk read fetches them together, where each would wait in turn.
+ */
+horde_status horde_steer_update_gaits(horde_world *world, horde_agent_slot **agents, uint32_t count,
+                                      horde_error *error) {
+    horde_status status = HORDE_OK;
+    for (uint32_t next = 0; next < count;) {
+        horde_crowd *crowd = horde_crowd_of(world, agents[next]);
+        horde_agent_slot **run = agents + next;
+        horde_id ids[HORDE_TASK_AGENTS];
+        float scales[HORDE_TASK_AGENTS][3];
+        uint32_t present = 0;
+        for (; next < count && horde_crowd_of(world, agents[next]) == crowd; next++) {
+            run[present] = agents[next];
+            ids[present] = agents[next]->id;
+            present += horde_crowd_has(crowd, ids[present]);
+        }
+        HORDE_TRY(horde_crowd_get_many(crowd, ids, present, HORDE_SCALE, scales, sizeof *scales, error));
+        for (uint32_t i = 0; i < present; i++) {
+            HORDE_GO_ON(status, error, update_gait(world, run[i], scales[i][2], error));
+        }
+    }
+    return status;
 }

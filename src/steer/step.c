@@ -1,4 +1,5 @@
 /* Runs the slices that a step covers. */
+#include "base/prefetch.h"
 #include "steer/agents.h"
 #include "steer/goals.h"
 #include "steer/writes.h"
@@ -17,7 +18,11 @@ static void run_task(void *context, uint32_t index) {
 }
 
 static horde_status follow_notes(horde_world *world, const horde_note *notes, uint32_t count, horde_error *error) {
-    horde_status status = HORDE_OK;
+    horde_agent_slot *walkers[HORDE_TASK_AGENTS];
+    uint32_t walker_count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        horde_prefetch_span(&world->slots[notes[i].slot], sizeof *world->slots);
+    }
     for (const horde_note *note = notes; note < notes + count; note++) {
         horde_agent_slot *agent = &world->slots[note->slot];
         if (agent->id && note->kinds & HORDE_NOTE_GONE) {
@@ -26,11 +31,11 @@ static horde_status follow_notes(horde_world *world, const horde_note *notes, ui
         if (agent->id && note->kinds & HORDE_NOTE_ARRIVAL) {
             horde_steer_post_arrival(world, note->slot);
         }
-        if (agent->id && note->kinds & HORDE_NOTE_GAIT && horde_crowd_has(horde_crowd_of(world, agent), agent->id)) {
-            HORDE_GO_ON(status, error, horde_steer_update_gait(world, agent, error));
+        if (agent->id && note->kinds & HORDE_NOTE_GAIT) {
+            walkers[walker_count++] = agent;
         }
     }
-    return status;
+    return horde_steer_update_gaits(world, walkers, walker_count, error);
 }
 
 static horde_status run_slice(horde_world *world, float lead, horde_error *error) {
