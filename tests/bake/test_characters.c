@@ -1,9 +1,8 @@
 /* The sizes that real characters must fit, and which of their clips have a ground speed. */
 #include "bake/oven.h"
+#include "support/outside.h"
 
 #include <glob.h>
-
-#define MODELS SOURCE_DIR "/../shared/models"
 
 /* The clips with "walk" or "run" in their names have a ground speed, and no others. */
 static void assert_only_gaits_move(const horde_asset *asset) {
@@ -17,10 +16,8 @@ static void assert_only_gaits_move(const horde_asset *asset) {
 
 static const horde_asset *bake_matches(const char *pattern, uint64_t budget) {
     glob_t found = {0};
-    if (glob(pattern, 0, NULL, &found) != 0) {
-        print_message("Skipped: the outside models are not in ../shared.\n");
-        skip();
-    }
+    char path[512];
+    require(glob(outside_model(pattern, path), 0, NULL, &found) == 0);
     horde_names inputs = {(const char *const *)found.gl_pathv, found.gl_pathc};
     const horde_asset *asset = oven_bake((horde_bake_desc){.inputs = inputs, .budget = budget, .no_levels = true});
     globfree(&found);
@@ -33,7 +30,7 @@ static const horde_asset *bake_matches(const char *pattern, uint64_t budget) {
 
 static void thirteen_zombie_clips_are_small(void **state) {
     (void)state;
-    const horde_asset_info *info = horde_asset_get_info(bake_matches(MODELS "/ant-zombies/*.glb", 0));
+    const horde_asset_info *info = horde_asset_get_info(bake_matches("ant-zombies/*.glb", 0));
     assert_int_equal(info->clip_count, 13);
     assert_int_equal(info->store, HORDE_STORE_VERTICES);
     assert_int_equal(info->animated_vertex_count, 249);
@@ -42,7 +39,7 @@ static void thirteen_zombie_clips_are_small(void **state) {
 
 static void the_knight_fits_its_budget(void **state) {
     (void)state;
-    const horde_asset_info *info = horde_asset_get_info(bake_matches(MODELS "/kaykit/adventurers/Knight.glb", 8 << 20));
+    const horde_asset_info *info = horde_asset_get_info(bake_matches("kaykit/adventurers/Knight.glb", 8 << 20));
     assert_int_equal(info->clip_count, 76);
     assert_int_equal(info->store, HORDE_STORE_BONES);
     assert_true(info->animation_bytes < 2 << 20);

@@ -2,6 +2,7 @@
 #include "compare/baseline.h"
 #include "compare/sources.h"
 #include "stage/helpers.h"
+#include "support/outside.h"
 #include "support/puppet.h"
 
 #include <unistd.h>
@@ -155,11 +156,8 @@ static void culled_skinning_draws_what_horde_does(void **state) {
 
 static void a_textured_character_from_outside(void **state) {
     (void)state;
-    const char *const path = SOURCE_DIR "/../shared/models/ant-zombies/12-walk1.glb";
-    if (access(path, R_OK) != 0) {
-        print_message("skipped: %s is absent\n", path);
-        skip();
-    }
+    char text[512];
+    const char *const path = outside_model("ant-zombies/12-walk1.glb", text);
     fixture self = fixture_for(&path, HORDE_SCENE_TOP, 0.3);
     expect_one_picture(&self, HORDE_CONTEXT_CORE);
 }

@@ -155,12 +155,3 @@ baked_pose bake_pose(fixture *test, const char *const *paths, uint32_t clip, dou
     }
     return pose;
 }
-
-const char *outside_model(const char *name, char path[512]) {
-    snprintf(path, 512, SOURCE_DIR "/../shared/models/%s", name);
-    if (access(path, R_OK) != 0) {
-        print_message("Skipped: the outside models are absent.\n");
-        skip();
-    }
-    return path;
-}

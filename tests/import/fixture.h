@@ -4,6 +4,7 @@
 
 #include "import/rig.h"
 #include "support/check.h"
+#include "support/outside.h"
 
 #include <jansson.h>
 
@@ -87,8 +88,5 @@ baked_pose bake_pose(fixture *test, const char *const *paths, uint32_t clip, dou
         assert_floats(pose.bounds, __VA_ARGS__);                                                                       \
     } while (0)
 #define FILES(...) ((const char *[]){__VA_ARGS__, NULL})
-
-/* The path of one of the outside models; skips the test if they are absent. */
-const char *outside_model(const char *name, char path[512]);
 
 #endif

@@ -1,9 +1,8 @@
 #!/usr/bin/env bash
-# check.sh HORDE MODELS [BAKE_OPTION...]: holds the program against the reference poses in ../shared/models/MODELS.
+# check.sh HORDE MODELS [BAKE_OPTION...]: holds the program against the reference poses in $HORDE_TEST_DATA/models/MODELS.
 set -euo pipefail
-shared=$(dirname "$0")/../../../shared
-if [[ ! -f $shared/tools/check-poses || ! -d $shared/models/$2 ]] || ! command -v python3 >/dev/null; then
-    echo "Skipped: this needs python3 and the outside models in ../shared."
+if [[ -z ${HORDE_TEST_DATA:-} ]]; then
+    echo "Skipped: HORDE_TEST_DATA names no folder of outside models."
     exit 77
 fi
-exec python3 "$shared/tools/check-poses" "$1" "$shared/models/$2" "${@:3}"
+exec python3 "$HORDE_TEST_DATA/tools/check-poses" "$1" "$HORDE_TEST_DATA/models/$2" "${@:3}"
