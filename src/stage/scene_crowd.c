@@ -152,11 +152,14 @@ horde_status horde_scene_crowd_vary(horde_scene_crowd *self, const horde_scene *
             look.pieces |= (uint64_t)horde_random_below(&random, 2) << piece;
         }
         for (int slot = 0; info->dyeings && slot < HORDE_DYE_SLOTS; slot++) {
-            /* A pure hue: each channel is a hump, a third of the way round from the next. */
+            /* Any hue, faded as cloth is. Each channel is a hump, a third of the way round from the next. */
             float hue = (float)horde_random_below(&random, 360) / 60;
+            float grey = 0.3F + (float)horde_random_below(&random, 60) / 100;
+            float brightness = 0.3F + (float)horde_random_below(&random, 60) / 100;
             for (int channel = 0; channel < 3; channel++) {
                 float level = fminf(fmaxf(fabsf(fmodf(hue + 2 * (float)channel, 6) - 3) - 1, 0), 1);
-                look.dyes[slot][channel] = level * level;
+                level += grey * (1 - level);
+                look.dyes[slot][channel] = brightness * level * level;
             }
             look.dyes[slot][3] = 1;
         }

@@ -142,12 +142,26 @@ static void the_build_bakes_the_recipe(void **state) {
     horde_asset_destroy(zombie);
 }
 
+static void the_varied_one_has_its_looks(void **state) {
+    (void)state;
+    horde_asset *zombie = horde_asset_load(BUILD_DIR "/zombie-varied.horde", NULL, NULL);
+    require(zombie);
+    const horde_asset_info *info = horde_asset_get_info(zombie);
+    assert_int_equal(info->piece_count, 6);
+    assert_int_equal(info->variant_count, 4);
+    assert_non_null(info->dyeings);
+    assert_int_not_equal(horde_asset_find(zombie, HORDE_NAME_MASK, "upper", NULL), HORDE_NONE);
+    assert_near(horde_asset_get_clip(zombie, WALK)->ground_velocity[2], 1, 0.05);
+    assert_true(horde_asset_get_clip(zombie, horde_asset_find_clip(zombie, "thrown"))->bounds.max[1] > 3);
+    horde_asset_destroy(zombie);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_is_small_and_life_sized), cmocka_unit_test(loops_close_without_a_recipe),
         cmocka_unit_test(actions_join_the_idle_pose), cmocka_unit_test(it_neither_sinks_nor_floats),
         cmocka_unit_test(planted_feet_do_not_slide),  cmocka_unit_test(it_rises_from_below_and_dies_flat),
-        cmocka_unit_test(the_build_bakes_the_recipe),
+        cmocka_unit_test(the_build_bakes_the_recipe), cmocka_unit_test(the_varied_one_has_its_looks),
     };
     return cmocka_run_group_tests(tests, bake_zombie, destroy_zombie);
 }

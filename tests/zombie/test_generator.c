@@ -1,11 +1,11 @@
-/* assets/zombie.glb is what tools/zombie writes. */
+/* The models in assets/ are what tools/zombie writes. */
 #include "support/check.h"
 
 #include <jansson.h>
 #include <stdio.h>
 #include <sys/wait.h>
 
-#define FRESH_PATH BUILD_DIR "/tests/zombie/fresh.glb"
+#define FRESH_FOLDER BUILD_DIR "/tests/zombie"
 /* Sines differ in their last bits from one C library to another, and nearly straight limbs magnify that. */
 #define ROUNDING 1e-4
 
@@ -27,7 +27,9 @@ static char *read_chunk(FILE *file, size_t *size) {
     return bytes;
 }
 
-static glb read_glb(const char *path) {
+static glb read_glb(const char *folder, const char *name) {
+    char path[4096];
+    snprintf(path, sizeof path, "%s/%s.glb", folder, name);
     FILE *file = fopen(path, "rb");
     require(file && fseek(file, 12, SEEK_SET) == 0);
     size_t size = 0;
@@ -91,10 +93,8 @@ static void check_same_view(const glb *actual, const glb *expected, size_t index
     }
 }
 
-static void it_writes_the_committed_file(void **state) {
-    (void)state;
-    assert_int_equal(run_generator("'" FRESH_PATH "'"), 0);
-    glb fresh = read_glb(FRESH_PATH), committed = read_glb(SOURCE_DIR "/assets/zombie.glb");
+static void check_same_file(const char *name) {
+    glb fresh = read_glb(FRESH_FOLDER, name), committed = read_glb(SOURCE_DIR "/assets", name);
     check_same_json(fresh.json, committed.json);
     size_t view_count = json_array_size(json_object_get(committed.json, "bufferViews"));
     assert_true(view_count > 0);
@@ -107,16 +107,25 @@ static void it_writes_the_committed_file(void **state) {
     free(committed.binary);
 }
 
+static void it_writes_the_committed_files(void **state) {
+    (void)state;
+    assert_int_equal(run_generator("'" FRESH_FOLDER "'"), 0);
+    check_same_file("zombie");
+    check_same_file("zombie-varied");
+    check_same_file("survivor");
+    check_same_file("props");
+}
+
 static void it_tells_failure_from_wrong_usage(void **state) {
     (void)state;
-    assert_int_equal(run_generator("'" BUILD_DIR "/no such folder/zombie.glb'"), 1);
+    assert_int_equal(run_generator("'" BUILD_DIR "/no such folder'"), 1);
     assert_int_equal(run_generator(""), 2);
     assert_int_equal(run_generator("--help"), 2);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(it_writes_the_committed_file),
+        cmocka_unit_test(it_writes_the_committed_files),
         cmocka_unit_test(it_tells_failure_from_wrong_usage),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,10 +1,11 @@
-/* Attack, die and rise: keyed in seconds, each leaving from or arriving at the first pose of idle. */
+/* The clips that play once. They are keyed in seconds, from the first pose of idle. */
 #include "clips.h"
 
 enum {
     ATTACK_INTERVALS = 36,
     DIE_INTERVALS = 54,
-    RISE_INTERVALS = 90
+    RISE_INTERVALS = 90,
+    ROT_INTERVALS = 60
 };
 
 /* As a key's value: whatever the control is in the idle pose. */
@@ -130,6 +131,22 @@ static pose die_at(float phase) {
     return body;
 }
 
+/* The same fall, with a somersault through the air before it lands. */
+static pose thrown_at(float phase) {
+    float flight = fminf(phase * DIE_INTERVALS / FRAMES_PER_SECOND / 0.96f, 1);
+    pose body = die_at(phase);
+    body.lift = 2.8f * 4 * flight * (1 - flight);
+    body.tumble = 360 * flight * (1.5f - 0.5f * flight);
+    return body;
+}
+
+/* The corpse settles into the ground. */
+static pose rot_at(float phase) {
+    pose body = die_at(1);
+    body.lift = -0.08f * phase;
+    return body;
+}
+
 /* One hand breaks the ground and gropes; both take hold, and let go when it has a foot under it. */
 static void claw_out(pose *body, float time) {
     arm_pose *left = &body->arms[LEFT], *right = &body->arms[RIGHT];
@@ -177,3 +194,5 @@ static pose rise_at(float phase) {
 const clip attack_clip = {"attack", ATTACK_INTERVALS, false, attack_at};
 const clip die_clip = {"die", DIE_INTERVALS, false, die_at};
 const clip rise_clip = {"rise", RISE_INTERVALS, false, rise_at};
+const clip thrown_clip = {"thrown", DIE_INTERVALS, false, thrown_at};
+const clip rot_clip = {"rot", ROT_INTERVALS, false, rot_at};

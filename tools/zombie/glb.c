@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define VARIANTS "KHR_materials_variants"
+
 enum {
     UNSIGNED_BYTE = 5121,
     UNSIGNED_SHORT = 5123,
@@ -62,15 +64,29 @@ static void set_range(document *file, int accessor, json_t *low, json_t *high) {
                            json_pack("{so so}", "min", low, "max", high));
 }
 
-static json_t *mesh_json(document *file, const mesh *body) {
+static bool is_textured(const model *source) {
+    bool textured = false;
+    for (const material *each = source->materials; each->name; each++) {
+        textured |= each->glows_in_places;
+    }
+    return textured;
+}
+
+static json_t *attributes_json(document *file, const model *source, const mesh *body) {
     int count = body->vertex_count;
     int positions = add_accessor(file, vector3, body->positions, count, VERTEX_TARGET);
     int normals = add_accessor(file, vector3, body->normals, count, VERTEX_TARGET);
     int colors = add_accessor(file, vector3, body->colors, count, VERTEX_TARGET);
-    int uvs = add_accessor(file, vector2, body->uvs, count, VERTEX_TARGET);
-    int joints = add_accessor(file, four_joints, body->joints, count, VERTEX_TARGET);
-    int weights = add_accessor(file, vector4, body->weights, count, VERTEX_TARGET);
-    int indices = add_accessor(file, vertex_index, body->indices, body->index_count, INDEX_TARGET);
+    json_t *attributes = json_pack("{si si si}", "POSITION", positions, "NORMAL", normals, "COLOR_0", colors);
+    if (is_textured(source)) {
+        int uvs = add_accessor(file, vector2, body->uvs, count, VERTEX_TARGET);
+        json_object_set_new(attributes, "TEXCOORD_0", json_integer(uvs));
+    }
+    if (source->clips) {
+        int joints = add_accessor(file, four_joints, body->joints, count, VERTEX_TARGET);
+        int weights = add_accessor(file, vector4, body->weights, count, VERTEX_TARGET);
+        json_object_update_new(attributes, json_pack("{si si}", "JOINTS_0", joints, "WEIGHTS_0", weights));
+    }
 
     vec3s low = body->positions[0], high = low;
     for (int i = 1; i < count; i++) {
@@ -78,31 +94,83 @@ static json_t *mesh_json(document *file, const mesh *body) {
         high = glms_vec3_maxv(high, body->positions[i]);
     }
     set_range(file, positions, vector_json(low), vector_json(high));
-    return json_pack("{ss s[{s{si si si si si si} si si}]}", "name", "zombie", "primitives", "attributes", "POSITION",
-                     positions, "NORMAL", normals, "COLOR_0", colors, "TEXCOORD_0", uvs, "JOINTS_0", joints,
-                     "WEIGHTS_0", weights, "indices", indices, "material", 0);
+    return attributes;
+}
+
+/* Returns the `extensions` that hold the list, or NULL if it is empty. */
+static json_t *variants_extension(const char *key, json_t *list) {
+    if (!json_array_size(list)) {
+        json_decref(list);
+        return NULL;
+    }
+    return json_pack("{s{so}}", VARIANTS, key, list);
+}
+
+static json_t *mappings_json(const model *source, int replaced) {
+    json_t *mappings = json_array();
+    for (int i = 0; source->materials[i].name; i++) {
+        const material *other = &source->materials[i];
+        if (other->variant && other->replaces == replaced) {
+            json_array_append_new(mappings, json_pack("{si s[i]}", "material", i, "variants", other->variant - 1));
+        }
+    }
+    return variants_extension("mappings", mappings);
+}
+
+static json_t *mesh_json(document *file, const model *source, const mesh *body, int piece) {
+    json_t *primitives = json_array();
+    for (int i = 0; source->materials[i].name; i++) {
+        mesh own = {0};
+        mesh_extract(body, (part){piece, i}, &own);
+        if (own.index_count) {
+            json_t *attributes = attributes_json(file, source, &own);
+            int indices = add_accessor(file, vertex_index, own.indices, own.index_count, INDEX_TARGET);
+            json_array_append_new(primitives, json_pack("{so si si so*}", "attributes", attributes, "indices", indices,
+                                                        "material", i, "extensions", mappings_json(source, i)));
+        }
+    }
+    return json_pack("{ss so}", "name", source->pieces[piece], "primitives", primitives);
 }
 
 static void append_bytes(void *stream, void *bytes, int size) {
     fwrite(bytes, 1, (size_t)size, stream);
 }
 
-/* The eyes glow through a texture of two texels, since a material of their own would double the draw calls. */
-static void add_material(document *file, json_t *root) {
-    static const uint8_t texels[] = {0, 0, 0, 255, 214, 40};
+static void add_glow_texture(document *file, json_t *root, const uint8_t glow[3]) {
+    const uint8_t texels[] = {0, 0, 0, glow[0], glow[1], glow[2]};
     long start = ftell(file->binary);
     stbi_write_png_to_func(append_bytes, file->binary, 2, 1, 3, texels, 0);
     json_object_set_new(
         root, "images",
         json_pack("[{si ss}]", "bufferView", add_view(file, start, NO_TARGET), "mimeType", "image/png"));
     json_object_set_new(root, "textures", json_pack("[{si}]", "source", 0));
-    json_object_set_new(root, "materials",
-                        json_pack("[{ss s{si} s[iii] s{si}}]", "name", "zombie", "pbrMetallicRoughness",
-                                  "metallicFactor", 0, "emissiveFactor", 1, 1, 1, "emissiveTexture", "index", 0));
 }
 
-/* The joints, then the mesh's node. */
-static json_t *nodes_json(void) {
+static void add_materials(document *file, json_t *root, const model *source) {
+    json_t *materials = json_array();
+    for (const material *each = source->materials; each->name; each++) {
+        vec3s rgb = each->color;
+        json_t *color = rgb.r > 0 ? json_pack("[ffff]", (double)rgb.r, (double)rgb.g, (double)rgb.b, 1.0) : NULL;
+        json_t *texture = each->glows_in_places ? json_pack("{si}", "index", 0) : NULL;
+        json_array_append_new(materials, json_pack("{ss s{si so*} so so*}", "name", each->name, "pbrMetallicRoughness",
+                                                   "metallicFactor", 0, "baseColorFactor", color, "emissiveFactor",
+                                                   vector_json(each->glow), "emissiveTexture", texture));
+    }
+    if (is_textured(source)) {
+        add_glow_texture(file, root, source->glow_texel);
+    }
+    json_object_set_new(root, "materials", materials);
+    if (source->variants) {
+        json_t *names = json_array();
+        for (const char *const *name = source->variants; *name; name++) {
+            json_array_append_new(names, json_pack("{ss}", "name", *name));
+        }
+        json_object_update_new(root, json_pack("{s[s] so}", "extensionsUsed", VARIANTS, "extensions",
+                                               variants_extension("variants", names)));
+    }
+}
+
+static json_t *joints_json(void) {
     json_t *nodes = json_array();
     for (int i = 0; i < JOINT_COUNT; i++) {
         json_t *node =
@@ -114,7 +182,6 @@ static json_t *nodes_json(void) {
             json_array_append_new(json_object_get(parent, "children"), json_integer(i));
         }
     }
-    json_array_append_new(nodes, json_pack("{ss si si}", "name", "zombie", "mesh", 0, "skin", 0));
     return nodes;
 }
 
@@ -144,6 +211,7 @@ static void sample(const clip *source, keyframes *keys) {
         pose_solve(&controls, rotations);
         keys->times[frame] = (float)frame / FRAMES_PER_SECOND;
         keys->positions[frame] = controls.position;
+        keys->positions[frame].y += controls.lift;
         for (int i = 0; i < JOINT_COUNT; i++) {
             keys->rotations[i][frame] = rotations[i];
         }
@@ -172,19 +240,31 @@ static json_t *animation_json(document *file, const clip *source) {
     return animation;
 }
 
-static json_t *gltf_json(FILE *binary, const mesh *body, const clip *const *clips, int clip_count) {
+static json_t *gltf_json(FILE *binary, const model *source) {
+    mesh body = {0};
+    source->build(&body);
+    mesh_finish(&body);
+
     document file = {json_array(), json_array(), binary};
-    json_t *root = json_pack("{s{ss ss} si s[{s[ii]}] so}", "asset", "version", "2.0", "generator", "Horde make-zombie",
-                             "scene", 0, "scenes", "nodes", HIPS, JOINT_COUNT, "nodes", nodes_json());
-    json_object_set_new(root, "meshes", json_pack("[o]", mesh_json(&file, body)));
-    json_object_set_new(root, "skins", json_pack("[o]", skin_json(&file)));
-    json_t *animations = json_array();
-    for (int i = 0; i < clip_count; i++) {
-        json_array_append_new(animations, animation_json(&file, clips[i]));
+    json_t *nodes = source->clips ? joints_json() : json_array(), *meshes = json_array();
+    json_t *roots = source->clips ? json_pack("[i]", HIPS) : json_array();
+    for (int piece = 0; source->pieces[piece]; piece++) {
+        json_array_append_new(roots, json_integer((json_int_t)json_array_size(nodes)));
+        json_array_append_new(nodes, json_pack("{ss si so*}", "name", source->pieces[piece], "mesh", piece, "skin",
+                                               source->clips ? json_integer(0) : NULL));
+        json_array_append_new(meshes, mesh_json(&file, source, &body, piece));
     }
-    add_material(&file, root);
-    json_object_update_new(root, json_pack("{so so so s[{si}]}", "animations", animations, "accessors", file.accessors,
-                                           "bufferViews", file.views, "buffers", "byteLength", (int)ftell(binary)));
+    json_t *root = json_pack("{s{ss ss} si s[{so}] so so}", "asset", "version", "2.0", "generator", "Horde make-zombie",
+                             "scene", 0, "scenes", "nodes", roots, "nodes", nodes, "meshes", meshes);
+    if (source->clips) {
+        json_object_update_new(root, json_pack("{s[o] s[]}", "skins", skin_json(&file), "animations"));
+        for (const clip *const *each = source->clips; *each; each++) {
+            json_array_append_new(json_object_get(root, "animations"), animation_json(&file, *each));
+        }
+    }
+    add_materials(&file, root, source);
+    json_object_update_new(root, json_pack("{so so s[{si}]}", "accessors", file.accessors, "bufferViews", file.views,
+                                           "buffers", "byteLength", (int)ftell(binary)));
     return root;
 }
 
@@ -205,14 +285,14 @@ static bool write_chunks(const char *path, const char *text, const char *binary,
     return fclose(output) == 0 && written;
 }
 
-bool glb_write(const char *path, const mesh *body, const clip *const *clips, int clip_count) {
+bool glb_write(const char *path, const model *source) {
     char *binary = NULL;
     size_t binary_size = 0;
     FILE *stream = open_memstream(&binary, &binary_size);
     if (!stream) {
         return false;
     }
-    json_t *root = gltf_json(stream, body, clips, clip_count);
+    json_t *root = gltf_json(stream, source);
     char *text = json_dumps(root, JSON_COMPACT | JSON_REAL_PRECISION(9));
     bool written = fclose(stream) == 0 && text && write_chunks(path, text, binary, binary_size);
     free(text);

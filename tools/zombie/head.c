@@ -110,10 +110,14 @@ void model_add_head(mesh *body) {
         {{0, 1.58f, -0.005f, ROTTEN_SKIN, HEAD, 0}, 0.062f, 0.062f, 0},
         {{0, 1.39f, 0, SKIN, CHEST, 0}, 0.08f, 0.08f, 0},
     };
+    mesh_begin(body, BODY_PIECE, SKIN_MATERIAL);
     mesh_add_tube(body, LEFT, 4, neck, COUNT(neck));
     add_skull(body);
+    mesh_begin(body, BODY_PIECE, FLESH_MATERIAL);
     add_brain(body);
+    mesh_begin(body, BODY_PIECE, SKIN_MATERIAL);
     add_jaw(body);
+    mesh_begin(body, BODY_PIECE, FLESH_MATERIAL);
     add_teeth(body);
     add_eye(body, LEFT, 0.02f);
     add_eye(body, RIGHT, 0.027f);

@@ -7,11 +7,6 @@ enum {
     RUN_INTERVALS = 22
 };
 
-/* Swings between -1 and 1 once a cycle, and is highest at `peak`. */
-static float wave(float phase, float peak) {
-    return cosf(2 * GLM_PIf * (phase - peak));
-}
-
 /* Near 0 for most of a cycle, and 1 at `peak`. */
 static float pulse(float phase, float peak, float sharpness) {
     return expf(sharpness * (wave(phase, peak) - 1));
@@ -44,16 +39,7 @@ static pose idle_at(float phase) {
     };
 }
 
-typedef struct stride {
-    float x, turn_out;
-    float lands_at, lands_z; /* the phase and the place */
-    float stance;            /* the fraction of the cycle spent on the ground */
-    float lift;
-    float landing_heel_up, leaving_heel_up, swinging_heel_up;
-} stride;
-
-/* On the ground, the foot goes back at the steady pace of `cycle_length` metres a cycle. */
-static leg_pose step(const stride *gait, float cycle_length, float phase) {
+leg_pose stride_at(const stride *gait, float cycle_length, float phase) {
     float since_landing = phase - gait->lands_at - floorf(phase - gait->lands_at);
     leg_pose leg = {.sole = {{gait->x, 0, gait->lands_z - cycle_length * since_landing}}, .turn_out = gait->turn_out};
     if (since_landing < gait->stance) {
@@ -98,7 +84,7 @@ static pose walk_at(float phase) {
                         .elbow_out = 30,
                         .droop = 30 + 17 * wave(phase, 0.25f),
                         .curl = 30 + 14 * wave(phase, 0.4f)},
-        .legs = {step(&good, cycle_length, phase), step(&lame, cycle_length, phase)},
+        .legs = {stride_at(&good, cycle_length, phase), stride_at(&lame, cycle_length, phase)},
     };
     result.legs[RIGHT].sole.x -= 2.5f * result.legs[RIGHT].sole.y;
     return result;
@@ -118,7 +104,7 @@ static pose run_at(float phase) {
         .head = {-9 + 6 * wave(twice, 0.7f), 6 * wave(phase, 0.15f), -6 + 9 * wave(phase, 0.88f)},
         .tie = {14 * wave(twice, 0.2f), 0, 30 * wave(phase, 0.4f)},
         .jaw = 38 + 9 * wave(twice, 0.85f),
-        .legs = {step(&good, cycle_length, phase), step(&lame, cycle_length, phase)},
+        .legs = {stride_at(&good, cycle_length, phase), stride_at(&lame, cycle_length, phase)},
     };
     for (body_side side = LEFT; side <= RIGHT; side++) {
         float own = side == LEFT ? phase + 0.47f : phase;

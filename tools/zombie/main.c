@@ -1,21 +1,30 @@
-/* Writes Horde's own zombie, which is kept as assets/zombie.glb. */
-#include "glb.h"
+/* Writes Horde's own models, which are kept in assets/. */
 #include "model.h"
 
 #include <stdio.h>
 
 int main(int argc, char **argv) {
     if (argc != 2 || argv[1][0] == '-') {
-        fputs("usage: make-zombie OUT.glb\n", stderr);
+        fputs("usage: make-zombie FOLDER\n", stderr);
         return 2;
     }
-    static const clip *const clips[] = {&idle_clip, &walk_clip, &run_clip, &attack_clip, &die_clip, &rise_clip};
-    static mesh body;
-    model_build(&body);
-    if (!glb_write(argv[1], &body, clips, COUNT(clips))) {
-        perror(argv[1]);
-        return 1;
+    static const struct {
+        const char *name;
+        const model *source;
+    } files[] = {{"zombie", &zombie_model},
+                 {"zombie-varied", &varied_model},
+                 {"survivor", &survivor_model},
+                 {"props", &props_model}};
+    for (int i = 0; i < COUNT(files); i++) {
+        char path[4096];
+        if (snprintf(path, sizeof path, "%s/%s.glb", argv[1], files[i].name) >= (int)sizeof path) {
+            fputs("make-zombie: the folder's name is too long\n", stderr);
+            return 1;
+        }
+        if (!glb_write(path, files[i].source)) {
+            perror(path);
+            return 1;
+        }
     }
-    printf("%s: %d vertices, %d triangles, %d clips\n", argv[1], body.vertex_count, body.index_count / 3, COUNT(clips));
     return 0;
 }

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void require(bool condition, const char *complaint) {
     if (!condition) {
@@ -25,6 +26,10 @@ static float noise(int seed) {
     return (float)(bits >> 24) / 255;
 }
 
+void mesh_begin(mesh *body, int piece, int material) {
+    body->current = (part){piece, material};
+}
+
 static int add_vertex(mesh *body, body_side side, point source) {
     require(body->vertex_count < MAX_VERTICES, "too many vertices");
     int vertex = body->vertex_count++;
@@ -36,6 +41,7 @@ static int add_vertex(mesh *body, body_side side, point source) {
     body->joints[vertex][1] = (uint8_t)(source.parent_weight > 0 ? skeleton[own_joint].parent : 0);
     body->weights[vertex][0] = 1 - source.parent_weight;
     body->weights[vertex][1] = source.parent_weight;
+    body->parts[vertex] = body->current;
     return vertex;
 }
 
@@ -95,6 +101,19 @@ void mesh_add_patch(mesh *body, body_side side, patch shape) {
     add_faces(body, side, shape, vertices);
 }
 
+void mesh_add_box(mesh *body, point center, float half_x, float half_y, float half_z) {
+    static const int faces[][3] = {{0, 4, 6}, {0, 6, 2}, {1, 3, 7}, {1, 7, 5}, {0, 1, 5}, {0, 5, 4},
+                                   {2, 6, 7}, {2, 7, 3}, {0, 2, 3}, {0, 3, 1}, {4, 5, 7}, {4, 7, 6}};
+    point corners[8];
+    for (int i = 0; i < COUNT(corners); i++) {
+        corners[i] = center;
+        corners[i].x += i & 1 ? half_x : -half_x;
+        corners[i].y += i & 2 ? half_y : -half_y;
+        corners[i].z += i & 4 ? half_z : -half_z;
+    }
+    mesh_add_patch(body, LEFT, PATCH(corners, faces));
+}
+
 void mesh_add_symmetric(mesh *body, patch half) {
     int left = body->vertex_count;
     mesh_add_patch(body, LEFT, half);
@@ -141,6 +160,43 @@ void mesh_stain(mesh *body, int first, point center, float radius) {
 void mesh_make_glow(mesh *body, int first) {
     for (int i = first; i < body->vertex_count; i++) {
         body->uvs[i].x = 0.75f;
+    }
+}
+
+static uint16_t copy_vertex(const mesh *from, int vertex, mesh *to) {
+    require(to->vertex_count < MAX_VERTICES, "too many vertices");
+    int copy = to->vertex_count++;
+    to->positions[copy] = from->positions[vertex];
+    to->normals[copy] = from->normals[vertex];
+    to->colors[copy] = from->colors[vertex];
+    to->uvs[copy] = from->uvs[vertex];
+    to->parts[copy] = from->parts[vertex];
+    memcpy(to->joints[copy], from->joints[vertex], sizeof *to->joints);
+    memcpy(to->weights[copy], from->weights[vertex], sizeof *to->weights);
+    return (uint16_t)copy;
+}
+
+void mesh_make_faceted(mesh *body) {
+    const mesh smooth = *body;
+    body->vertex_count = 0;
+    for (int i = 0; i < body->index_count; i++) {
+        body->indices[i] = copy_vertex(&smooth, smooth.indices[i], body);
+    }
+}
+
+static bool is_in(const mesh *body, int vertex, part wanted) {
+    return body->parts[vertex].piece == wanted.piece && body->parts[vertex].material == wanted.material;
+}
+
+void mesh_extract(const mesh *body, part wanted, mesh *out) {
+    uint16_t copies[MAX_VERTICES] = {0};
+    for (int i = 0; i < body->vertex_count; i++) {
+        copies[i] = is_in(body, i, wanted) ? copy_vertex(body, i, out) : 0;
+    }
+    for (int i = 0; i < body->index_count; i++) {
+        if (is_in(body, body->indices[i], wanted)) {
+            out->indices[out->index_count++] = copies[body->indices[i]];
+        }
     }
 }
 

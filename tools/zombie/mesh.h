@@ -7,9 +7,14 @@
 #include <stdint.h>
 
 enum {
-    MAX_VERTICES = 512,
+    MAX_VERTICES = 2048,
     MAX_INDICES = 3 * 1024
 };
+
+/* Indices into a model's lists. */
+typedef struct part {
+    int piece, material;
+} part;
 
 typedef struct mesh {
     int vertex_count, index_count;
@@ -19,7 +24,9 @@ typedef struct mesh {
     vec2s uvs[MAX_VERTICES];    /* into the emissive texture, whose left texel is dark and whose right one glows */
     uint8_t joints[MAX_VERTICES][4];
     float weights[MAX_VERTICES][4];
+    part parts[MAX_VERTICES];
     uint16_t indices[MAX_INDICES];
+    part current;
 } mesh;
 
 typedef struct point {
@@ -46,9 +53,12 @@ typedef struct patch {
 
 #define PATCH(points, faces) ((patch){points, COUNT(points), faces, COUNT(faces)})
 
+/* The shapes that follow belong to this piece, and have this material. */
+void mesh_begin(mesh *body, int piece, int material);
 /* Rings go from top to bottom. A flat side faces forward. */
 void mesh_add_tube(mesh *body, body_side side, int corners, const ring *rings, int ring_count);
 void mesh_add_patch(mesh *body, body_side side, patch shape);
+void mesh_add_box(mesh *body, point center, float half_x, float half_y, float half_z);
 /* Adds both sides, joined at the points where x is 0. */
 void mesh_add_symmetric(mesh *body, patch half);
 /* Lays a patch on the front (facing 1) or back (facing -1) of the mesh. A point's z is its height above the surface. */
@@ -57,6 +67,10 @@ void mesh_add_decal(mesh *body, float facing, patch shape);
 void mesh_stain(mesh *body, int first, point center, float radius);
 /* Makes the vertices from `first` on give off light. */
 void mesh_make_glow(mesh *body, int first);
+/* Gives each triangle vertices of its own, so that its normal is flat. */
+void mesh_make_faceted(mesh *body);
+/* Copies one part to an empty mesh. */
+void mesh_extract(const mesh *body, part wanted, mesh *out);
 /* Computes smooth normals, and mottles the colours. */
 void mesh_finish(mesh *body);
 

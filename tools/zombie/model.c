@@ -79,7 +79,9 @@ static void add_arm(mesh *body, body_side side) {
         {{ARM_X, 0.695f, 0, PALE_SKIN, FINGERS, 0.6f}, 0.09f, 0.036f, 0},
         {{ARM_X, 0.655f, 0, SKIN, FINGERS, 0.3f}, 0, 0, 0},
     };
+    mesh_begin(body, BODY_PIECE, SHIRT_MATERIAL);
     mesh_add_tube(body, side, 5, sleeve, COUNT(sleeve));
+    mesh_begin(body, BODY_PIECE, SKIN_MATERIAL);
     int first = body->vertex_count;
     mesh_add_tube(body, side, 4, arm, COUNT(arm));
     mesh_stain(body, first, (point){.x = -ARM_X - 0.04f, .y = 1.02f, .z = 0.045f, .color = DRIED_BLOOD}, 0.05f);
@@ -92,7 +94,7 @@ static void add_arm(mesh *body, body_side side) {
                (point){ARM_X - 0.115f, 0.68f, -0.04f, ROTTEN_SKIN, HAND, 0});
 }
 
-static void add_foot(mesh *body, body_side side, uint32_t upper, uint32_t sole) {
+void model_add_foot(mesh *body, body_side side, uint32_t upper, uint32_t sole) {
     // clang-format off
     enum { HEEL_IN, HEEL_OUT, TOE_IN, TOE_OUT, CAP_IN, CAP_OUT, ANKLE_IN, ANKLE_OUT, INSTEP };
     const point points[] = {
@@ -135,22 +137,42 @@ static void add_legs(mesh *body) {
         {{LEG_X, 0.38f, -0.005f, ROTTEN_SKIN, SHIN, 0}, 0.066f, 0.07f, 0},
         {{LEG_X, 0.08f, 0, SKIN, FOOT, 0.5f}, 0.044f, 0.048f, 0},
     };
+    mesh_begin(body, BODY_PIECE, TROUSERS_MATERIAL);
     add_trouser_leg(body, LEFT);
-    add_foot(body, LEFT, LEATHER, HOLLOW);
+    model_add_foot(body, LEFT, LEATHER, HOLLOW);
     add_trouser_leg(body, RIGHT);
+    mesh_begin(body, BODY_PIECE, SKIN_MATERIAL);
     mesh_add_tube(body, RIGHT, 4, bare_shin, COUNT(bare_shin));
     int foot = body->vertex_count;
-    add_foot(body, RIGHT, SKIN, MUD);
+    model_add_foot(body, RIGHT, SKIN, MUD);
     mesh_stain(body, foot, (point){.x = -LEG_X - 0.06f, .y = 0.03f, .z = TOE_Z, .color = DRIED_BLOOD}, 0.12f);
 }
 
-void model_build(mesh *body) {
+void model_add_zombie(mesh *body) {
+    mesh_begin(body, BODY_PIECE, SHIRT_MATERIAL);
     add_shirt(body);
+    mesh_begin(body, BODY_PIECE, FLESH_MATERIAL);
     add_wounds(body);
+    mesh_begin(body, TIE_PIECE, GEAR_MATERIAL);
     add_tie(body);
     model_add_head(body);
     add_arm(body, LEFT);
     add_arm(body, RIGHT);
     add_legs(body);
-    mesh_finish(body);
 }
+
+static void build_plain(mesh *body) {
+    model_add_zombie(body);
+    for (int i = 0; i < body->vertex_count; i++) {
+        body->parts[i] = (part){0};
+    }
+}
+
+/* The eyes glow through a texture of two texels, since a material of their own would double the draw calls. */
+const model zombie_model = {
+    .build = build_plain,
+    .pieces = (const char *const[]){"zombie", NULL},
+    .materials = (const material[]){{"zombie", .glow = {{1, 1, 1}}, .glows_in_places = true}, {0}},
+    .clips = (const clip *const[]){&idle_clip, &walk_clip, &run_clip, &attack_clip, &die_clip, &rise_clip, NULL},
+    .glow_texel = {255, 214, 40},
+};

@@ -2,7 +2,7 @@
 #ifndef ZOMBIE_MODEL_H
 #define ZOMBIE_MODEL_H
 
-#include "mesh.h"
+#include "glb.h"
 
 enum {
     SKIN = 0x84ab66,
@@ -23,8 +23,31 @@ enum {
     LEATHER = 0x4a2f1f
 };
 
-/* The mesh starts as zeros. */
-void model_build(mesh *body);
+/* The parts of the varied zombie. The plain one is all of one piece and one material. */
+enum {
+    BODY_PIECE,
+    TIE_PIECE,
+    HAT_PIECE,
+    HAIR_PIECE,
+    BACKPACK_PIECE,
+    SKIRT_PIECE,
+    CLEAVER_PIECE
+};
+
+enum {
+    FLESH_MATERIAL,
+    SKIN_MATERIAL,
+    SHIRT_MATERIAL,
+    TROUSERS_MATERIAL,
+    GEAR_MATERIAL,
+    HAIR_MATERIAL,
+    TOOL_MATERIAL
+};
+
+extern const model zombie_model, varied_model, survivor_model, props_model;
+
+void model_add_zombie(mesh *body);
+void model_add_foot(mesh *body, body_side side, uint32_t upper, uint32_t sole);
 void model_add_head(mesh *body);
 
 #endif

@@ -114,7 +114,7 @@ void pose_solve(const pose *controls, versors rotations[JOINT_COUNT]) {
         place_arm(&placed, side, &controls->arms[side]);
         place_leg(&placed, side, &controls->legs[side]);
     }
-    rotations[HIPS] = placed.rotations[HIPS];
+    rotations[HIPS] = glms_quat_mul(about_x(-controls->tumble), placed.rotations[HIPS]);
     for (int i = HIPS + 1; i < JOINT_COUNT; i++) {
         versors from_parent = glms_quat_conjugate(placed.rotations[skeleton[i].parent]);
         rotations[i] = glms_quat_normalize(glms_quat_mul(from_parent, placed.rotations[i]));

@@ -33,6 +33,7 @@ typedef struct pose {
     float eyes_up; /* at 90 they have rolled back out of sight */
     arm_pose arms[2];
     leg_pose legs[2];
+    float lift, tumble; /* raise the whole posed body, and roll it backwards about the hips */
 } pose;
 
 /* Gives each joint's rotation relative to its parent. */
