@@ -65,3 +65,15 @@ build() {
 run_tests() {
     ctest --output-on-failure --no-tests=error --parallel "$(nproc)" --test-dir "$@"
 }
+
+# godot_header FOLDER: has Debian unstable's Godot write its C header there, and prints the header's path.
+godot_header() {
+    local header fetch=$PWD/scripts/fetch
+    header=$(realpath -m "$1/gdextension_interface.h")
+    if [[ ! -e $header ]]; then
+        mkdir -p "$1"
+        "$fetch" unstable godot >/dev/null
+        (cd "$1" && "$fetch" run godot --headless --dump-gdextension-interface >/dev/null)
+    fi
+    echo "$header"
+}

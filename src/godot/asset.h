@@ -1,0 +1,20 @@
+/* HordeAsset: a resource that holds a .horde file and its sprites. */
+#ifndef HORDE_GODOT_ASSET_H
+#define HORDE_GODOT_ASSET_H
+
+#include "godot/class.h"
+#include "godot/model.h"
+
+typedef struct gd_asset gd_asset;
+
+extern const gd_class gd_asset_class;
+
+/* Opens the asset's bytes, once after each change. NULL if they are not sound. */
+gd_model *gd_asset_model(gd_asset *asset, horde_error *error);
+
+/* Takes a name, or an index from 0. */
+horde_status gd_read_name(const horde_asset *asset, horde_name_kind kind, const gd_value *value, uint32_t *index,
+                          horde_error *error);
+gd_value gd_bounds(const horde_bounds *bounds);
+
+#endif

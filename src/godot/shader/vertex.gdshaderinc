@@ -1,0 +1,28 @@
+// The start of vertex(). A vertex's X is the number of its animated vertex, and its COLOR holds square roots.
+uint horde_index = horde_godot_entry(INSTANCE_ID);
+{
+#if HORDE_SPRITES
+	uint horde_corner = uint(VERTEX.x);
+	vec4 horde_eye = PROJECTION_MATRIX[3][3] == 0.0 ? INV_VIEW_MATRIX[3] : INV_VIEW_MATRIX[2];
+	horde_eye = vec4((horde_eye.xyz - MODEL_MATRIX[3].xyz * horde_eye.w) * horde_normal_matrix, horde_eye.w);
+	vec3 horde_place;
+	uvec4 horde_packed;
+	horde_godot_sprite(horde_index, horde_corner, horde_index, VERTEX, horde_place, horde_packed, horde_eye);
+	horde_texel = horde_place;
+	horde_style = horde_packed;
+	NORMAL = vec3(0.0, 1.0, 0.0);
+	UV = vec2(uvec2(horde_corner & 1u, (horde_corner >> 1u) & 1u));
+	COLOR = vec4(1.0);
+#else
+	vec3 horde_color;
+	horde_godot_pose(horde_index, uint(VERTEX.x), VERTEX, NORMAL, horde_color);
+	horde_tint = horde_color;
+	COLOR = HORDE_VERTEX_COLORS ? vec4(COLOR.rgb * COLOR.rgb, COLOR.a) : vec4(1.0);
+#endif
+#if HORDE_DEPTH
+	float horde_time = TIME; // Godot redraws a lamp's shadows only for casters whose shader names this
+#endif
+}
+horde_owner = horde_index;
+#define INSTANCE_ID int(horde_index)
+#define INSTANCE_CUSTOM horde_godot_custom(horde_index)
