@@ -67,6 +67,11 @@ endif()
 if(HORDE_GL)
     horde_install_library(horde-gl "Draws Horde's crowds with OpenGL" REQUIRES ${HORDE_GL_PACKAGES})
 endif()
+if(HORDE_WEBGPU)
+    get_filename_component(webgpu_name ${HORDE_WEBGPU_LIBRARY} NAME_WE)
+    string(REGEX REPLACE "^lib" "" webgpu_name ${webgpu_name})
+    horde_install_library(horde-webgpu "Draws Horde's crowds with WebGPU")
+endif()
 
 configure_package_config_file(cmake/horde-config.cmake.in horde-config.cmake
     INSTALL_DESTINATION ${config_folder} PATH_VARS shader_folder)

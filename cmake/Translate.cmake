@@ -15,7 +15,7 @@ endif()
 
 file(GLOB glsl ${PROJECT_SOURCE_DIR}/src/render/shaders/*.glsl)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/spirv ${HORDE_SHADER_DIR}/wgsl ${HORDE_SHADER_DIR}/hlsl ${HORDE_SHADER_DIR}/msl)
-set(translated "")
+set(HORDE_WGSL "")
 
 # horde_translate(NAME STAGE SHADER MACRO...)
 macro(horde_translate name stage shader)
@@ -32,7 +32,7 @@ macro(horde_translate name stage shader)
         COMMAND ${tint} ${spirv} -o ${wgsl}
         COMMAND ${HORDE_SPIRV_CROSS} ${spirv} --hlsl --shader-model 50 --output ${hlsl}
         COMMAND ${HORDE_SPIRV_CROSS} ${spirv} --msl --msl-version 20100 --msl-decoration-binding --output ${msl})
-    list(APPEND translated ${wgsl} ${hlsl} ${msl})
+    list(APPEND HORDE_WGSL ${wgsl})
 endmacro()
 
 set(programs mesh mesh_depth mesh_bones mesh_bones_depth sprite sprite_depth) # by HORDE_SHADER_INTERFACE
@@ -54,4 +54,4 @@ foreach(kernel ${kernels})
         horde_translate(${kernel}_bones comp 2 -DHORDE_KERNEL=${number})
     endif()
 endforeach()
-add_custom_target(horde-shaders ALL DEPENDS ${translated})
+add_custom_target(horde-shaders ALL DEPENDS ${HORDE_WGSL})

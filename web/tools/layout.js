@@ -10,7 +10,7 @@ import { root, run, temporaryFolder, web, writeIfChanged } from './project.js';
  */
 
 /** Headers of libraries that are not in the WebAssembly. */
-const OTHER_LIBRARIES = ['bake.h', 'gl.h'];
+const OTHER_LIBRARIES = ['bake.h', 'gl.h', 'webgpu.h'];
 
 const includes = readdirSync(join(root, 'include/horde'))
   .filter((name) => name.endsWith('.h') && !OTHER_LIBRARIES.includes(name))

@@ -35,7 +35,7 @@ void main() {
 #ifdef HORDE_SURFACES
     horde_position = pose.position;
     horde_normal = pose.normal;
-    if (HORDE_DYED || HORDE_IDENTITY) {
+    if (HORDE_IDENTITY || HORDE_DYED) { // the other order gives WGSL that wgpu cannot evaluate
         uvec3 root = uvec3(sqrt(pose.tint) * 256.0 + 0.5);
         horde_owner = uvec2(HORDE_ENTRY, root.r | root.g << 10 | root.b << 20);
     }

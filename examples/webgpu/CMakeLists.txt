@@ -1,0 +1,13 @@
+# This folder also builds by itself, against an installed Horde.
+if(NOT TARGET horde::webgpu)
+    cmake_minimum_required(VERSION 3.22)
+    project(example-webgpu C)
+    find_package(horde REQUIRED COMPONENTS webgpu)
+    find_package(PkgConfig REQUIRED)
+endif()
+pkg_check_modules(webgpu_example_packages REQUIRED IMPORTED_TARGET cglm stb)
+add_library(example-webgpu-device STATIC device.c)
+target_include_directories(example-webgpu-device PUBLIC .)
+target_link_libraries(example-webgpu-device PUBLIC horde::webgpu)
+add_executable(example-webgpu main.c)
+target_link_libraries(example-webgpu PRIVATE example-webgpu-device PkgConfig::webgpu_example_packages)

@@ -1,0 +1,12 @@
+# cmake -DFILES=... -P Embed.cmake: writes wgsl.c, which has the text of each of those files under its name.
+set(table "")
+file(WRITE wgsl.c "#include \"webgpu/renderer.h\"\n")
+foreach(file ${FILES})
+    get_filename_component(name ${file} NAME_WLE)
+    string(MAKE_C_IDENTIFIER ${name} array)
+    file(READ ${file} hex HEX)
+    string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
+    file(APPEND wgsl.c "static const char ${array}[] = {${bytes}0};\n")
+    string(APPEND table "{\"${name}\", ${array}},\n")
+endforeach()
+file(APPEND wgsl.c "const horde_webgpu_source horde_webgpu_sources[] = {\n${table}{NULL, NULL}};\n")
