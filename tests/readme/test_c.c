@@ -12,7 +12,7 @@ static void the_readme_draws_a_crowd(void **state) {
     assert_true(covered_pixels(&picture) > 500);
     assert_int_equal(horde_crowd_get_info(crowd)->count, 100);
     horde_picture_destroy(&picture);
-    fixture_destroy(&(fixture){asset, crowd, view, gl, NULL});
+    fixture_destroy(&(fixture){asset, crowd, view, gl, sprites});
 }
 
 int main(void) {

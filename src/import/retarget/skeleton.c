@@ -96,7 +96,8 @@ static void index_hierarchy(horde_skeleton *self) {
 
 static void find_deforming_nodes(horde_skeleton *self) {
     const horde_rig *rig = self->rig;
-    for (const horde_rig_mesh *mesh = rig->meshes; mesh < rig->meshes + rig->mesh_count; mesh++) {
+    for (uint32_t number = 0; number < rig->mesh_count; number++) {
+        const horde_rig_mesh *mesh = &rig->meshes[number];
         for (size_t i = 0; i < (size_t)mesh->vertex_count * mesh->influence_count; i++) {
             self->deforms[rig->joints[mesh->joints[i]].node] |= mesh->weights[i] > 0;
         }
@@ -109,7 +110,8 @@ static horde_status find_bones(horde_skeleton *self, horde_source *lender) {
     const horde_rig *rig = self->rig;
     bool *holds;
     HORDE_SCRATCH(lender, holds, rig->node_count);
-    for (const horde_rig_mesh *mesh = rig->meshes; mesh < rig->meshes + rig->mesh_count; mesh++) {
+    for (uint32_t number = 0; number < rig->mesh_count; number++) {
+        const horde_rig_mesh *mesh = &rig->meshes[number];
         uint32_t holder = rig->nodes[mesh->node].parent;
         if (!mesh->skinned && holder != HORDE_NONE && rig->nodes[holder].parent != HORDE_NONE) {
             holds[holder] = true;
@@ -146,7 +148,8 @@ static horde_status find_bind_pose(horde_skeleton *self, horde_source *lender) {
     HORDE_SCRATCH(lender, self->bind, rig->node_count);
     HORDE_SCRATCH(lender, bound, rig->node_count);
     HORDE_SCRATCH(lender, rigid, rig->joint_count);
-    for (const horde_rig_mesh *mesh = rig->meshes; mesh < rig->meshes + rig->mesh_count; mesh++) {
+    for (uint32_t number = 0; number < rig->mesh_count; number++) {
+        const horde_rig_mesh *mesh = &rig->meshes[number];
         rigid[mesh->joints[0]] |= !mesh->skinned;
     }
     for (uint32_t i = 0; i < rig->joint_count; i++) {
