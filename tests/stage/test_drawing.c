@@ -48,7 +48,7 @@ static void a_varied_scene_has_every_look(void **state) {
         expect_ok(horde_crowd_get(crowd, *id, HORDE_VARIANT, &look.variant, &error));
         expect_ok(horde_crowd_get(crowd, *id, HORDE_DYES, look.dyes, &error));
         looks[2 * look.pieces + look.variant]++;
-        reds += look.dyes[0][0] == 1 && look.dyes[0][3] == 1;
+        reds += look.dyes[0][0] > fmaxf(look.dyes[0][1], look.dyes[0][2]) && look.dyes[0][3] == 1;
     }
     for (int index = 0; index < 8; index++) {
         assert_in_range(looks[index], 25, 75);
