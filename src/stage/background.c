@@ -55,7 +55,7 @@ static void draw_ground(GLuint program, const horde_stage_settings *settings, co
     float matrix[16];
     horde_camera_matrix(camera, matrix);
     glUniformMatrix4fv(glGetUniformLocation(program, "view_projection"), 1, GL_FALSE, matrix);
-    glUniform1f(glGetUniformLocation(program, "ground_height"), -camera->origin[1]);
+    glUniform1f(glGetUniformLocation(program, "ground_height"), horde_stage_floor(settings) - camera->origin[1]);
     glUniform1f(glGetUniformLocation(program, "ground_radius"), horde_viewpoint_complete(&settings->viewpoint).far);
     horde_bind_ground_color(program, settings->ground, camera);
     /* Back faces are culled, so that a camera under the ground still sees the crowd. */

@@ -2,114 +2,155 @@
 
 #include "base/error.h"
 #include "base/vector.h"
-#include "stage/background.h"
-#include "stage/program.h"
-#include "stage/viewpoint.h"
 
-#include <epoxy/gl.h>
+#include <stdlib.h>
 
-#define HILL_HEIGHT 5.0F
-#define HILL_SPACING 3.0F /* between samples, at most */
-#define WALL_HEIGHT 4.0F
-#define WALL_SPACING 30.0F
-#define SKIRT 30.0F /* outside the square, where the hills come down to the flat ground */
+#define LEAST_SKIRT 30.0F
+#define MOST_RAY_STEPS 1e5F
 
 enum {
-    WALL_VERTICES = 30 /* five faces */
+    BISECTIONS = 20
 };
 
-static const float hill_waves[2] = {2 * (float)M_PI / 120, 2 * (float)M_PI / 90}; /* radians a metre */
-
-static const char landscape_vertex[] = {
-#include "landscape.vert.inc"
-};
-static const char landscape_fragment[] = {
-#include "landscape.frag.inc"
-};
-
-uint32_t horde_hill_squares(float side) {
-    return (uint32_t)ceilf(side / HILL_SPACING);
+horde_status horde_landscape_allocate(horde_landscape *landscape, horde_error *error) {
+    landscape->heights = calloc((size_t)landscape->columns * landscape->rows, sizeof *landscape->heights);
+    landscape->walls = calloc(landscape->wall_count + 1, sizeof *landscape->walls);
+    return landscape->heights && landscape->walls ? HORDE_OK : HORDE_OUT_OF_MEMORY(error);
 }
 
-/* shaders/landscape.vert does the same. */
-float horde_hill_height(float x, float z) {
-    return HILL_HEIGHT / 2 * (1 + sinf(x * hill_waves[0]) * sinf(z * hill_waves[1]));
-}
-
-uint32_t horde_wall_rows(float side) {
-    return (uint32_t)roundf(side / WALL_SPACING);
-}
-
-float horde_wall_centre(float side, uint32_t row) {
-    return ((float)row - ((float)horde_wall_rows(side) - 1) / 2) * WALL_SPACING;
-}
-
-bool horde_is_near_wall(float side, float x, float z, float margin) {
-    float first = horde_wall_centre(side, 0), reach = HORDE_WALL_SIDE / 2 + margin;
-    return fabsf(remainderf(x - first, WALL_SPACING)) < reach && fabsf(remainderf(z - first, WALL_SPACING)) < reach &&
-           fmaxf(fabsf(x), fabsf(z)) < reach - first;
-}
-
-horde_status horde_landscape_create(horde_landscape *landscape, horde_error *error) {
-    *landscape = (horde_landscape){0};
-    glGenVertexArrays(1, &landscape->vertex_array);
-    horde_program_desc color = {
-        .name = "landscape",
-        .vertex = {landscape_vertex},
-        .fragment = {horde_gl_source("horde_light.glsl"), horde_ground_color_shader, landscape_fragment}};
-    horde_program_desc depth = {.name = "landscape", .vertex = {landscape_vertex}, .fragment = {"void main() {}\n"}};
-    HORDE_TRY(horde_program_create(&landscape->programs[0], &color, error));
-    return horde_program_create(&landscape->programs[1], &depth, error);
+void horde_landscape_finish(horde_landscape *landscape) {
+    static uint64_t serial;
+    landscape->serial = ++serial;
+    landscape->floor = 0;
+    landscape->highest = landscape->heights[0];
+    for (size_t i = 0; i < (size_t)landscape->columns * landscape->rows; i++) {
+        landscape->floor = fminf(landscape->floor, landscape->heights[i]);
+        landscape->highest = fmaxf(landscape->highest, landscape->heights[i]);
+    }
+    landscape->skirt = fmaxf(LEAST_SKIRT, 4 * (landscape->highest - landscape->floor));
 }
 
 void horde_landscape_destroy(horde_landscape *landscape) {
-    glDeleteProgram(landscape->programs[0]);
-    glDeleteProgram(landscape->programs[1]);
-    glDeleteVertexArrays(1, &landscape->vertex_array);
+    free(landscape->heights);
+    free(landscape->walls);
     *landscape = (horde_landscape){0};
 }
 
-/* Sets the shader's grid to the points from `first` to `-first`, along X and Z, that are within `reach` of a camera.
- * Gives their number along each. */
-static void set_grid(GLuint program, const horde_camera *camera, float reach, float first, float spacing,
-                     GLsizei counts[2]) {
-    float corner[2], last = roundf(-2 * first / spacing);
-    for (int axis = 0; axis < 2; axis++) {
-        float middle = camera->origin[2 * axis] - first;
-        float low = horde_clamp(floorf((middle - reach) / spacing), 0, last);
-        corner[axis] = first + low * spacing;
-        counts[axis] = (GLsizei)(horde_clamp(ceilf((middle + reach) / spacing), 0, last) - low) + 1;
-    }
-    glUniform4f(glGetUniformLocation(program, "grid"), corner[0], corner[1], spacing, (float)counts[0]);
+static uint32_t last_sample(const horde_landscape *landscape, int axis) {
+    return (axis ? landscape->rows : landscape->columns) - 1;
 }
 
-void horde_landscape_draw(const horde_landscape *landscape, float side, const float ground_color[3],
-                          const horde_camera *camera, const horde_gl_pass *pass) {
-    GLuint program = landscape->programs[pass->depth_only];
-    glUseProgram(program);
-    glBindVertexArray(landscape->vertex_array);
-    if (!pass->depth_only) {
-        horde_gl_bind_light(pass, camera, program, 0);
-        horde_bind_ground_color(program, ground_color, camera);
+float horde_landscape_spacing(const horde_landscape *landscape, int axis) {
+    return (landscape->max[axis] - landscape->min[axis]) / (float)last_sample(landscape, axis);
+}
+
+/* In samples from the first, and never outside them. */
+static float place_along(const horde_landscape *landscape, int axis, float coordinate) {
+    float place = (coordinate - landscape->min[axis]) / horde_landscape_spacing(landscape, axis);
+    return fminf(fmaxf(place, 0), (float)last_sample(landscape, axis));
+}
+
+/* shaders/landscape.vert makes the same skirt. */
+static float height_at(const horde_landscape *landscape, float x, float z) {
+    const float point[2] = {x, z};
+    float across[2], fade = 1;
+    size_t first[2];
+    for (int axis = 0; axis < 2; axis++) {
+        float place = place_along(landscape, axis, point[axis]);
+        first[axis] = (size_t)fminf(place, (float)last_sample(landscape, axis) - 1);
+        across[axis] = place - (float)first[axis];
+        float outside = fmaxf(landscape->min[axis] - point[axis], point[axis] - landscape->max[axis]);
+        float part = horde_clamp(outside / landscape->skirt, 0, 1);
+        fade *= 1 - part * part * (3 - 2 * part);
     }
-    float matrix[16];
-    horde_camera_matrix(camera, matrix);
-    glUniformMatrix4fv(glGetUniformLocation(program, "view_projection"), 1, GL_FALSE, matrix);
-    glUniform3fv(glGetUniformLocation(program, "origin"), 1, camera->origin);
-    glUniform3f(glGetUniformLocation(program, "hills"), hill_waves[0], hill_waves[1], HILL_HEIGHT);
-    glUniform2f(glGetUniformLocation(program, "skirt"), side / 2, side / 2 + SKIRT);
-    /* A shadow map is a sphere's box, and the eye is in that sphere. */
-    float reach = camera->shadow ? 4 / camera->projection[0] : INFINITY;
-    float spacing = side / (float)horde_hill_squares(side);
-    GLsizei counts[2];
-    glEnable(GL_CULL_FACE);
-    if (horde_wall_rows(side)) {
-        glUniform2f(glGetUniformLocation(program, "wall"), HORDE_WALL_SIDE / 2, WALL_HEIGHT);
-        set_grid(program, camera, reach, horde_wall_centre(side, 0), WALL_SPACING, counts);
-        glDrawArraysInstanced(GL_TRIANGLES, 0, WALL_VERTICES, counts[0] * counts[1]);
+    const float *row = landscape->heights + first[1] * landscape->columns + first[0], *next = row + landscape->columns;
+    float before = row[0] + (row[1] - row[0]) * across[0], after = next[0] + (next[1] - next[0]) * across[0];
+    return landscape->floor + (before + (after - before) * across[1] - landscape->floor) * fade;
+}
+
+static float lowest_under(const horde_landscape *landscape, const horde_wall *wall) {
+    size_t first[2], last[2];
+    for (int axis = 0; axis < 2; axis++) {
+        if (wall->min[2 * axis] < landscape->min[axis] || wall->max[2 * axis] > landscape->max[axis]) {
+            return landscape->floor;
+        }
+        first[axis] = (size_t)place_along(landscape, axis, wall->min[2 * axis]);
+        last[axis] = (size_t)ceilf(place_along(landscape, axis, wall->max[2 * axis]));
     }
-    glUniform2f(glGetUniformLocation(program, "wall"), 0, 0);
-    set_grid(program, camera, reach, -side / 2 - ceilf(SKIRT / spacing) * spacing, spacing, counts);
-    glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 2 * counts[0], counts[1] - 1);
-    glDisable(GL_CULL_FACE);
+    float lowest = INFINITY;
+    for (size_t row = first[1]; row <= last[1]; row++) {
+        for (size_t column = first[0]; column <= last[0]; column++) {
+            lowest = fminf(lowest, landscape->heights[row * landscape->columns + column]);
+        }
+    }
+    return lowest;
+}
+
+horde_wall horde_landscape_wall(const horde_landscape *landscape, const float corners[4], float base, float height) {
+    float ground = height_at(landscape, corners[0] / 2 + corners[2] / 2, corners[1] / 2 + corners[3] / 2);
+    horde_wall wall = {{fminf(corners[0], corners[2]), ground + base, fminf(corners[1], corners[3])},
+                       {fmaxf(corners[0], corners[2]), ground + height, fmaxf(corners[1], corners[3])},
+                       {HORDE_STONE_COLOR}};
+    wall.min[1] = base > 0 ? wall.min[1] : lowest_under(landscape, &wall);
+    return wall;
+}
+
+/* Gives the distances between which a ray is in a box, and returns whether there are any. */
+static bool clip_ray(const horde_wall *box, const float origin[3], const float direction[3], float span[2]) {
+    span[0] = 0;
+    span[1] = INFINITY;
+    for (int axis = 0; axis < 3; axis++) {
+        if (direction[axis] != 0) {
+            float low = (box->min[axis] - origin[axis]) / direction[axis];
+            float high = (box->max[axis] - origin[axis]) / direction[axis];
+            span[0] = fmaxf(span[0], fminf(low, high));
+            span[1] = fminf(span[1], fmaxf(low, high));
+        } else if (origin[axis] < box->min[axis] || origin[axis] > box->max[axis]) {
+            return false;
+        }
+    }
+    return span[0] <= span[1];
+}
+
+static bool is_underground(const horde_landscape *landscape, const float origin[3], const float direction[3],
+                           float distance) {
+    return origin[1] + direction[1] * distance <
+           height_at(landscape, origin[0] + direction[0] * distance, origin[2] + direction[2] * distance);
+}
+
+/* Walks by half a sample at a time, and then bisects the step that went under. */
+static float cast_at_hills(const horde_landscape *landscape, const float origin[3], const float direction[3]) {
+    float skirt = landscape->skirt, span[2];
+    horde_wall hills = {.min = {landscape->min[0] - skirt, landscape->floor, landscape->min[1] - skirt},
+                        .max = {landscape->max[0] + skirt, landscape->highest, landscape->max[1] + skirt}};
+    if (!clip_ray(&hills, origin, direction, span)) {
+        return INFINITY;
+    }
+    float stride = fminf(horde_landscape_spacing(landscape, 0), horde_landscape_spacing(landscape, 1)) / 2;
+    int steps = (int)fminf(fmaxf(ceilf((span[1] - span[0]) / stride), 1), MOST_RAY_STEPS);
+    float above = span[0];
+    for (int step = 0; step <= steps; step++) {
+        float under = span[0] + (span[1] - span[0]) * (float)step / (float)steps;
+        if (is_underground(landscape, origin, direction, under)) {
+            for (int i = 0; i < BISECTIONS; i++) {
+                float middle = (above + under) / 2;
+                *(is_underground(landscape, origin, direction, middle) ? &under : &above) = middle;
+            }
+            return under;
+        }
+        above = under;
+    }
+    return INFINITY;
+}
+
+float horde_landscape_cast(const horde_landscape *landscape, const float origin[3], const float direction[3]) {
+    float over_floor = origin[1] - (landscape ? landscape->floor : 0);
+    float nearest = over_floor < 0 ? 0 : direction[1] < 0 ? over_floor / -direction[1] : INFINITY, span[2];
+    if (!landscape) {
+        return nearest;
+    }
+    for (size_t i = 0; i < landscape->wall_count; i++) {
+        nearest = clip_ray(&landscape->walls[i], origin, direction, span) ? fminf(nearest, span[0]) : nearest;
+    }
+    return fminf(nearest, cast_at_hills(landscape, origin, direction));
 }

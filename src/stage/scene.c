@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "stage/random.h"
+#include "stage/scene_hills.h"
 
 #include <cglm/cglm.h>
 #include <stdlib.h>
@@ -126,7 +127,8 @@ horde_status horde_scene_create(horde_scene *scene, const horde_scene_desc *desc
     *scene = (horde_scene){.desc = *desc, .side = sqrtf((float)desc->count), .random = desc->seed};
     scene->characters = calloc(desc->count, sizeof *scene->characters);
     scene->switched.items = calloc(desc->count / CHARACTERS_PER_SWITCH + 1, sizeof(uint32_t));
-    if (!scene->characters || !scene->switched.items) {
+    if (!scene->characters || !scene->switched.items ||
+        (desc->kind == HORDE_SCENE_SIEGE && horde_hills_create(&scene->landscape, scene->side, NULL) != HORDE_OK)) {
         horde_scene_destroy(scene);
         return HORDE_OUT_OF_MEMORY(error);
     }
@@ -146,6 +148,7 @@ horde_status horde_scene_create(horde_scene *scene, const horde_scene_desc *desc
 }
 
 void horde_scene_destroy(horde_scene *scene) {
+    horde_landscape_destroy(&scene->landscape);
     free(scene->characters);
     free(scene->turn_queue);
     free(scene->turned.items);
@@ -233,7 +236,7 @@ horde_stage_settings horde_scene_settings(const horde_scene *scene, float aspect
     horde_viewpoint *viewpoint = &settings.viewpoint;
     if (is_like_field(scene)) {
         float edge = scene->side / 2;
-        settings.landscape_side = scene->desc.kind == HORDE_SCENE_SIEGE ? scene->side : 0;
+        settings.landscape = scene->landscape.heights ? &scene->landscape : NULL;
         *viewpoint = (horde_viewpoint){.eye = {0, 12, edge}, .target = {0, 0, edge - 12 / tanf(glm_rad(20))}};
         viewpoint->far = fmaxf(8000, 4 * scene->side);
         return settings;

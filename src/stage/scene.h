@@ -45,6 +45,7 @@ typedef struct horde_scene {
     float side;  /* of the square, which is centred on the origin */
     float speed; /* of every character that walks straight */
     horde_character *characters;
+    horde_landscape landscape; /* of scene siege; zero in the others */
 
     float scale, lift;   /* make the character 1.8 m tall, with its feet on the ground */
     horde_bounds bounds; /* of one character at the origin, over the scene's clips */

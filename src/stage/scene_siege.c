@@ -4,7 +4,6 @@
 #include "stage/timing.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #define WALKING_SPEED 1.5F
 #define GOAL_SPEED 5.0
@@ -17,26 +16,8 @@ static void place_goal(const horde_scene *scene, uint32_t goal, float position[2
     position[1] = (float)(radius * cos(angle));
 }
 
-static horde_status add_hills(horde_world *world, float side, horde_error *error) {
-    uint32_t squares = horde_hill_squares(side), samples = squares + 1;
-    float *heights = calloc((size_t)samples * samples, sizeof *heights), spacing = side / (float)squares;
-    if (!heights) {
-        return HORDE_OUT_OF_MEMORY(error);
-    }
-    for (uint32_t row = 0; row < samples; row++) {
-        for (uint32_t column = 0; column < samples; column++) {
-            heights[(size_t)row * samples + column] =
-                horde_hill_height((float)column * spacing - side / 2, (float)row * spacing - side / 2);
-        }
-    }
-    horde_heights_desc desc = {.heights = heights, .columns = samples, .rows = samples};
-    horde_status status = horde_world_set_heights(world, &desc, error);
-    free(heights);
-    return status;
-}
-
 horde_status horde_siege_create(horde_siege *siege, const horde_scene *scene, horde_host host, horde_error *error) {
-    float side = scene->side, half = HORDE_WALL_SIDE / 2;
+    float side = scene->side;
     /* The caller has checked the machine's memory. */
     horde_world_desc desc = {.host = host,
                              .min = {-side / 2, -side / 2},
@@ -44,13 +25,12 @@ horde_status horde_siege_create(horde_siege *siege, const horde_scene *scene, ho
                              .capacity = scene->desc.count,
                              .max_bytes = UINT64_MAX};
     *siege = (horde_siege){.world = horde_world_create(&desc, error), .step = scene->step};
-    HORDE_TRY(siege->world ? add_hills(siege->world, side, error) : error->status);
-    for (uint32_t row = 0; row < horde_wall_rows(side); row++) {
-        for (uint32_t column = 0; column < horde_wall_rows(side); column++) {
-            float x = horde_wall_centre(side, column), z = horde_wall_centre(side, row);
-            if (!horde_world_add_block(siege->world, x - half, z - half, x + half, z + half, error)) {
-                return error->status;
-            }
+    const horde_landscape *land = &scene->landscape;
+    horde_heights_desc hills = {.heights = land->heights, .columns = land->columns, .rows = land->rows};
+    HORDE_TRY(siege->world ? horde_world_set_heights(siege->world, &hills, error) : error->status);
+    for (const horde_wall *wall = land->walls; wall < land->walls + land->wall_count; wall++) {
+        if (!horde_world_add_block(siege->world, wall->min[0], wall->min[2], wall->max[0], wall->max[2], error)) {
+            return error->status;
         }
     }
     for (uint32_t i = 0; i < HORDE_SIEGE_GOALS; i++) {

@@ -33,13 +33,13 @@ horde_status horde_stage_open(horde_stage *stage, const char *title, int width, 
         HORDE_TRY(stage->headless ? horde_target_create(&stage->target, width, height, error) : error->status);
     }
     HORDE_TRY(horde_shadow_map_create(&stage->shadow_map, SHADOW_RESOLUTION, error));
-    HORDE_TRY(horde_landscape_create(&stage->landscape, error));
+    HORDE_TRY(horde_landscape_renderer_create(&stage->landscape, error));
     return horde_background_create(&stage->background, error);
 }
 
 void horde_stage_close(horde_stage *stage) {
     if (stage->headless || stage->window.sdl) {
-        horde_landscape_destroy(&stage->landscape);
+        horde_landscape_renderer_destroy(stage->landscape);
         horde_background_destroy(&stage->background);
         horde_target_destroy(&stage->shadow_map);
         horde_target_destroy(&stage->target);
@@ -55,8 +55,8 @@ static horde_status draw_pass(const horde_stage *stage, const horde_stage_settin
     const horde_target *target = camera->shadow ? &stage->shadow_map : &stage->target;
     horde_status status = HORDE_OK;
     glColorMask(!pass.depth_only, !pass.depth_only, !pass.depth_only, !pass.depth_only);
-    if (settings->landscape_side > 0 && !settings->no_ground) {
-        horde_landscape_draw(&stage->landscape, settings->landscape_side, settings->ground, camera, &pass);
+    if (settings->landscape && !settings->no_ground) {
+        status = horde_landscape_draw(stage->landscape, settings->landscape, settings->ground, camera, &pass, error);
         pass.occluders = target->depth;
     }
     for (size_t i = 0; i < count && status == HORDE_OK; i++) {
@@ -77,7 +77,8 @@ horde_status horde_stage_draw(const horde_stage *stage, const horde_stage_settin
         sun = horde_viewpoint_shadow_camera(&settings->viewpoint, horde_stage_aspect(stage), settings->light.direction,
                                             settings->shadow_reach, SHADOW_RESOLUTION);
         /* The ground hides all that is under it, unless the camera is too. */
-        sun.viewer = !settings->no_ground && settings->viewpoint.eye[1] > 0 ? &eye : NULL;
+        sun.floor = horde_stage_floor(settings);
+        sun.viewer = !settings->no_ground && settings->viewpoint.eye[1] > sun.floor ? &eye : NULL;
         color_pass.light.shadow_camera = &sun;
         color_pass.light.shadow_texture = stage->shadow_map.depth;
     }

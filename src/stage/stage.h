@@ -1,9 +1,9 @@
-/* A window or an off-screen target, and the passes of a frame: shadow map, crowds, the ground at Y = 0 and the sky. */
+/* A window or an off-screen target, and the passes of a frame: shadow map, crowds, the ground and the sky. */
 #ifndef HORDE_STAGE_STAGE_H
 #define HORDE_STAGE_STAGE_H
 
 #include "stage/background.h"
-#include "stage/landscape.h"
+#include "stage/landscape_renderer.h"
 #include "stage/viewpoint.h"
 #include "stage/window.h"
 
@@ -22,11 +22,11 @@ typedef struct horde_stage_settings {
     horde_viewpoint viewpoint;
     horde_gl_light light; /* its fog is also the sky's colour at the horizon; the stage fills in the shadow */
     float ground[3];      /* the ground's colour */
-    float landscape_side; /* of a square of hills and walls on the ground, which hide the crowds; 0: none */
     float shadow_reach;   /* how far from the camera shadows are drawn; 0: no shadows */
     float quality;        /* as in horde_camera */
     uint32_t layers;      /* likewise */
     horde_path path;
+    const horde_landscape *landscape; /* hills and walls, which hide the crowds; may be NULL */
     bool full_detail;
     bool depth_pass; /* draw a depth prepass */
     bool no_ground;
@@ -37,7 +37,7 @@ typedef struct horde_stage {
     horde_headless *headless; /* NULL with a window */
     horde_target target, shadow_map;
     horde_background background;
-    horde_landscape landscape;
+    horde_landscape_renderer *landscape;
 } horde_stage;
 
 /* By horde_path, and then NULL. */
@@ -54,6 +54,11 @@ void horde_stage_close(horde_stage *stage);
 /* Leaves the target bound. */
 horde_status horde_stage_draw(const horde_stage *stage, const horde_stage_settings *settings,
                               const horde_drawable *drawables, size_t count, horde_error *error);
+
+/* The height of the flat ground, which a landscape's valleys lower. */
+static inline float horde_stage_floor(const horde_stage_settings *settings) {
+    return settings->landscape ? settings->landscape->floor : 0;
+}
 
 static inline float horde_stage_aspect(const horde_stage *stage) {
     return (float)stage->target.width / (float)stage->target.height;

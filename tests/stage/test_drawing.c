@@ -2,6 +2,7 @@
 #include "stage/picture_check.h"
 #include "stage/program.h"
 #include "stage/scene_crowd.h"
+#include "stage/scene_hills.h"
 #include "stage/text.h"
 #include "stage/timing.h"
 #include "support/dressed.h"

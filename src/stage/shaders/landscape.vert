@@ -1,35 +1,42 @@
-// With no attributes: an instance is a strip of the hills or, if `wall` is set, one wall.
+// An instance is a strip of the hills or, if `walls` is set, one wall.
+layout(location = 0) in vec3 wall_min;
+layout(location = 1) in vec3 wall_max;
+layout(location = 2) in vec3 wall_color;
 uniform mat4 view_projection;
 uniform vec3 origin;
-uniform vec3 hills; // radians a metre along X and Z, and the height
-uniform vec2 skirt; // where the hills start to come down, and where they are gone
-uniform vec4 grid;  // the first point's X and Z, the spacing, and the points in a row
-uniform vec2 wall;  // half of its side, and its height
+uniform bool walls;
+uniform sampler2D heights;
+uniform ivec2 first_sample;
+uniform vec4 grid;  // X and Z of sample 0, and their spacings
+uniform vec2 skirt; // its width, and the height that it comes down to
 out vec3 position, normal;
-flat out float is_wall;
+flat out vec4 paint; // a wall's colour and 1, or 0
 
-float height_at(vec2 point) {
-    vec2 fade = 1.0 - smoothstep(skirt.x, skirt.y, abs(point));
-    return 0.5 * hills.z * (1.0 + sin(point.x * hills.x) * sin(point.y * hills.y)) * fade.x * fade.y;
+const float SKIRT_SQUARES = 10.0;
+
+// Samples that are outside the texture make the skirt.
+vec3 hill_point(ivec2 index) {
+    ivec2 inside = clamp(index, ivec2(0), textureSize(heights, 0) - 1);
+    vec2 beyond = vec2(index - inside) / SKIRT_SQUARES, fade = 1.0 - smoothstep(0.0, 1.0, abs(beyond));
+    vec2 point = grid.xy + grid.zw * vec2(inside) + skirt.x * beyond;
+    return vec3(point.x, mix(skirt.y, texelFetch(heights, inside, 0).r, fade.x * fade.y), point.y);
 }
 
 void main() {
-    if (wall.x == 0.0) {
-        vec2 point = grid.xy + grid.z * vec2(gl_VertexID >> 1, gl_InstanceID + (gl_VertexID & 1));
-        position = vec3(point.x, height_at(point), point.y);
-        vec2 step = vec2(0.5, 0.0);
-        normal = vec3(height_at(point - step.xy) - height_at(point + step.xy), 1.0,
-                      height_at(point - step.yx) - height_at(point + step.yx));
-    } else {
-        int face = gl_VertexID / 6, columns = int(grid.w);
+    if (walls) {
+        int face = gl_VertexID / 6;
         vec2 square = vec2((0x16 >> gl_VertexID % 6) & 1, (0x34 >> gl_VertexID % 6) & 1) * 2.0 - 1.0;
-        normal = face == 4 ? vec3(0.0, 1.0, 0.0) : vec3(face % 2, 0.0, 1 - face % 2) * (face < 2 ? 1.0 : -1.0);
-        vec3 up = face == 4 ? vec3(1.0, 0.0, 0.0) : vec3(0.0, 1.0, 0.0);
-        vec3 corner = normal + cross(up, normal) * square.x + up * square.y;
-        vec2 point = grid.xy + grid.z * vec2(gl_InstanceID % columns, gl_InstanceID / columns) + corner.xz * wall.x;
-        position = vec3(point.x, height_at(point) + (corner.y > 0.0 ? wall.y : -1.0), point.y);
+        vec3 axis = vec3(equal(ivec3(face % 3), ivec3(0, 1, 2))), up = axis.zxy;
+        normal = face < 3 ? axis : -axis;
+        position = mix(wall_min, wall_max, greaterThan(normal + cross(up, normal) * square.x + up * square.y, vec3(0.0)));
+        paint = vec4(wall_color, 1.0);
+    } else {
+        ivec2 index = first_sample + ivec2(gl_VertexID >> 1, gl_InstanceID + (gl_VertexID & 1)), next = ivec2(1, 0);
+        position = hill_point(index);
+        normal = normalize(cross(hill_point(index + next.yx) - hill_point(index - next.yx),
+                                 hill_point(index + next.xy) - hill_point(index - next.xy)));
+        paint = vec4(0.0);
     }
-    is_wall = sign(wall.x);
     position -= origin;
     gl_Position = view_projection * vec4(position, 1.0);
 }
