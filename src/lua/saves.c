@@ -67,11 +67,26 @@ typedef struct restore_options {
     bool sprites, rebaked;
 } restore_options;
 
-int horde_lua_restore(lua_State *L) {
+/* Reads one table of options for all, or a list with one for each. */
+static void read_options(const horde_lua_value *value, restore_options *options, size_t count) {
     static const horde_lua_field fields[] = {HORDE_LUA_FIELD(restore_options, capacity, count),
                                              HORDE_LUA_FIELD(restore_options, sprites, flag),
                                              HORDE_LUA_FIELD(restore_options, rebaked, flag),
                                              {0}};
+    size_t length = lua_istable(value->L, value->index) ? lua_rawlen(value->L, value->index) : 0;
+    if (length && length != count) {
+        horde_lua_refuse(value, "options for %lu crowds expected, got %lu", (unsigned long)count,
+                         (unsigned long)length);
+    }
+    for (size_t index = 0; index < count; index++) {
+        options[index] = (restore_options){.sprites = true};
+        horde_lua_value own = length ? horde_lua_element(value, index) : *value;
+        horde_lua_options(&own, fields, &options[index]);
+        lua_pop(value->L, length ? 1 : 0);
+    }
+}
+
+int horde_lua_restore(lua_State *L) {
     lua_settop(L, 3);
     const horde_lua_value *assets = HORDE_LUA_ARGUMENT(1, "asset");
     size_t count = lua_istable(L, 1) ? horde_lua_length(assets) : 1, size;
@@ -79,8 +94,8 @@ int horde_lua_restore(lua_State *L) {
         horde_lua_refuse(assets, "from 1 to %d assets expected, got %lu", MAX_CROWDS, (unsigned long)count);
     }
     horde_lua_check_type(HORDE_LUA_ARGUMENT(2, "save"), LUA_TSTRING);
-    restore_options options = {.sprites = true};
-    horde_lua_options(HORDE_LUA_ARGUMENT(3, "options"), fields, &options);
+    restore_options options[MAX_CROWDS];
+    read_options(HORDE_LUA_ARGUMENT(3, "options"), options, count);
     luaL_checkstack(L, MAX_CROWDS + LUA_MINSTACK, NULL);
     horde_lua_crowd *made[MAX_CROWDS];
     horde_restore_desc descs[MAX_CROWDS];
@@ -91,10 +106,10 @@ int horde_lua_restore(lua_State *L) {
             lua_pop(L, 1);
             asset = horde_lua_element(assets, index);
         }
-        made[index] = horde_lua_new_crowd(&asset, options.sprites);
+        made[index] = horde_lua_new_crowd(&asset, options[index].sprites);
         lua_remove(L, -2);
-        descs[index] =
-            (horde_restore_desc){made[index]->asset->asset, {.capacity = options.capacity}, .rebaked = options.rebaked};
+        descs[index] = (horde_restore_desc){
+            made[index]->asset->asset, {.capacity = options[index].capacity}, .rebaked = options[index].rebaked};
     }
     horde_crowd *crowds[MAX_CROWDS];
     const char *bytes = lua_tolstring(L, 2, &size);

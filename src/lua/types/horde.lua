@@ -202,10 +202,12 @@ function horde.open(bytes) end
 ---@return horde.Crowd
 function horde.crowd(of, options) end
 
+---@alias horde.RestoreOptions { capacity: integer?, sprites: boolean?, rebaked: boolean? }
+
 ---Makes the crowd, or with a list of assets the crowds, that `crowd:save` was given.
 ---@param of horde.Asset|horde.Asset[]
 ---@param save string
----@param options? { capacity: integer?, sprites: boolean?, rebaked: boolean? }
+---@param options? horde.RestoreOptions|horde.RestoreOptions[] For all the crowds, or for each.
 ---@return horde.Crowd ...
 function horde.restore(of, save, options) end
 
