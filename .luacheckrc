@@ -4,6 +4,7 @@ include_files = { "**/*.lua", "*.rockspec", ".luacheckrc" }
 exclude_files = { "build*/**", "**/node_modules/**" }
 
 files["examples/*.lua"] = { std = "lua54" }
+files["tools/*.lua"] = { std = "lua54" }
 files["tests/releases/1.0-programs/zombies.lua"] = { std = "lua54" }
 files["examples/love"] = { std = "luajit+love" }
 files["tests/lua"] = { std = "max+love", read_globals = { "host" } }

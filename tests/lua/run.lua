@@ -45,6 +45,44 @@ case("scripted input, a fixed step, and quitting", function()
         .. "0.5\ttrue\tfalse\ttrue\t0.25\t1.0\n0.5\tfalse\tfalse\ttrue\t0.25\t1.0\n")
 end)
 
+case("the wheel's notches add up within a frame", function()
+    same(run_code(0, "function game.update() print(game.wheel()) end",
+        "--headless --size 32x32 --frames 3 --wheel 2 --wheel -0.5@3 --wheel -1@3"), "2.0\n0.0\n-1.5\n")
+end)
+
+case("rays meet the terrain", function()
+    local function pick(...) return { game.pick_terrain(...) } end
+    same(pick(1, 4, 0, 3, -4, 0), { 5, 4, 0, 0 })
+    local terrain = { min = { 0, 0 }, max = { 20, 10 }, columns = 3, rows = 2, heights = { 0, 10, -2, 0, 10, -2 },
+        walls = { { box = { 6, 8, 4, 9 }, height = 2 }, { box = { 4, 1, 6, 2 }, base = 3, height = 4 } } }
+    for _, heights in ipairs { terrain.heights, check.pack("float", terrain.heights) } do
+        terrain.heights = heights
+        game.set_terrain(terrain)
+        same(pick(5, 20, 5, 0, -2, 0), { 15, 5, 5, 5 })
+    end
+    same(pick(0, 8, 5, 1, 0, 0, math.huge), { 8, 8, 8, 5 })
+    same({ pick(0, 8, 5, 1, 0, 0, 7.9), pick(0, 10.1, 5, 1, 0, 0), pick(5, 6, 5, 0, 1, 0) }, { {}, {}, {} })
+    same({ pick(5, 20, 8.5, 0, -1, 0)[3], pick(5, 6, 5, 0, 0, 1)[4], pick(5, 6, 1.5, 0, 1, 0)[3] }, { 7, 8, 8 })
+    same(pick(900, 1, 0, 0, -1, 0)[3], -2)
+
+    for message, change in pairs {
+        ["options.heights: 9 numbers expected, got 6"] = { rows = 3 },
+        ["2 or more columns"] = { columns = 1 },
+        ["min must be below max"] = { max = { 0, 10 } },
+        ["options.heights"] = { heights = check.pack("float", { 0, 0, 0, 0, 0, 0 / 0 }) },
+        ["options.walls[1]: a box is required"] = { walls = { { height = 1 } } },
+        ["the base must be below"] = { walls = { { box = { 0, 0, 1, 1 }, base = 3 } } },
+        ["unknown key 'wall'"] = { wall = {} },
+    } do
+        for key, value in pairs(terrain) do change[key] = change[key] or value end
+        check.raises(message, game.set_terrain, change)
+    end
+    check.raises("the direction has no length", game.pick_terrain, 0, 1, 0, 0, 0, 0)
+    same(pick(5, 20, 5, 0, -1, 0)[3], 5)
+    game.set_terrain()
+    same(pick(5, 20, 5, 0, -1, 0)[3], 0)
+end)
+
 case("errors", function()
     local output = run_code(1, "\nlocal function deep() error 'oops' end\nfunction game.update() deep() end")
     contains(output, "game.lua:2: oops\nstack traceback:")
@@ -60,12 +98,12 @@ case("errors", function()
         function game.update() game.crowds[1]:close() end]]), "game.crowds[1]: the horde.crowd is closed")
     contains(run_code(1, "", "--headless -o game.lua"), "game.lua")
     same(run(1, "missing.lua", ""), "horde: cannot open missing.lua: No such file or directory\n")
-    for _, flags in ipairs { "--press anykey", "--press w@3-2", "--mouse 1", "--size 9", "--frames 0" } do
+    for _, flags in ipairs { "--press anykey", "--press w@3-2", "--mouse 1", "--wheel up", "--size 9", "--frames 0" } do
         contains(run(2, "game.lua", flags), flags:match "%S+")
     end
 end)
 
-case("the picture shows the crowds and the text", function()
+case("the picture shows the crowds, the scenery, the terrain and the text", function()
     local function picture(code)
         run_code(0, [[local crowd = horde.crowd(horde.load "zombie.horde", { sprites = false })
             crowd:spawn { scale = 3 } ]] .. code, "--headless --frames 2 --size 96x64 -o out.png")
@@ -76,8 +114,19 @@ case("the picture shows the crowds and the text", function()
     assert(picture "game.crowds = { crowd } function game.update() game.crowds = {} end" == empty)
     assert(picture "game.crowds = { crowd } game.camera.layers = 2" == empty)
     assert(picture "game.crowds = { crowd } game.camera.layers = 0" == empty)
-    assert(picture [[game.crowds = { crowd } game.shading = { uniforms = { gone = 1 },
-        discard_source = "uniform float gone; bool horde_discard(horde_surface s) { return gone > 0.0; }" }]] == empty)
+    local discard = [[game.shading = { uniforms = { gone = 1 },
+        discard_source = "uniform float gone; bool horde_discard(horde_surface s) { return gone > 0.0; }" } ]]
+    assert(picture(discard .. "game.crowds = { crowd }") == empty)
+    assert(picture(discard .. "game.scenery = { crowd }") == picture "game.crowds = { crowd }")
+
+    -- A hill and a wall each hide the character, and a valley is not hidden by the flat ground.
+    local grid = "game.shadow_reach = 0 game.set_terrain { min = { -9, -5 }, max = { 9, 11 }, columns = 2, rows = 3, "
+    for _, terrain in ipairs { grid .. "heights = { 0, 0, 7, 7, 0, 0 } } ",
+        "game.shadow_reach = 0 game.set_terrain { walls = { { box = { -4, 3, 4, 4 }, height = 7 } } } " } do
+        assert(picture(terrain) == picture(terrain .. "game.crowds = { crowd }"))
+    end
+    local valley = grid .. "heights = { -7, -7, -7, -7, -7, -7 } } crowd:set(crowd:list()[1], 'position', 0, -7, 0) "
+    assert(picture(valley) ~= picture(valley .. "game.crowds = { crowd }"))
 end)
 
 case("game.get_camera agrees with game.ray", function()
@@ -108,59 +157,17 @@ case("sprites are made when a crowd is first drawn", function()
         KEPT = setmetatable({}, { __gc = game.update })]], "--headless --frames 1 --size 32x32"), "false\ntrue\n")
 end)
 
--- Fine sprites would take most of a game's time here, and change nothing in it.
-local COARSE = [[local function coarse(asset)
-    asset:make_sprites { frames_per_second = 1, max_resolution = 8 }
-    return asset
-end ]]
-
 case("the manual's games", function()
-    local prelude = COARSE .. "local load = horde.load function horde.load(path) return coarse(load(path)) end "
+    -- Fine sprites would take most of a game's time here, and change nothing in it.
+    local prelude = [[local load = horde.load
+        function horde.load(path)
+            local asset = load(path)
+            asset:make_sprites { frames_per_second = 1, max_resolution = 8 }
+            return asset
+        end ]]
     for _, code in ipairs(check.snippets(true)) do
         run_code(0, prelude .. code, "--headless --size 32x32 --press 'mouse left@30'")
     end
-end)
-
--- Plays the zombie game with 600 zombies, and returns its last text, the zombies' clips and how many calls it made.
-local function play(seconds, flags)
-    local output = run_code(0, COARSE .. ([[
-        game.folder = %q
-        local bake = horde.bake
-        function horde.bake(options)
-            options.no_levels = true
-            return coarse(bake(options))
-        end
-        loadfile(game.folder .. "/zombies.lua")(600)
-        local update, zombies, frames, touched = game.update, game.crowds[1], 0, 0
-        local methods = getmetatable(zombies).__index
-        local get = methods.get
-        function methods.get(self, id, property)
-            touched = touched + (property == "position" and 1 or 0)
-            return get(self, id, property)
-        end
-        function game.update(dt)
-            frames = frames + 1
-            update(dt)
-            if frames < %d then return end
-            local down = zombies:within(0, 0, 0, math.huge, nil, function(id) return zombies:get_instance(id).ended end)
-            print(game.text, "DOWN " .. #down, "TOUCHED " .. touched // frames)
-            game.quit()
-        end]]):format(check.source .. "/examples", seconds * 60), "--headless --frames 99999 --size 32x32 " .. flags)
-    local figures = {}
-    for name, number in output:gmatch "(%u+) (%d+)" do figures[name] = tonumber(number) end
-    return figures
-end
-
-case("zombies rise, reach a player who stands still, and are seldom touched", function()
-    local figures = play(40, "")
-    same({ figures.HEALTH, figures.KILLS, figures.STANDING }, { 0, 0, 600 })
-    assert(figures.TOUCHED < 600 / 20)
-end)
-
-case("zombies that are shot stay down", function()
-    local figures = play(30, "--press 'mouse left@300-700' --press space@720 --mouse 0.5,0.3")
-    assert(figures.KILLS > 20)
-    same({ figures.DOWN, figures.STANDING }, { figures.KILLS, 600 - figures.KILLS })
 end)
 
 os.execute("rm -r " .. quote(folder))

@@ -13,6 +13,7 @@ local ready
 function game.update()
     ready = ready or io.open(game.folder .. "/ready", "w")
     if game.pressed "w" then print "w" end
+    if game.wheel() ~= 0 then print(game.wheel()) end
     if game.pressed "mouse right" then print(game.mouse()) end
 end
 LUA
@@ -25,6 +26,6 @@ until [[ -e $scratch/ready ]]; do
     sleep 0.1
 done
 window=$(xdotool search --sync --onlyvisible --name game.lua)
-xdotool windowfocus --sync "$window" mousemove --window "$window" 40 90 sleep 0.5 key w click 3 sleep 0.2 key Escape
+xdotool windowfocus --sync "$window" mousemove --window "$window" 40 90 sleep 0.5 key w sleep 0.2 click 4 click 3 sleep 0.2 key Escape
 wait "$game"
-diff "$scratch/output" <(printf 'w\n0.25\t0.75\n')
+diff "$scratch/output" <(printf 'w\n1.0\n0.25\t0.75\n')

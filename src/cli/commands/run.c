@@ -18,6 +18,7 @@ enum {
     KEY_SEED,
     KEY_PRESS,
     KEY_MOUSE,
+    KEY_WHEEL,
     HEADLESS_FRAMES = 60
 };
 
@@ -58,6 +59,15 @@ static scripted_input parse_mouse(struct argp_state *state, char *text) {
     };
 }
 
+static scripted_input parse_wheel(struct argp_state *state, char *text) {
+    const char *frame = split(text, '@');
+    return (scripted_input){
+        .turns_wheel = true,
+        .wheel = (float)argument_number(state, "--wheel", text, -1000, 1000),
+        .first = frame ? argument_whole(state, "--wheel", frame, 1, LAST_FRAME) : 1,
+    };
+}
+
 static error_t parse(int key, char *argument, struct argp_state *state) {
     run_options *self = state->input;
     switch (key) {
@@ -85,6 +95,9 @@ static error_t parse(int key, char *argument, struct argp_state *state) {
     case KEY_MOUSE:
         self->scripted[self->scripted_count++] = parse_mouse(state, argument);
         return 0;
+    case KEY_WHEEL:
+        self->scripted[self->scripted_count++] = parse_wheel(state, argument);
+        return 0;
     case ARGP_KEY_ARGS:
         self->arguments = state->argv + state->next;
         return 0;
@@ -105,6 +118,7 @@ static int run(int argc, char **argv) {
         {"seed", KEY_SEED, "N", 0, "For math.random (default: chance, or 1 when headless)", 0},
         {"press", KEY_PRESS, "KEY[@FRAME[-FRAME]]", 0, "Hold a key: always, or in those frames, counted from 1", 0},
         {"mouse", KEY_MOUSE, "X,Y[@FRAME]", 0, "Move the mouse; 0,0 is the top left and 1,1 the bottom right", 0},
+        {"wheel", KEY_WHEEL, "NOTCHES[@FRAME]", 0, "Turn the wheel; above 0 is away from the user", 0},
         {"output", 'o', "OUT.png", 0, "Write the last frame", 0},
         {0},
     };

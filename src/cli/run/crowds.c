@@ -25,19 +25,27 @@ static void drop_unlisted(crowd_list *crowds) {
     }
 }
 
-void crowd_list_read(const horde_lua_value *list, crowd_list *crowds) {
-    size_t count = horde_lua_given(list) ? horde_lua_length(list) : 0;
-    if (count > MAX_CROWDS) {
-        horde_lua_refuse(list, "at most %d crowds expected", MAX_CROWDS);
+/* Appends a list's crowds to the `count` in `listed`, and returns their new number. */
+static size_t gather(const horde_lua_value *list, horde_lua_crowd **listed, size_t count) {
+    size_t length = horde_lua_given(list) ? horde_lua_length(list) : 0;
+    if (count + length > MAX_CROWDS) {
+        horde_lua_refuse(list, "at most %d crowds expected, scenery included", MAX_CROWDS);
     }
-    horde_lua_crowd *listed[MAX_CROWDS];
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < length; i++) {
         horde_lua_value element = horde_lua_element(list, i);
-        listed[i] = horde_lua_check(&element, &horde_lua_crowd_class);
+        listed[count + i] = horde_lua_check(&element, &horde_lua_crowd_class);
         lua_pop(list->L, 1);
+    }
+    return count + length;
+}
+
+size_t crowd_list_read(const horde_lua_value *list, const horde_lua_value *scenery, crowd_list *crowds) {
+    horde_lua_crowd *listed[MAX_CROWDS];
+    size_t scenery_count = gather(scenery, listed, 0), count = gather(list, listed, scenery_count);
+    for (size_t i = 0; i < count; i++) {
         crowd_entry *entry = find(crowds, listed[i]);
         if (entry) {
-            entry->listed = true;
+            entry->listed |= entry->scenery == (i < scenery_count);
         }
     }
     drop_unlisted(crowds);
@@ -45,8 +53,10 @@ void crowd_list_read(const horde_lua_value *list, crowd_list *crowds) {
         crowd_entry *place = find(crowds, listed[i]) ? NULL : find(crowds, NULL);
         if (place) {
             place->crowd = horde_lua_retain(listed[i]);
+            place->scenery = i < scenery_count;
         }
     }
+    return count;
 }
 
 /* Makes `*kept` a copy of `text`, and returns whether they differed. Either may be NULL. */
@@ -93,6 +103,7 @@ static horde_status make_renderer(crowd_list *crowds, crowd_entry *entry, horde_
                           .discard_layers = crowds->discard_layers,
                           .set_uniforms = horde_lua_set_uniforms,
                           .user = &crowds->uniforms};
+    desc = entry->scenery ? (horde_gl_desc){0} : desc;
     for (const crowd_entry *other = crowds->entries; other < crowds->entries + MAX_CROWDS; other++) {
         desc.share = other->crowd && other->crowd->asset == asset ? other->renderer.gl : NULL;
         if (desc.share && horde_crowd_renderer_create(&entry->renderer, crowd, &desc, error) == HORDE_OK) {
@@ -114,8 +125,8 @@ static horde_status prepare(horde_lua_crowd *crowd, horde_error *error) {
 
 horde_status crowd_list_draw(crowd_list *crowds, const horde_stage *stage, const horde_stage_settings *settings,
                              horde_error *error) {
-    horde_drawable drawables[MAX_CROWDS];
-    size_t count = 0;
+    /* Scenery grows down from the middle, so that it comes first. */
+    horde_drawable drawables[2 * MAX_CROWDS], *first = drawables + MAX_CROWDS, *end = first;
     for (crowd_entry *entry = crowds->entries; entry < crowds->entries + MAX_CROWDS; entry++) {
         if (!entry->crowd) {
             continue;
@@ -124,9 +135,11 @@ horde_status crowd_list_draw(crowd_list *crowds, const horde_stage *stage, const
         if (!entry->renderer.gl) {
             HORDE_TRY(make_renderer(crowds, entry, error));
         }
-        drawables[count++] = horde_crowd_drawable(&entry->renderer);
+        horde_drawable *drawable = entry->scenery ? --first : end++;
+        *drawable = horde_crowd_drawable(&entry->renderer);
+        drawable->occludes = entry->scenery;
     }
-    return horde_stage_draw(stage, settings, drawables, crowds->hidden ? 0 : count, error);
+    return horde_stage_draw(stage, settings, first, crowds->hidden ? 0 : (size_t)(end - first), error);
 }
 
 void crowd_list_clear(crowd_list *crowds) {

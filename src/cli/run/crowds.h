@@ -1,4 +1,4 @@
-/* The crowds in a script's `game.crowds`, each with its renderer. */
+/* The crowds in a script's `game.crowds` and `game.scenery`, each with its renderer. */
 #ifndef HORDE_CLI_RUN_CROWDS_H
 #define HORDE_CLI_RUN_CROWDS_H
 
@@ -13,7 +13,8 @@ enum {
 typedef struct crowd_entry {
     horde_lua_crowd *crowd; /* a reference of its own; NULL for a free entry */
     horde_crowd_renderer renderer;
-    bool listed; /* marks those to keep while the list is read */
+    bool scenery; /* drawn first, and without the script's shading */
+    bool listed;  /* marks those to keep while the list is read */
 } crowd_entry;
 
 typedef struct crowd_list {
@@ -24,8 +25,8 @@ typedef struct crowd_list {
     bool hidden; /* the camera has no layers */
 } crowd_list;
 
-/* Reads a list of crowds, and drops those that are no longer in it. */
-void crowd_list_read(const horde_lua_value *list, crowd_list *crowds);
+/* Reads the two lists, drops the crowds that are no longer in either, and returns how many are listed. */
+size_t crowd_list_read(const horde_lua_value *list, const horde_lua_value *scenery, crowd_list *crowds);
 /* Reads `game.shading`, or nil. If its GLSL has changed, the next draw makes new renderers. */
 void crowd_list_read_shading(const horde_lua_value *table, crowd_list *crowds);
 horde_status crowd_list_draw(crowd_list *crowds, const horde_stage *stage, const horde_stage_settings *settings,

@@ -132,4 +132,6 @@ void game_stop(game_state *game) {
         lua_close(game->L);
         game->L = NULL;
     }
+    horde_landscape_destroy(&game->terrain);
+    horde_landscape_destroy(&game->next_terrain);
 }

@@ -39,6 +39,9 @@ static void take_event(input_state *input, SDL_Window *window, const SDL_Event *
         input->mouse[0] = (float)event->motion.x / (float)width;
         input->mouse[1] = (float)event->motion.y / (float)height;
         break;
+    case SDL_MOUSEWHEEL:
+        input->wheel += event->wheel.preciseY;
+        break;
     default:
         break;
     }
@@ -47,6 +50,7 @@ static void take_event(input_state *input, SDL_Window *window, const SDL_Event *
 void input_update(input_state *input, SDL_Window *window, const scripted_input *scripted, size_t scripted_count,
                   uint64_t frame) {
     memset(input->pressed, 0, sizeof input->pressed);
+    input->wheel = 0;
     for (SDL_Event event; window && SDL_PollEvent(&event);) {
         take_event(input, window, &event);
     }
@@ -57,7 +61,9 @@ void input_update(input_state *input, SDL_Window *window, const scripted_input *
         }
     }
     for (size_t i = 0; i < scripted_count; i++) {
-        if (scripted[i].key == INPUT_NO_KEY && frame == scripted[i].first) {
+        if (scripted[i].turns_wheel) {
+            input->wheel += frame == scripted[i].first ? scripted[i].wheel : 0;
+        } else if (scripted[i].key == INPUT_NO_KEY && frame == scripted[i].first) {
             memcpy(input->mouse, scripted[i].mouse, sizeof input->mouse);
         } else if (scripted[i].key != INPUT_NO_KEY && frame >= scripted[i].first && frame <= scripted[i].last) {
             set_key(input, scripted[i].key, true);

@@ -16,13 +16,15 @@ typedef struct input_state {
     bool down[INPUT_KEY_COUNT];
     bool pressed[INPUT_KEY_COUNT]; /* since the frame before */
     float mouse[2];                /* from (0, 0) at the top left to (1, 1) */
+    float wheel;                   /* notches away from the user, since the frame before */
     bool quit;
 } input_state;
 
-/* A key that is held from frame `first` to `last`, or else a move of the mouse at `first`. */
+/* A key that is held from frame `first` to `last`, or else a turn of the wheel or a move of the mouse at `first`. */
 typedef struct scripted_input {
     int key;
-    float mouse[2];
+    bool turns_wheel;
+    float wheel, mouse[2];
     uint64_t first, last;
 } scripted_input;
 

@@ -13,6 +13,7 @@
 
 static horde_status draw(horde_stage *stage, horde_text *text, game_state *game, const char *output,
                          horde_error *error) {
+    game->settings.landscape = game_terrain(game);
     HORDE_TRY(crowd_list_draw(&game->crowds, stage, &game->settings, error));
     horde_text_draw(text, &stage->target, game->text);
     if (output) {

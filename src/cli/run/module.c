@@ -72,35 +72,42 @@ static void read_update(const horde_lua_value *value, void *out) {
     ((game_state *)out)->has_frames = true;
 }
 
-static void read_nothing(const horde_lua_value *value, void *out) {
+void game_read_later(const horde_lua_value *value, void *out) {
     (void)value;
     (void)out;
 }
 
-static horde_lua_value push_field(const horde_lua_value *module, const char *name) {
-    lua_getfield(module->L, module->index, name);
-    return (horde_lua_value){.L = module->L, .index = lua_gettop(module->L), .name = name, .parent = module};
+horde_lua_value game_push_field(const horde_lua_value *table, const char *name) {
+    lua_State *L = table->L;
+    lua_pushstring(L, name);
+    lua_rawget(L, table->index);
+    return (horde_lua_value){
+        .L = L, .index = lua_gettop(L), .argument = table->argument, .name = name, .parent = table};
 }
 
 void game_read_module(lua_State *L, int index, game_state *game) {
     static const horde_lua_field fields[] = {
         {"update", read_update, 0},
-        {"crowds", read_nothing, 0},
+        {"crowds", game_read_later, 0},
+        {"scenery", game_read_later, 0},
         {"camera", read_camera, 0},
-        {"shading", read_nothing, 0},
+        {"shading", game_read_later, 0},
         {"light", read_light, offsetof(game_state, settings.light)},
         {"ground", read_ground, offsetof(game_state, settings)},
         {"shadow_reach", horde_lua_read_nonnegative, offsetof(game_state, settings.shadow_reach)},
         {"quality", horde_lua_read_positive, offsetof(game_state, settings.quality)},
         {"path", horde_lua_read_path, offsetof(game_state, settings.path)},
         {"text", read_text, 0},
-        {"folder", read_nothing, 0},
-        {"down", read_nothing, 0},
-        {"pressed", read_nothing, 0},
-        {"mouse", read_nothing, 0},
-        {"ray", read_nothing, 0},
-        {"get_camera", read_nothing, 0},
-        {"quit", read_nothing, 0},
+        {"folder", game_read_later, 0},
+        {"down", game_read_later, 0},
+        {"pressed", game_read_later, 0},
+        {"mouse", game_read_later, 0},
+        {"wheel", game_read_later, 0},
+        {"ray", game_read_later, 0},
+        {"set_terrain", game_read_later, 0},
+        {"pick_terrain", game_read_later, 0},
+        {"get_camera", game_read_later, 0},
+        {"quit", game_read_later, 0},
         {0},
     };
     horde_lua_value module = {.L = L, .index = index, .name = "game"};
@@ -109,16 +116,11 @@ void game_read_module(lua_State *L, int index, game_state *game) {
     game->text[0] = 0;
     game->crowds.hidden = false;
     horde_lua_options(&module, fields, game);
-    horde_lua_value crowds = push_field(&module, "crowds");
-    crowd_list_read(&crowds, &game->crowds);
-    game->has_frames |= lua_rawlen(L, crowds.index) > 0;
-    horde_lua_value shading = push_field(&module, "shading");
+    horde_lua_value crowds = game_push_field(&module, "crowds"), scenery = game_push_field(&module, "scenery");
+    game->has_frames |= crowd_list_read(&crowds, &scenery, &game->crowds) > 0 || game_terrain(game);
+    horde_lua_value shading = game_push_field(&module, "shading");
     crowd_list_read_shading(&shading, &game->crowds);
-    lua_pop(L, 2);
-}
-
-static game_state *own_game(lua_State *L) {
-    return lua_touserdata(L, lua_upvalueindex(1));
+    lua_pop(L, 3);
 }
 
 static int check_key(lua_State *L) {
@@ -134,28 +136,32 @@ static int check_key(lua_State *L) {
 }
 
 static int down(lua_State *L) {
-    lua_pushboolean(L, own_game(L)->input.down[check_key(L)]);
+    lua_pushboolean(L, game_of(L)->input.down[check_key(L)]);
     return 1;
 }
 
 static int pressed(lua_State *L) {
-    lua_pushboolean(L, own_game(L)->input.pressed[check_key(L)]);
+    lua_pushboolean(L, game_of(L)->input.pressed[check_key(L)]);
     return 1;
 }
 
 static int mouse(lua_State *L) {
-    return horde_lua_push_floats(L, own_game(L)->input.mouse, 2);
+    return horde_lua_push_floats(L, game_of(L)->input.mouse, 2);
+}
+
+static int wheel(lua_State *L) {
+    return horde_lua_push_floats(L, &game_of(L)->input.wheel, 1);
 }
 
 /* `game.camera` as it is now, which may be newer than the last frame's. */
 static lens own_lens(lua_State *L) {
     horde_lua_value module = {.L = L, .index = lua_upvalueindex(2), .name = "game"};
-    horde_lua_value camera = push_field(&module, "camera");
+    horde_lua_value camera = game_push_field(&module, "camera");
     return read_lens(&camera);
 }
 
 static int ray(lua_State *L) {
-    const game_state *game = own_game(L);
+    const game_state *game = game_of(L);
     bool placed = !lua_isnone(L, 1);
     float x = placed ? horde_lua_float(HORDE_LUA_ARGUMENT(1, "x")) : game->input.mouse[0];
     float y = placed ? horde_lua_float(HORDE_LUA_ARGUMENT(2, "y")) : game->input.mouse[1];
@@ -174,7 +180,7 @@ static void set_floats(lua_State *L, const char *key, const float *floats, size_
 }
 
 static int get_camera(lua_State *L) {
-    const game_state *game = own_game(L);
+    const game_state *game = game_of(L);
     lua_settop(L, 1);
     lens read = own_lens(L);
     horde_camera camera = horde_viewpoint_camera(&read.viewpoint, game->width, game->height);
@@ -188,7 +194,7 @@ static int get_camera(lua_State *L) {
 }
 
 static int quit(lua_State *L) {
-    own_game(L)->input.quit = true;
+    game_of(L)->input.quit = true;
     return 0;
 }
 
@@ -196,7 +202,10 @@ void game_push_module(lua_State *L, game_state *game) {
     static const luaL_Reg functions[] = {{"down", down},
                                          {"pressed", pressed},
                                          {"mouse", mouse},
+                                         {"wheel", wheel},
                                          {"ray", ray},
+                                         {"set_terrain", game_set_terrain},
+                                         {"pick_terrain", game_pick_terrain},
                                          {"quit", quit},
                                          {"get_camera", get_camera},
                                          {0}};
@@ -207,6 +216,8 @@ void game_push_module(lua_State *L, game_state *game) {
     luaL_setfuncs(L, functions, 2);
     lua_newtable(L);
     lua_setfield(L, -2, "crowds");
+    lua_newtable(L);
+    lua_setfield(L, -2, "scenery");
     lua_newtable(L);
     horde_lua_set_vector(L, "eye", settings.viewpoint.eye);
     horde_lua_set_vector(L, "target", settings.viewpoint.target);
