@@ -46,3 +46,7 @@ add_executable(test_examples_page test_page.c)
 target_link_libraries(test_examples_page PRIVATE gl-test-helpers)
 horde_embed(test_examples_page ${PROJECT_SOURCE_DIR}/docs/integration.md)
 add_test(NAME examples_page COMMAND test_examples_page)
+
+# For tests/routes/raylib.sh.
+add_executable(check-raylib EXCLUDE_FROM_ALL check_raylib.c)
+target_link_libraries(check-raylib PRIVATE gl-test-helpers)
