@@ -22,6 +22,9 @@ else()
         "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
         # The same bytes on every processor and under any host's flags, and loops that are free to vectorise.
         -fno-fast-math -ffp-contract=off -fno-math-errno -fno-trapping-math)
+    if(MINGW)
+        add_compile_options(-Wno-float-conversion) # its isfinite sets that off
+    endif()
     if(HORDE_WERROR)
         add_compile_options(-Werror)
     endif()
@@ -65,6 +68,9 @@ function(horde_add_library target name)
     add_library(horde::${name} ALIAS ${target})
     set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} DEFINE_SYMBOL HORDE_BUILDING_SHARED
         VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+    if(PROJECT_IS_TOP_LEVEL)
+        set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}) # DLLs, by the program
+    endif()
     if(BUILD_SHARED_LIBS AND CMAKE_EXECUTABLE_FORMAT STREQUAL ELF)
         # Hidden visibility alone still exports the C++ library's templates.
         target_link_options(${target} PRIVATE LINKER:--version-script=${CMAKE_CURRENT_FUNCTION_LIST_DIR}/exports.map)

@@ -22,7 +22,7 @@ typedef struct reader {
 static horde_status read_text(const reader *self, const horde_option *option, const json_t *value, char **copy) {
     bool is_path = option->type == HORDE_OPTION_PATH, is_clip = option->type == HORDE_OPTION_CLIP;
     char digits[32];
-    snprintf(digits, sizeof digits, "%" JSON_INTEGER_FORMAT, json_integer_value(value));
+    snprintf(digits, sizeof digits, "%lld", (long long)json_integer_value(value));
     const char *text = is_clip && json_is_integer(value) ? digits : json_string_value(value);
     if (!text || (is_path && !*text)) {
         return MUST_BE(self, option, "%s", is_path ? "a path or paths" : is_clip ? "a clip's name or index" : "text");
@@ -145,7 +145,7 @@ static int parse_recipe(const horde_bake_desc *desc, json_t **root, json_error_t
     }
     FILE *file = horde_open_to_read(desc->recipe);
     if (!file) {
-        return errno ? errno : EIO;
+        return errno;
     }
     int first = fgetc(file);
     if (first != 0xEF || fgetc(file) != 0xBB || fgetc(file) != 0xBF) {
@@ -167,7 +167,7 @@ static const char *likely_cause(const json_error_t *cause) {
 horde_status horde_read_recipe(horde_job *job, const horde_bake_desc *desc, horde_bake_settings *recipe) {
     const char *path = desc->recipe;
     json_t *root = NULL;
-    json_error_t cause;
+    json_error_t cause = {0};
     int unreadable = parse_recipe(desc, &root, &cause);
     if (unreadable) {
         return HORDE_FAIL(job->error, HORDE_ERROR_IO, "%s: %s", path, horde_describe_cause(unreadable));

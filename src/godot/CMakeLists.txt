@@ -32,7 +32,12 @@ horde_embed(horde-godot classes/HordeAsset.xml classes/HordeCrowd.xml classes/Ho
     shader/varyings.gdshaderinc shader/vertex.gdshaderinc shader/fragment.gdshaderinc)
 get_filename_component(header_folder ${HORDE_GODOT_HEADER} DIRECTORY)
 target_include_directories(horde-godot SYSTEM PRIVATE ${header_folder})
-target_link_libraries(horde-godot PRIVATE horde horde-steer)
+if(WIN32 AND BUILD_SHARED_LIBS) # an exported game takes only this one DLL along
+    target_sources(horde-godot PRIVATE $<TARGET_OBJECTS:horde> $<TARGET_OBJECTS:horde-raster> $<TARGET_OBJECTS:horde-steer>)
+    target_include_directories(horde-godot PRIVATE ${PROJECT_SOURCE_DIR}/include)
+else()
+    target_link_libraries(horde-godot PRIVATE horde horde-steer)
+endif()
 set_target_properties(horde-godot PROPERTIES
     DEFINE_SYMBOL HORDE_BUILDING_SHARED LIBRARY_OUTPUT_DIRECTORY $<1:${addon}/${platform}>)
 if(WIN32)

@@ -1,3 +1,6 @@
+if(TARGET windows-stage)
+    horde_add_tests(test-support horde-gl windows-stage)
+endif()
 if(NOT TARGET horde-stage)
     return()
 endif()

@@ -73,8 +73,8 @@ static void append_array(writer *self, const char *name) {
     }
     self->text += strcspn(self->text, "}");
     self->text += *self->text != 0;
-    uLongf size = self->deflate ? sizeof deflated : count * width;
-    if (self->deflate && compress2(deflated, &size, plain, count * width, 1) != Z_OK) {
+    uLongf size = self->deflate ? sizeof deflated : (uLong)(count * width);
+    if (self->deflate && compress2(deflated, &size, plain, (uLong)(count * width), 1) != Z_OK) {
         abort();
     }
     append(self, &type, 1);

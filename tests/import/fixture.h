@@ -8,6 +8,12 @@
 
 #include <jansson.h>
 
+#ifdef HORDE_WITHOUT_DRACO
+#define HAS_DRACO false
+#else
+#define HAS_DRACO true
+#endif
+
 typedef struct fixture {
     char folder[64];
     json_t *document; /* starts as sample_document() */
@@ -40,7 +46,7 @@ enum {
 #define PRIMITIVE "meshes/0/primitives/0/"
 
 /* Sets the member at a path such as "nodes/0/name" to JSON written with single quotes; empty text removes it. */
-__attribute__((format(printf, 3, 4))) void put(json_t *document, const char *path, const char *format, ...);
+HORDE_PRINTF(3) void put(json_t *document, const char *path, const char *format, ...);
 /* These return the index of what they add. */
 int add_view(json_t *document, const void *data, size_t size);
 int add_accessor(json_t *document, const char *type, int component, int count, const void *data, size_t size);

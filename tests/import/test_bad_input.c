@@ -1,7 +1,6 @@
 /* Damaged, hostile and oddly saved glTF. */
 #include "fixture.h"
-
-#include <locale.h>
+#include "os/locale.h"
 
 typedef struct damage {
     const char *path, *value;
@@ -32,7 +31,8 @@ static const damage damages[] = {
     {PRIMITIVE "indices", "5", FORMAT, "wrong type for indices"},
     {PRIMITIVE "attributes/WEIGHTS_0", "", FORMAT, "no WEIGHTS_0"},
     {PRIMITIVE "attributes/NORMAL", "6", FORMAT, "count of 2 for NORMAL"},
-    {PRIMITIVE "extensions/KHR_draco_mesh_compression/bufferView", "0", FORMAT, "Draco"},
+    {PRIMITIVE "extensions/KHR_draco_mesh_compression/bufferView", "0", HAS_DRACO ? FORMAT : HORDE_ERROR_UNSUPPORTED,
+     "Draco"},
     {"accessors/0/count", "4294967295", FORMAT, "past the end"},
     {"accessors/0/count", "1537228672809129302", FORMAT, "past the end"},
     {"accessors/0/byteOffset", "-4", FORMAT, "past the end"},
@@ -81,8 +81,8 @@ static void a_short_draco_stream_cannot_claim_a_million_triangles(void **state) 
     static const uint8_t stream[] = {'D', 'R', 'A', 'C', 'O', 2, 2, 1, 1, 0, 0, 0, 3, 0xC0, 0x84, 0x3D};
     put(test->document, PRIMITIVE "extensions/KHR_draco_mesh_compression/bufferView", "%d",
         add_view(test->document, stream, sizeof stream));
-    assert_int_equal(import_document(test), HORDE_ERROR_FORMAT);
-    assert_contains(test->error.message, "too large");
+    assert_int_equal(import_document(test), HAS_DRACO ? HORDE_ERROR_FORMAT : HORDE_ERROR_UNSUPPORTED);
+    assert_contains(test->error.message, HAS_DRACO ? "too large" : "this build of Horde cannot read");
 }
 
 static void deep_hierarchies_are_refused(void **state) {
@@ -154,10 +154,10 @@ static void messages_hold_no_control_characters(void **state) {
 }
 
 static void the_hosts_locale_is_put_back(void **state) {
-    locale_t own = newlocale(LC_ALL_MASK, "C.UTF-8", (locale_t)0), before = uselocale(own);
+    horde_locale *own = horde_create_neutral_locale(), *before = horde_use_locale(own);
     accept_document(*state);
-    assert_ptr_equal(uselocale(before), own);
-    freelocale(own);
+    assert_ptr_equal(horde_use_locale(before), own);
+    horde_destroy_locale(own);
 }
 
 int main(void) {

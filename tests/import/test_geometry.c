@@ -198,6 +198,9 @@ static void meshopt_views_are_decoded_and_filtered(void **state) {
 }
 
 static void draco_meshes_bake_like_plain_ones(void **state) {
+    if (!HAS_DRACO) {
+        skip();
+    }
     assert_bounds_at(*state, FILES(SOURCE_DIR "/tests/fuzz/gltf/draco.gltf"), 0, 0.5, 0, 0, 0, 1.5F, 1, 0);
 }
 

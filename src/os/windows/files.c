@@ -312,8 +312,11 @@ int horde_rename_file(const char *from, const char *to) {
     }
     /* Replacing a file that is open elsewhere gives "access denied". Opening it tells the two apart. */
     cause = last_cause();
+    if (cause != EACCES) {
+        return cause;
+    }
     HANDLE target;
-    int opening = cause == EACCES ? open_wide(&wide_to, DELETE, OPEN_EXISTING, &target) : cause;
+    int opening = open_wide(&wide_to, DELETE, OPEN_EXISTING, &target);
     if (!opening) {
         CloseHandle(target);
     }

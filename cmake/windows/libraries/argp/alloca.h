@@ -1,0 +1,1 @@
+/* MinGW has alloca in <malloc.h>, which config.h includes. */

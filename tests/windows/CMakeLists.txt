@@ -1,0 +1,3 @@
+if(WIN32)
+    horde_add_tests(cli-test-helpers horde-bake)
+endif()
