@@ -96,5 +96,6 @@ static void build(mesh *body) {
 const model props_model = {
     .build = build,
     .pieces = (const char *const[]){"tree", "grave", "house", "barrel", "crate", "tracer", "ball", NULL},
-    .materials = (const material[]){[PLAIN] = {"plain"}, [FIRE] = {"fire", .glow = {{1, 0.55f, 0.1f}}}, {0}},
+    .materials =
+        (const material[]){[PLAIN] = {.name = "plain"}, [FIRE] = {.name = "fire", .glow = {{1, 0.55f, 0.1f}}}, {0}},
 };

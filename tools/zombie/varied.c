@@ -18,13 +18,13 @@ enum {
 };
 
 static const material materials[] = {
-    [FLESH_MATERIAL] = {"flesh", .glow = {{1, 0.67f, 0.02f}}, .glows_in_places = true},
-    [SKIN_MATERIAL] = {"skin", {{0.55f, 0.9f, 0.35f}}},
-    [SHIRT_MATERIAL] = {"shirt"},
-    [TROUSERS_MATERIAL] = {"trousers"},
-    [GEAR_MATERIAL] = {"gear"},
-    [HAIR_MATERIAL] = {"locks"},
-    [TOOL_MATERIAL] = {"tool"},
+    [FLESH_MATERIAL] = {.name = "flesh", .glow = {{1, 0.67f, 0.02f}}, .glows_in_places = true},
+    [SKIN_MATERIAL] = {.name = "skin", .color = {{0.55f, 0.9f, 0.35f}}},
+    [SHIRT_MATERIAL] = {.name = "shirt"},
+    [TROUSERS_MATERIAL] = {.name = "trousers"},
+    [GEAR_MATERIAL] = {.name = "gear"},
+    [HAIR_MATERIAL] = {.name = "locks"},
+    [TOOL_MATERIAL] = {.name = "tool"},
     {"pale skin", {{0.62f, 0.76f, 0.82f}}, .variant = PALE, .replaces = SKIN_MATERIAL},
     {"feral skin", {{0.62f, 0.3f, 0.36f}}, .variant = FERAL, .replaces = SKIN_MATERIAL},
     {"feral flesh", .glow = {{1, 0.02f, 0}}, .glows_in_places = true, .variant = FERAL, .replaces = FLESH_MATERIAL},
