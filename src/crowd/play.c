@@ -71,7 +71,7 @@ horde_status horde_crowd_play_many(horde_crowd *crowd, const horde_id *ids, size
     HORDE_REQUIRE(descs || !count, "the horde_play_desc", error);
     HORDE_TRY(horde_check_ids(crowd, ids, count, error));
     horde_playback *playback = &crowd->playback;
-    HORDE_TRY(horde_flush_instances(playback, ids, count, error));
+    HORDE_TRY(horde_playback_update(playback, error));
     HORDE_TRY(horde_prepare_plays(crowd, descs, count, stride, error));
     size_t fades = 0, overlays = 0;
     for (size_t i = 0; i < count; i++) {
@@ -82,6 +82,7 @@ horde_status horde_crowd_play_many(horde_crowd *crowd, const horde_id *ids, size
     if ((overlays && !horde_reserve_masks(playback, overlays)) || !horde_reserve_fades(playback, fades)) {
         return HORDE_OUT_OF_MEMORY(error);
     }
+    HORDE_TRY(horde_flush_instances(playback, ids, count, error));
     for (size_t i = 0; i < count; i++) {
         const horde_play_desc *desc = horde_element(descs, i, stride);
         uint32_t slot = horde_id_slot(ids[i]);

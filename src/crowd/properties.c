@@ -201,7 +201,6 @@ static uint32_t listed_slot(const horde_crowd *crowd, const horde_id *ids, size_
 /* Paused, held and muted instances have no timer, and may be about to need one. */
 static horde_status prepare_resume(horde_crowd *crowd, const horde_id *ids, size_t count, horde_error *error) {
     horde_playback *playback = &crowd->playback;
-    HORDE_TRY(horde_flush_instances(playback, ids, count, error));
     size_t step = playback->overlay_count ? 1 : 2;
     bool reserved = true;
     for (size_t i = 0; i < 2 * count; i += step) {
@@ -215,7 +214,10 @@ static horde_status prepare_resume(horde_crowd *crowd, const horde_id *ids, size
             horde_end_reserving(playback, horde_track_clip(playback->states.items[slot].track));
         }
     }
-    return reserved ? HORDE_OK : HORDE_OUT_OF_MEMORY(error);
+    if (!reserved) {
+        return HORDE_OUT_OF_MEMORY(error);
+    }
+    return horde_flush_instances(playback, ids, count, error);
 }
 
 static horde_status prepare_aim(horde_crowd *crowd, horde_error *error) {

@@ -44,9 +44,7 @@ horde_status horde_set_clock_speed(horde_playback *playback, uint32_t clip, floa
     int *sign = all ? &playback->sign : &playback->clips.items[clip].sign;
     if (speed * (float)*sign < 0) {
         uint32_t first = all ? 0 : clip, end = all ? playback->clips.count : clip + 1;
-        for (uint32_t index = first; index < end; index++) {
-            HORDE_TRY(horde_flush_clip(playback, index, error));
-        }
+        HORDE_TRY(horde_flush_clips(playback, first, end, error));
         *sign = -*sign;
         for (uint32_t track = horde_track(first, false); track < horde_track(end, false); track++) {
             horde_reschedule_track(playback, track);
@@ -58,7 +56,7 @@ horde_status horde_set_clock_speed(horde_playback *playback, uint32_t clip, floa
 }
 
 horde_status horde_set_loop_time(horde_playback *playback, uint32_t clip, double seconds, horde_error *error) {
-    HORDE_TRY(horde_flush_clip(playback, clip, error));
+    HORDE_TRY(horde_flush_clips(playback, clip, clip + 1, error));
     uint32_t track = horde_track(clip, false);
     float duration = horde_track_info(playback, track)->duration;
     horde_phase phase = horde_phase_from(duration > 0 ? seconds / duration : 0, false);

@@ -6,9 +6,20 @@ enum {
     UNPOLLED_EVENTS = 1 << 16
 };
 
-uint64_t horde_admit_events(horde_event_queue *queue, uint64_t count) {
+static uint64_t admissible(const horde_event_queue *queue, uint64_t count) {
     uint64_t limit = queue->advances_unpolled > UNPOLLED_ADVANCES ? UNPOLLED_EVENTS : HORDE_MAX_EVENTS;
-    uint64_t room = queue->waiting < limit ? limit - queue->waiting : 0, admitted = count < room ? count : room;
+    uint64_t room = queue->waiting < limit ? limit - queue->waiting : 0;
+    return count < room ? count : room;
+}
+
+/* Events never take more entries than there are of them. */
+bool horde_reserve_events(horde_playback *playback, uint64_t entries) {
+    horde_event_queue *queue = &playback->events;
+    return HORDE_RESERVE_RAW(playback->memory, queue->entries, queue->entries.count + admissible(queue, entries));
+}
+
+uint64_t horde_admit_events(horde_event_queue *queue, uint64_t count) {
+    uint64_t admitted = admissible(queue, count);
     queue->waiting += (uint32_t)admitted;
     queue->lost += count - admitted;
     return admitted;

@@ -130,6 +130,7 @@ static uint64_t admit(horde_playback *playback, uint32_t slot, uint64_t count) {
 }
 
 static void append(horde_playback *playback, horde_event entry) {
+    HORDE_ASSERT(playback->events.entries.count < playback->events.entries.capacity);
     playback->events.entries.items[playback->events.entries.count++] = entry;
 }
 
@@ -145,14 +146,44 @@ static horde_event event_of(const horde_playback *playback, uint32_t slot, const
     };
 }
 
-/* Queues the markers of some whole laps, and of a further `distance`. */
-static void queue_markers(horde_playback *playback, uint32_t slot, const playhead *head, uint64_t laps,
-                          uint64_t distance) {
+/* What an instance passed in the unit of its clock in which its timer fell due, or all that a loop has passed since. */
+typedef struct passage {
+    playhead head;
+    uint64_t clock;   /* at its end */
+    uint64_t markers; /* how many */
+    bool ends;
+} passage;
+
+static void find_passage(const horde_playback *playback, uint32_t slot, bool to_present, passage *found) {
+    const horde_play_state *state = &playback->states.items[slot];
+    const playhead *head = &found->head;
+    uint32_t track = state->track;
+    uint64_t due = horde_track_timers(playback, track)->items[playback->timer_places.items[slot] - 1].due;
+    uint64_t clock = to_present ? horde_track_clock(playback, track) : timer_time(playback, track, due);
+    uint64_t before = timer_time(playback, track, due - !state->already_due);
+    find_playhead(playback, slot, before, state->start_markers, &found->head);
+    horde_phase passed = horde_phase_at_clock(playback, slot, clock) - horde_phase_at_clock(playback, slot, before);
+    passed = head->forwards ? passed : 0 - passed;
+    uint64_t moved = (uint64_t)head->reached + passed, laps = 0;
+    if (to_present) {
+        double speed = fabs((double)horde_slot_record(playback, slot)->speed) / HORDE_SPEED_ONE;
+        laps =
+            (uint64_t)(((double)timer_time(playback, track, clock - before) * speed - passed) / HORDE_CLOCK_UNIT + 0.5);
+        laps += moved / CLIP_LENGTH;
+        moved %= CLIP_LENGTH;
+    }
+    moved = head->to_end < moved ? head->to_end : moved;
     uint32_t within = 0;
-    while (within < head->marker_count && marker_distance(head, head->next_marker + within) <= (int64_t)distance) {
+    while (within < head->marker_count && marker_distance(head, head->next_marker + within) <= (int64_t)moved) {
         within++;
     }
-    uint64_t count = admit(playback, slot, laps * head->marker_count + within);
+    found->clock = clock;
+    found->markers = laps * head->marker_count + within;
+    found->ends = moved == head->to_end;
+}
+
+static void queue_markers(horde_playback *playback, uint32_t slot, const playhead *head, uint64_t passed) {
+    uint64_t count = admit(playback, slot, passed);
     if (count > head->marker_count) {
         append(playback, (horde_event){.kind = HORDE_EVENT_CYCLE, .user = count, .clip = head->marker_count});
         count = head->marker_count;
@@ -174,44 +205,21 @@ static double seconds_since_end(const horde_playback *playback, uint32_t slot, u
     return seconds < playback->backlog ? seconds : playback->backlog;
 }
 
-/* Fires all that the instance passed in the unit of its clock in which its timer fell due or, if `to_present`, all that
- * a loop has passed since. */
-static horde_status fire(horde_playback *playback, uint32_t slot, bool to_present, horde_error *error) {
-    horde_play_state *state = &playback->states.items[slot];
-    uint32_t track = state->track;
-    uint64_t room = (uint64_t)playback->events.entries.count + horde_track_state(playback, track)->marker_count + 2;
-    if (!HORDE_RESERVE_RAW(playback->memory, playback->events.entries, room) ||
-        !horde_reserve_next_clip(playback, slot)) {
-        return HORDE_OUT_OF_MEMORY(error);
-    }
-    uint64_t due = horde_track_timers(playback, track)->items[playback->timer_places.items[slot] - 1].due;
-    uint64_t clock = to_present ? horde_track_clock(playback, track) : timer_time(playback, track, due);
-    uint64_t before = timer_time(playback, track, due - !state->already_due);
-    playhead head;
-    find_playhead(playback, slot, before, state->start_markers, &head);
-    horde_phase passed = horde_phase_at_clock(playback, slot, clock) - horde_phase_at_clock(playback, slot, before);
-    passed = head.forwards ? passed : 0 - passed;
-    uint64_t moved = (uint64_t)head.reached + passed, laps = 0;
-    if (to_present) {
-        double speed = fabs((double)horde_slot_record(playback, slot)->speed) / HORDE_SPEED_ONE;
-        laps =
-            (uint64_t)(((double)timer_time(playback, track, clock - before) * speed - passed) / HORDE_CLOCK_UNIT + 0.5);
-        laps += moved / CLIP_LENGTH;
-        moved %= CLIP_LENGTH;
-    }
-    moved = head.to_end < moved ? head.to_end : moved;
-    queue_markers(playback, slot, &head, laps, moved);
-    state->start_markers = false;
-    if (moved == head.to_end) {
+/* Needs room for its events, and for its next clip. */
+static void fire(horde_playback *playback, uint32_t slot, bool to_present) {
+    passage past;
+    find_passage(playback, slot, to_present, &past);
+    queue_markers(playback, slot, &past.head, past.markers);
+    playback->states.items[slot].start_markers = false;
+    if (past.ends) {
         if (!is_muted(playback, slot, HORDE_MUTE_ENDS) && admit(playback, slot, 1)) {
             append(playback, event_of(playback, slot, NULL));
         }
-        horde_phase end = head.forwards ? HORDE_PHASE_END : 0;
-        horde_finish_clip(playback, slot, end, seconds_since_end(playback, slot, clock, end));
+        horde_phase end = past.head.forwards ? HORDE_PHASE_END : 0;
+        horde_finish_clip(playback, slot, end, seconds_since_end(playback, slot, past.clock, end));
     } else {
-        horde_schedule(playback, slot, clock);
+        horde_schedule(playback, slot, past.clock);
     }
-    return HORDE_OK;
 }
 
 uint64_t horde_track_now(const horde_playback *playback, uint32_t track) {
@@ -233,7 +241,14 @@ horde_status horde_fire_track(horde_playback *playback, uint32_t track, horde_er
         HORDE_PREFETCH(&horde_slot_record(playback, slot)->phase_offset);
         HORDE_PREFETCH(&horde_slot_record(playback, slot)->speed);
     }
-    return fire(playback, timers->items[0].item, false, error);
+    uint32_t soonest = timers->items[0].item;
+    uint64_t room = (uint64_t)playback->events.entries.count + horde_track_state(playback, track)->marker_count + 2;
+    if (!HORDE_RESERVE_RAW(playback->memory, playback->events.entries, room) ||
+        !horde_reserve_next_clip(playback, soonest)) {
+        return HORDE_OUT_OF_MEMORY(error);
+    }
+    fire(playback, soonest, false);
+    return HORDE_OK;
 }
 
 void horde_skip_due_markers(horde_playback *playback, uint32_t track) {
@@ -243,29 +258,80 @@ void horde_skip_due_markers(horde_playback *playback, uint32_t track) {
     }
 }
 
-static horde_status flush(horde_playback *playback, uint32_t slot, horde_error *error) {
-    uint32_t track = playback->states.items[slot].track;
-    uint32_t place = playback->timer_places.items[slot];
-    bool due = place && horde_reached(horde_track_now(playback, track),
-                                      horde_track_timers(playback, track)->items[place - 1].due);
-    return due ? fire(playback, slot, !horde_track_once(track), error) : HORDE_OK;
+/* After an update, only a loop can be. `slot` may be HORDE_NONE. */
+static bool is_due(const horde_playback *playback, uint32_t slot) {
+    uint32_t place = slot == HORDE_NONE ? 0 : playback->timer_places.items[slot];
+    uint32_t track = place ? playback->states.items[slot].track : 0;
+    return place &&
+           horde_reached(horde_track_now(playback, track), horde_track_timers(playback, track)->items[place - 1].due);
 }
 
-horde_status horde_flush_instances(horde_playback *playback, const horde_id *ids, size_t count, horde_error *error) {
+/* The entries that flushing a slot adds to the queue, at most. */
+static uint64_t flush_size(const horde_playback *playback, uint32_t slot) {
+    if (!is_due(playback, slot)) {
+        return 0;
+    }
+    passage past;
+    find_passage(playback, slot, true, &past);
+    return past.markers > past.head.marker_count ? past.head.marker_count + 1 : past.markers;
+}
+
+/* The same for a timer and those under it in the heap, which are due only if it is. */
+/* NOLINTNEXTLINE(misc-no-recursion): at most 15 deep */
+static uint64_t heap_flush_size(const horde_playback *playback, const horde_timers *timers, uint32_t index) {
+    if (index >= timers->count || !is_due(playback, timers->items[index].item)) {
+        return 0;
+    }
+    uint64_t size = flush_size(playback, timers->items[index].item);
+    for (uint32_t child = 1; child <= HORDE_TIMER_CHILDREN; child++) {
+        size += heap_flush_size(playback, timers, index * HORDE_TIMER_CHILDREN + child);
+    }
+    return size;
+}
+
+uint64_t horde_clip_flush_size(const horde_playback *playback, uint32_t clip) {
+    return heap_flush_size(playback, horde_track_timers(playback, horde_track(clip, false)), 0);
+}
+
+void horde_flush_clip(horde_playback *playback, uint32_t clip) {
+    uint32_t track = horde_track(clip, false);
+    while (horde_track_due(playback, track)) {
+        fire(playback, horde_track_timers(playback, track)->items[0].item, true);
+    }
+}
+
+horde_status horde_flush_clips(horde_playback *playback, uint32_t first, uint32_t end, horde_error *error) {
     HORDE_TRY(horde_playback_update(playback, error));
-    for (size_t i = 0; i < count; i++) {
-        uint32_t slot = horde_id_slot(ids[i]), overlay = horde_slot_overlay(playback, slot);
-        HORDE_TRY(flush(playback, slot, error));
-        HORDE_TRY(overlay == HORDE_NONE ? HORDE_OK : flush(playback, overlay, error));
+    uint64_t size = 0;
+    for (uint32_t clip = first; clip < end; clip++) {
+        size += horde_clip_flush_size(playback, clip);
+    }
+    if (!horde_reserve_events(playback, size)) {
+        return HORDE_OUT_OF_MEMORY(error);
+    }
+    for (uint32_t clip = first; clip < end; clip++) {
+        horde_flush_clip(playback, clip);
     }
     return HORDE_OK;
 }
 
-horde_status horde_flush_clip(horde_playback *playback, uint32_t clip, horde_error *error) {
+horde_status horde_flush_instances(horde_playback *playback, const horde_id *ids, size_t count, horde_error *error) {
     HORDE_TRY(horde_playback_update(playback, error));
-    uint32_t track = horde_track(clip, false);
-    while (horde_track_due(playback, track)) {
-        HORDE_TRY(flush(playback, horde_track_timers(playback, track)->items[0].item, error));
+    uint64_t size = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t slot = horde_id_slot(ids[i]);
+        size += flush_size(playback, slot) + flush_size(playback, horde_slot_overlay(playback, slot));
+    }
+    if (!horde_reserve_events(playback, size)) {
+        return HORDE_OUT_OF_MEMORY(error);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t slots[2] = {horde_id_slot(ids[i]), horde_slot_overlay(playback, horde_id_slot(ids[i]))};
+        for (int part = 0; part < 2; part++) {
+            if (is_due(playback, slots[part])) {
+                fire(playback, slots[part], true);
+            }
+        }
     }
     return HORDE_OK;
 }
@@ -275,11 +341,11 @@ horde_status horde_poll_events(horde_playback *playback, horde_event *events, si
     horde_event_queue *queue = &playback->events;
     /* The update comes first, as it would have after any other call. */
     HORDE_TRY(horde_playback_update(playback, error));
-    queue->advances_unpolled = 0;
     /* Reserves room for all the events of one timer, so that nothing fails after the caller has been given some. */
     if (!HORDE_RESERVE_RAW(playback->memory, queue->entries, playback->markers.count + 2)) {
         return HORDE_OUT_OF_MEMORY(error);
     }
+    queue->advances_unpolled = 0;
     *count = horde_take_events(queue, events, capacity);
     /* Loops' markers are made only as they are asked for, so a step of any length needs no memory for them. */
     for (uint32_t clip = 0; clip < playback->clips.count; clip++) {

@@ -65,16 +65,13 @@ static bool plays(const horde_playback *playback, uint32_t slot, uint32_t clip) 
     return horde_slot_plays(playback, slot) && horde_track_clip(playback->states.items[slot].track) == clip;
 }
 
-/* Before the markers of a clip change: queues those that were passed, and makes room for a timer for each who loops it.
- */
-static horde_status prepare_change(horde_playback *playback, uint32_t clip, horde_error *error) {
-    HORDE_TRY(horde_flush_clip(playback, clip, error));
+/* Before the markers of a clip change: makes room for a timer for each who loops it. */
+static bool reserve_timers(horde_playback *playback, uint32_t clip) {
     uint32_t looping = 0;
     for (uint32_t slot = 0; slot < playback->tables->records.count; slot++) {
         looping += plays(playback, slot, clip) && !horde_track_once(playback->states.items[slot].track);
     }
-    return HORDE_RESERVE(playback->memory, playback->clips.items[clip].timers[0], looping) ? HORDE_OK
-                                                                                           : HORDE_OUT_OF_MEMORY(error);
+    return HORDE_RESERVE(playback->memory, playback->clips.items[clip].timers[0], looping);
 }
 
 static void finish_change(horde_playback *playback, uint32_t clip) {
@@ -88,11 +85,13 @@ static void finish_change(horde_playback *playback, uint32_t clip) {
 
 horde_status horde_add_marker(horde_playback *playback, uint32_t clip, horde_phase phase, const char *name,
                               horde_error *error) {
-    HORDE_TRY(prepare_change(playback, clip, error));
+    HORDE_TRY(horde_playback_update(playback, error));
     horde_clip_marker marker = {.clip = clip, .phase = phase, .name = name};
-    if (!horde_append_marker(playback, &playback->markers, marker)) {
+    if (!reserve_timers(playback, clip) || !horde_reserve_events(playback, horde_clip_flush_size(playback, clip)) ||
+        !horde_append_marker(playback, &playback->markers, marker)) {
         return HORDE_OUT_OF_MEMORY(error);
     }
+    horde_flush_clip(playback, clip); /* which does not see the new marker until they are sorted */
     finish_change(playback, clip);
     return HORDE_OK;
 }
@@ -103,18 +102,24 @@ static bool is_named(const horde_clip_marker *marker, const char *name) {
 
 horde_status horde_mute_markers(horde_playback *playback, const char *name, bool muted, horde_error *error) {
     horde_clip_markers *markers = &playback->markers;
-    bool found = !name;
+    HORDE_TRY(horde_playback_update(playback, error));
+    bool found = !name, reserved = true;
+    uint64_t flush_size = 0;
     uint32_t prepared = HORDE_NONE;
     for (uint32_t index = 0; index < markers->count; index++) {
         const horde_clip_marker *marker = &markers->items[index];
         found |= is_named(marker, name);
         if (is_named(marker, name) && marker->muted != muted && marker->clip != prepared) {
             prepared = marker->clip;
-            HORDE_TRY(prepare_change(playback, prepared, error));
+            reserved = reserved && reserve_timers(playback, prepared);
+            flush_size += horde_clip_flush_size(playback, prepared);
         }
     }
     if (!found) {
         return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "there is no marker named '%s'", name);
+    }
+    if (!reserved || !horde_reserve_events(playback, flush_size)) {
+        return HORDE_OUT_OF_MEMORY(error);
     }
     /* A clip at a time, since any other may have markers that were passed and are yet to be queued. */
     for (uint32_t index = 0; index < markers->count;) {
@@ -126,6 +131,7 @@ horde_status horde_mute_markers(horde_playback *playback, const char *name, bool
             marker->muted = is_named(marker, name) ? muted : marker->muted;
         }
         if (changed) {
+            horde_flush_clip(playback, clip); /* as the markers were, until they are sorted */
             finish_change(playback, clip);
         }
     }

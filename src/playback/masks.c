@@ -172,7 +172,8 @@ void horde_swap_masks(horde_playback *playback, const horde_asset *asset) {
     for (uint32_t slot = 0; slot < count; slot++) {
         horde_mask_row row = horde_read_mask_row(tables, slot);
         uint32_t mask = masks[horde_row_mask(&row)];
-        if (mask && horde_is_masked(&row)) {
+        /* A later aim uses the mask that was played last. A row of zeros has played none, and takes the first. */
+        if (mask && (horde_is_masked(&row) || row.overlay_and_mask || row.start)) {
             set_overlay(&row, horde_row_overlay(&row), mask);
         } else {
             horde_remove_overlay(playback, slot);

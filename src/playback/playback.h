@@ -97,6 +97,7 @@ typedef struct horde_playback {
     bool clocks_stale;                 /* the table of clocks is behind `clips` */
     double backlog;                    /* the seconds of the step that the next update is for */
     uint64_t updated_now, updated_age; /* the tables' times at the last update */
+    uint32_t firing_clip; /* where an update that ran out of memory goes on, so that events keep their order */
 
     /* By slot. */
     HORDE_ARRAY(horde_identity) identities;
@@ -342,14 +343,18 @@ bool horde_track_due(const horde_playback *playback, uint32_t track);
 /* Fires the soonest timer of a track. */
 horde_status horde_fire_track(horde_playback *playback, uint32_t track, horde_error *error);
 /* A loop's markers are not queued until a poll. These two update, and then queue them at once, because a change that
- * is about to be made would lose them. */
+ * is about to be made would lose them. That changes the order of events, so it comes after all else that can fail. */
 horde_status horde_flush_instances(horde_playback *playback, const horde_id *ids, size_t count, horde_error *error);
-horde_status horde_flush_clip(horde_playback *playback, uint32_t clip, horde_error *error);
+horde_status horde_flush_clips(horde_playback *playback, uint32_t first, uint32_t end, horde_error *error);
+/* The same in two halves, after an update: the entries to reserve in the queue, and the work. */
+uint64_t horde_clip_flush_size(const horde_playback *playback, uint32_t clip);
+void horde_flush_clip(horde_playback *playback, uint32_t clip);
 horde_status horde_poll_events(horde_playback *playback, horde_event *events, size_t capacity, size_t *count,
                                horde_error *error);
 
 /* ---- event_queue.c ---- */
 
+bool horde_reserve_events(horde_playback *playback, uint64_t entries);
 /* Returns how many of `count` new events there is room for. The caller appends those, and the rest are lost. */
 uint64_t horde_admit_events(horde_event_queue *queue, uint64_t count);
 size_t horde_take_events(horde_event_queue *queue, horde_event *events, size_t capacity);

@@ -144,12 +144,10 @@ static void commit(horde_playback *playback, swap *next) {
 
 horde_status horde_swap_asset(horde_playback *playback, const horde_asset *asset, horde_error *error) {
     HORDE_TRY(horde_update_with_parents(playback, error));
-    for (uint32_t clip = 0; clip < playback->clips.count; clip++) {
-        HORDE_TRY(horde_flush_clip(playback, clip, error));
-    }
     swap next = {.asset = asset};
-    bool prepared =
-        prepare_clips(playback, &next) && prepare_markers(playback, &next) && prepare_timers(playback, &next);
+    bool prepared = prepare_clips(playback, &next) && prepare_markers(playback, &next) &&
+                    prepare_timers(playback, &next) &&
+                    horde_flush_clips(playback, 0, playback->clips.count, NULL) == HORDE_OK;
     if (prepared) {
         horde_swap_sockets(playback, asset);
         commit(playback, &next);

@@ -61,6 +61,14 @@ void horde_timers_cancel(horde_timers *timers, const horde_playback *ids, uint32
     }
 }
 
+void horde_timers_order(horde_timers *timers, const horde_playback *ids, uint32_t *places) {
+    uint32_t count = timers->count;
+    for (timers->count = 0; timers->count < count;) {
+        uint32_t index = timers->count++;
+        sift(timers, ids, places, index, timers->items[index]);
+    }
+}
+
 const char *horde_timers_validate(const horde_timers *timers, const horde_playback *ids, const uint32_t *places,
                                   uint64_t now) {
     for (uint32_t index = 0; index < timers->count; index++) {

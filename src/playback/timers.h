@@ -34,6 +34,8 @@ struct horde_playback;
 void horde_timers_set(horde_timers *timers, const struct horde_playback *ids, uint32_t *places, uint32_t item,
                       uint64_t due);
 void horde_timers_cancel(horde_timers *timers, const struct horde_playback *ids, uint32_t *places, uint32_t item);
+/* Orders a heap that was filled without `ids`. */
+void horde_timers_order(horde_timers *timers, const struct horde_playback *ids, uint32_t *places);
 const char *horde_timers_validate(const horde_timers *timers, const struct horde_playback *ids, const uint32_t *places,
                                   uint64_t now);
 

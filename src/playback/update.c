@@ -63,16 +63,15 @@ horde_status horde_update_before_step(horde_playback *playback, double step, hor
 }
 
 static horde_status fire_one_shots(horde_playback *playback, horde_error *error) {
-    /* Until none fires, because a chained clip may itself be over already. */
-    for (bool fired = true; fired;) {
-        fired = false;
-        for (uint32_t clip = 0; clip < playback->clips.count; clip++) {
-            while (horde_track_due(playback, horde_track(clip, true))) {
-                HORDE_TRY(horde_fire_track(playback, horde_track(clip, true), error));
-                fired = true;
-            }
+    /* Round and round until no clip fires, because a chained clip may itself be over already. */
+    uint32_t *clip = &playback->firing_clip;
+    for (uint32_t idle = 0; idle < playback->clips.count; idle++) {
+        for (; horde_track_due(playback, horde_track(*clip, true)); idle = 0) {
+            HORDE_TRY(horde_fire_track(playback, horde_track(*clip, true), error));
         }
+        *clip = *clip + 1 < playback->clips.count ? *clip + 1 : 0;
     }
+    *clip = 0;
     return HORDE_OK;
 }
 

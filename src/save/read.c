@@ -42,6 +42,19 @@ static horde_status read_clips(horde_archive *archive, horde_playback *playback,
     return HORDE_OK;
 }
 
+/* Timers that are due together go by id, and an overlay has that of an instance that may come later in the save. */
+static horde_status order_timers(horde_playback *playback, horde_error *error) {
+    uint32_t count = playback->tables->records.count;
+    for (uint32_t slot = 0; slot < count; slot++) {
+        HORDE_EXPECT(!playback->identities.items[slot].overlay || playback->users.items[slot] < count, "a mask", error);
+    }
+    for (uint32_t track = 0; track < 2 * playback->clips.count; track++) {
+        horde_timers_order(horde_track_timers(playback, track), playback, playback->timer_places.items);
+    }
+    horde_timers_order(&playback->ramp_timers, playback, playback->ramp_timer_places.items);
+    return HORDE_OK;
+}
+
 /* Leaves its slots `listed`, so that none can be in a list twice. */
 static horde_status read_free_list(horde_archive *archive, horde_playback *playback, uint32_t *head, uint32_t count,
                                    horde_error *error) {
@@ -135,6 +148,7 @@ static horde_status read_crowd(horde_archive *archive, const horde_saved_crowd *
     for (uint32_t slot = 0; slot < saved->slot_count; slot++) {
         HORDE_TRY(horde_read_slot(archive, crowd, error));
     }
+    HORDE_TRY(order_timers(playback, error));
     HORDE_TRY(read_free_list(archive, playback, &playback->free_slot, saved->free_slot_count, error));
     HORDE_TRY(read_free_list(archive, playback, &playback->free_overlay, saved->free_overlay_count, error));
     playback->free_slot_count = saved->free_slot_count;

@@ -14,7 +14,7 @@ static horde_status read_timer(horde_archive *archive, horde_playback *playback,
     if (!HORDE_RESERVE(playback->memory, *timers, timers->count + 1)) {
         return HORDE_OUT_OF_MEMORY(error);
     }
-    horde_timers_set(timers, playback, places, slot, due);
+    horde_timers_set(timers, NULL, places, slot, due);
     return HORDE_OK;
 }
 
@@ -46,7 +46,7 @@ static bool is_sound(const horde_saved_play *play, uint32_t flags, const horde_p
            (play->next_clip < playback->clips.count ||
             (play->next_clip == HORDE_NONE && !(flags & HORDE_SAVED_CHAINED))) &&
            (!starts || (flags & (HORDE_SAVED_TIMER | HORDE_SAVED_ENDED)) == HORDE_SAVED_TIMER) &&
-           (flags & HORDE_SAVED_ALIVE ? !(flags & HORDE_SAVED_RAMP) : play->user < playback->identities.capacity);
+           !(flags & HORDE_SAVED_ALIVE && flags & HORDE_SAVED_RAMP);
 }
 
 static horde_status read_play(horde_archive *archive, horde_playback *playback, uint32_t slot, uint32_t flags,

@@ -74,8 +74,10 @@ static uint32_t write_body(horde_archive *archive, const horde_playback *playbac
     uint32_t flags = HORDE_SAVED_ALIVE | flag_if(path.upright, HORDE_SAVED_UPRIGHT) |
                      (uint32_t)playback->identities.items[slot].mute << HORDE_SAVED_MUTE_SHIFT;
     if (horde_is_moving(&path.start)) {
-        horde_saved_velocity saved = {.turn_rate = path.start.turn_rate, .timestamp = path.timestamp};
-        memcpy(saved.velocity, path.start.velocity, sizeof saved.velocity);
+        /* Whether a 0 has kept its sign depends on the layout of the tables. */
+        const float *velocity = path.start.velocity;
+        horde_saved_velocity saved = {
+            {velocity[0] + 0.0F, velocity[1] + 0.0F, velocity[2] + 0.0F}, path.start.turn_rate + 0.0F, path.timestamp};
         HORDE_WRITE(archive, saved);
         flags |= HORDE_SAVED_MOVING;
     }

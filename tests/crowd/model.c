@@ -1,5 +1,8 @@
 #include "crowd/model.h"
 
+/* This part of a clip from a marker or an end counts as on it. */
+#define NEAR 0x1p-20
+
 model_world model_create(const horde_asset *asset) {
     model_world world = {.asset = asset, .speed = 1, .sign = 1};
     for (int clip = 0; clip < PUPPET_CLIP_COUNT; clip++) {
@@ -72,7 +75,8 @@ static void start_clip(const model_world *world, model_instance *self, const hor
     self->next_clip = play->next_clip;
     self->next_fade = play->next_fade;
     for (int i = 0; i < world->marker_count; i++) {
-        if (world->markers[i].clip == now->clip && world->markers[i].time == now->time) {
+        if (world->markers[i].clip == now->clip &&
+            fabs(world->markers[i].time - now->time) <= NEAR * model_duration(world, now->clip)) {
             record(self, world->markers[i].name);
         }
     }
@@ -118,7 +122,7 @@ static void record_markers(const model_world *world, model_instance *self, doubl
         const model_marker *next = NULL;
         double nearest = INFINITY;
         for (const model_marker *marker = world->markers; marker < world->markers + world->marker_count; marker++) {
-            double ahead = (marker->time - now->time) * heading(world, now);
+            double ahead = (marker->time - now->time) * heading(world, now) - NEAR * duration;
             ahead += now->once ? 0 : (floor((walked + 1e-12 - ahead) / duration) + 1) * duration;
             if (marker->clip == now->clip && ahead > walked && ahead < nearest) {
                 nearest = ahead;
@@ -151,13 +155,13 @@ void model_advance(const model_world *world, model_instance *self, double second
     model_layer *now = &self->now;
     while (!self->ended) {
         double pace = fabs(rate(world, now)), left = time_to_end(world, now);
-        bool ends = now->once && now->speed != 0 && left <= pace * age;
+        bool ends = now->once && now->speed != 0 && left - NEAR * model_duration(world, now->clip) <= pace * age;
         record_markers(world, self, ends ? left : pace * age);
         if (!ends) {
             move(world, now, rate(world, now) * age);
             break;
         }
-        double spent = left > 0 ? left / pace : 0;
+        double spent = left > 0 ? fmin(left / pace, age) : 0;
         now->time = heading(world, now) > 0 ? model_duration(world, now->clip) : 0;
         age_fade(world, self, spent);
         age -= spent;

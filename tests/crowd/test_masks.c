@@ -227,6 +227,21 @@ static void a_swap_finds_masks_by_name(void **state) {
     horde_asset_destroy(other);
 }
 
+static void an_aim_after_a_swap_uses_the_mask_that_was_played_last(void **state) {
+    horde_crowd *crowd = crowd_of(state);
+    horde_asset *other = puppet_asset(&(puppet_desc){.mask_count = 2, .first_clip = 1});
+    horde_id before = spawn_playing(crowd, PUPPET_STILL), after = spawn_playing(crowd, PUPPET_STILL);
+    const horde_play_desc play = {.mask = PUPPET_TOP};
+    assert_ok(horde_crowd_play_many(crowd, (horde_id[]){before, after}, 2, &play, 0, &error));
+    assert_ok(horde_crowd_stop_mask_many(crowd, (horde_id[]){before, after}, 2, 0, &error));
+    set_one(crowd, before, HORDE_AIM, (float[]){0, 1});
+    assert_ok(horde_crowd_set_asset(crowd, other, NULL, &error));
+    set_one(crowd, after, HORDE_AIM, (float[]){0, 1});
+    assert_near(tip(crowd, after, 2), tip(crowd, before, 2), 0);
+    assert_ok(horde_crowd_set_asset(crowd, ((fixture *)*state)->asset, NULL, &error));
+    horde_asset_destroy(other);
+}
+
 static void mistakes_are_refused(void **state) {
     horde_crowd *crowd = crowd_of(state);
     horde_id id = spawn_playing(crowd, PUPPET_WALK);
@@ -336,6 +351,7 @@ int main(void) {
         mask_test(picks_and_culling_follow_an_aim),
         mask_test(an_overlay_is_no_instance_and_is_not_inherited),
         mask_test(a_swap_finds_masks_by_name),
+        mask_test(an_aim_after_a_swap_uses_the_mask_that_was_played_last),
         crowd_test(mistakes_are_refused),
         cmocka_unit_test(damaged_masks_are_refused),
         mask_test(running_out_of_memory_changes_nothing),

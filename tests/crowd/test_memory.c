@@ -179,11 +179,31 @@ static void each_allocation_may_fail_with_nothing_lost(void **state) {
     horde_asset_destroy(other);
 }
 
+/* So many are not inserted one by one, but sorted into a new tree. */
+static void building_a_large_index_may_run_out_at_any_point(void **state) {
+    fixture *self = *state;
+    test_random random = {4};
+    for (int i = 0; i < 4200; i++) {
+        spawn_one(self->crowd, random_spawn(&random, 40));
+    }
+    self->counts.failed = true;
+    for (size_t failing = 1; self->counts.failed; failing++) {
+        size_t count;
+        assert_ok(horde_crowd_trim(self->crowd, &error));
+        self->counts.fail_at = self->counts.allocations + failing;
+        self->counts.failed = false;
+        assert_recovers(!horde_crowd_within(self->crowd, (float[3]){0}, 99, NULL, NULL, 0, &count, &error));
+        self->counts.fail_at = 0;
+        assert_int_equal(count, 4200);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         crowd_test(churn_does_not_grow_memory),
         crowd_test(walkers_take_little_and_a_steady_frame_nothing),
         crowd_test(no_instance_takes_over_160_bytes),
+        crowd_test(building_a_large_index_may_run_out_at_any_point),
         crowd_test(each_allocation_may_fail_with_nothing_lost),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

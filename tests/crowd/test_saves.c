@@ -122,6 +122,55 @@ static void peers_stay_alike_though_one_asks_and_is_restored(void **state) {
     }
 }
 
+static void assert_same_save(saved before, horde_crowd *crowd) {
+    saved now = save_of(&crowd, 1);
+    assert_int_equal(now.size, before.size);
+    assert_memory_equal(now.bytes, before.bytes, now.size);
+    free(now.bytes);
+}
+
+/* Their timers are in order of the instances' ids, and those are read after them. */
+static void masks_that_began_together_in_reused_slots_are_restored(void **state) {
+    (void)state;
+    horde_crowd *crowd = horde_crowd_create(asset, NULL, NULL), *copy;
+    horde_id ids[8];
+    for (int round = 0; round < 2; round++) {
+        assert_ok(horde_crowd_spawn_many(crowd, NULL, 8, 0, ids, &error));
+        assert_ok(horde_crowd_play_many(crowd, ids, 8, &(horde_play_desc){.mask = 1, .fade = 1}, 0, &error));
+        assert_ok(horde_crowd_stop_mask_many(crowd, ids, round ? 0 : 8, 0, &error));
+    }
+    assert_ok(horde_crowd_remove(crowd, ids[0], &error));
+    play_one(crowd, spawn_one(crowd, (horde_spawn_desc){0}), (horde_play_desc){.mask = 1, .fade = 1});
+    saved save = save_of(&crowd, 1);
+    host_counts counts = {0};
+    const horde_restore_desc desc = {asset, .crowd.host = counting_host(&counts)};
+    assert_made(copy = horde_crowd_restore(&desc, save.bytes, save.size, &error));
+    assert_same_save(save, copy);
+    horde_crowd_destroy(copy);
+    free(save.bytes);
+    horde_crowd_destroy(crowd);
+}
+
+static void a_refused_play_leaves_waiting_markers_alone(void **state) {
+    horde_crowd *crowd = crowd_of(state);
+    horde_id id = spawn_one(crowd, (horde_spawn_desc){.play.clip = PUPPET_WALK});
+    advance_by(crowd, 1);
+    saved save = save_of(&crowd, 1);
+    assert_refused(horde_crowd_play(crowd, id, &(horde_play_desc){.clip = 99}, &error), HORDE_ERROR_ARGUMENT, "clip");
+    assert_same_save(save, crowd);
+    free(save.bytes);
+}
+
+/* One way to set positions keeps the sign, and a restored crowd may take the other. */
+static void a_velocity_of_zero_saves_with_no_sign(void **state) {
+    horde_crowd *crowd = crowd_of(state);
+    horde_id id = spawn_one(crowd, (horde_spawn_desc){.velocity = {-0.0F, 0, 1}});
+    saved save = save_of(&crowd, 1);
+    set_one(crowd, id, HORDE_POSITION, (float[3]){0});
+    assert_same_save(save, crowd);
+    free(save.bytes);
+}
+
 static void a_save_needs_room_and_all_of_its_parents(void **state) {
     horde_crowd *crowd = crowd_of(state), *props = horde_crowd_create(asset, NULL, NULL);
     horde_id id = spawn_one(crowd, (horde_spawn_desc){0});
@@ -254,6 +303,9 @@ static void write_corpus(const char *folder) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(peers_stay_alike_though_one_asks_and_is_restored),
+        cmocka_unit_test(masks_that_began_together_in_reused_slots_are_restored),
+        crowd_test(a_refused_play_leaves_waiting_markers_alone),
+        crowd_test(a_velocity_of_zero_saves_with_no_sign),
         crowd_test(a_save_needs_room_and_all_of_its_parents),
         crowd_test(another_asset_is_refused_unless_it_is_a_new_bake),
         crowd_test(any_damage_is_an_error),
