@@ -171,8 +171,8 @@ typedef struct horde_agent {
 /* Each starts where its instance is, which must be in the world, and not attached. One in a block is put beside it.
  * Adding an agent again is how to teleport it or change its radius or gait.
  *
- * An agent goes by itself, within two ticks, once its instance is removed. Before destroying a crowd, remove it from
- * any world that will be used again. */
+ * An agent goes by itself within two ticks once its instance is removed, and within a second once that is attached.
+ * Before destroying a crowd, remove it from any world that will be used again. */
 HORDE_API horde_status horde_world_add(horde_world *world, horde_crowd *crowd, const horde_id *ids, size_t count,
                                        const horde_agent_desc *descs, size_t stride, horde_error *error);
 /* The instances stop where they are. Ids that are not agents are passed over. */

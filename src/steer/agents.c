@@ -27,6 +27,19 @@ horde_status horde_steer_check_instances(const horde_world *world, horde_crowd *
     return HORDE_OK;
 }
 
+bool horde_steer_can_move(const horde_crowd *crowd, horde_id id) {
+    horde_attachment attachment;
+    return horde_crowd_get_attachment(crowd, id, &attachment, NULL) == HORDE_OK && !attachment.crowd;
+}
+
+/* Gives an instance the turn rate that it has. That changes nothing, but its crowd then takes motions without needing
+ * memory, until it advances. */
+static horde_status prepare_crowd(horde_crowd *crowd, horde_id id, horde_error *error) {
+    float turn_rate;
+    HORDE_TRY(horde_crowd_get(crowd, id, HORDE_TURN_RATE, &turn_rate, error));
+    return horde_crowd_set(crowd, id, HORDE_TURN_RATE, &turn_rate, error);
+}
+
 static horde_status check_agents(const horde_world *world, const horde_crowd *crowd, const horde_id *ids, size_t count,
                                  uint32_t *member, horde_error *error) {
     HORDE_TRY(check_call(world, crowd, ids, count, error));
@@ -60,7 +73,7 @@ static void widen_class(horde_world *world, const horde_agent_slot *agent) {
     size_class->max_speed = horde_max(size_class->max_speed, agent->speed);
 }
 
-/* Ends an agent's arc at a point, and shows it there. If the crowd refuses, the next tick deals with that. */
+/* Ends an agent's arc at a point, and shows it there. If the instance has gone, the next tick deals with that. */
 static void stand_at(horde_world *world, horde_agent_slot *agent, horde_xz point) {
     agent->start = point;
     agent->chord = (horde_xz){0, 0};
@@ -166,6 +179,7 @@ horde_status horde_world_add(horde_world *world, horde_crowd *crowd, const horde
     stride = descs ? stride : 0;
     descs = descs ? descs : &defaults;
     horde_status status = add(world, crowd, ids, count, descs, stride, false, error);
+    status = status == HORDE_OK && count ? prepare_crowd(crowd, ids[0], error) : status;
     status = status == HORDE_OK ? add(world, crowd, ids, count, descs, stride, true, error) : status;
     horde_steer_release_held_styles(world);
     return status;
@@ -311,24 +325,47 @@ horde_status horde_world_explode(horde_world *world, float x, float z, float rad
 typedef struct clearing {
     horde_box box;
     float jump;
+    horde_status status;
+    horde_error *error;
 } clearing;
+
+static bool is_near_box(const horde_world *world, const horde_agent_slot *agent, horde_box box) {
+    horde_xz to_box = horde_xz_between(agent->start, horde_nearest_in_box(box, agent->start));
+    return horde_xz_length(to_box) < horde_agent_radius(world, agent) + HORDE_ARC_REACH * horde_xz_length(agent->chord);
+}
+
+static void prepare_near_box(horde_world *world, horde_agent_slot *agent, void *context) {
+    clearing *job = context;
+    horde_crowd *crowd = horde_crowd_of(world, agent);
+    if (job->status == HORDE_OK && is_near_box(world, agent, job->box) && horde_steer_can_move(crowd, agent->id)) {
+        job->status = prepare_crowd(crowd, agent->id, job->error);
+    }
+}
 
 static void stop_near_box(horde_world *world, horde_agent_slot *agent, void *context) {
     clearing *job = context;
-    float radius = horde_agent_radius(world, agent);
-    horde_xz to_box = horde_xz_between(agent->start, horde_nearest_in_box(job->box, agent->start));
-    if (horde_xz_length(to_box) < radius + HORDE_ARC_REACH * horde_xz_length(agent->chord)) {
+    if (is_near_box(world, agent, job->box)) {
         horde_xz point = horde_agent_position(world, agent), room = point;
-        horde_steer_find_room(world, &room, radius);
+        horde_steer_find_room(world, &room, horde_agent_radius(world, agent));
         job->jump = horde_max(job->jump, horde_xz_length(horde_xz_between(point, room)));
         agent->yaw = yaw_now(world, agent);
         stand_at(world, agent, room);
     }
 }
 
+static horde_box around_box(const horde_world *world, horde_box box) {
+    return horde_widen_box(box, HORDE_MAX_RADIUS * world->cell +
+                                    HORDE_ARC_REACH * horde_max(world->strides[0], world->strides[1]));
+}
+
+horde_status horde_steer_prepare_area(horde_world *world, horde_box box, horde_error *error) {
+    clearing job = {box, .error = error};
+    horde_steer_visit_agents(world, around_box(world, box), prepare_near_box, &job);
+    return job.status;
+}
+
 void horde_steer_clear_area(horde_world *world, horde_box box) {
-    clearing job = {box, 0};
-    float reach = HORDE_MAX_RADIUS * world->cell + HORDE_ARC_REACH * horde_max(world->strides[0], world->strides[1]);
-    horde_steer_visit_agents(world, horde_widen_box(box, reach), stop_near_box, &job);
+    clearing job = {.box = box};
+    horde_steer_visit_agents(world, around_box(world, box), stop_near_box, &job);
     world->strides[0] += job.jump;
 }

@@ -21,7 +21,10 @@ void horde_steer_free_slot(horde_world *world, uint32_t slot);
 /* Checks that the crowd has each instance, unattached. */
 horde_status horde_steer_check_instances(const horde_world *world, horde_crowd *crowd, const horde_id *ids,
                                          size_t count, horde_error *error);
-/* Stops the agents whose arcs could enter a new block, and moves those that it covers. */
+bool horde_steer_can_move(const horde_crowd *crowd, horde_id id);
+/* The second stops the agents whose arcs could enter a new block, and moves those that it covers. The first makes
+ * sure that their crowds have the memory for that. */
+horde_status horde_steer_prepare_area(horde_world *world, horde_box box, horde_error *error);
 void horde_steer_clear_area(horde_world *world, horde_box box);
 
 /* arrivals.c */

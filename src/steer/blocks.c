@@ -88,7 +88,11 @@ static void unlink_block(horde_world *world, uint32_t index) {
             world->free_link_count++;
         }
     }
-    horde_box area = influence(world, box), reach = horde_widen_box(influence(world, area), world->cell);
+    /* The cells under an area that is outside the world are those of the nearest edge. */
+    horde_box area = influence(world, box);
+    horde_xz low = horde_nearest_in_box(world->bounds, (horde_xz){area.x0, area.z0});
+    horde_xz high = horde_nearest_in_box(world->bounds, (horde_xz){area.x1, area.z1});
+    horde_box reach = horde_widen_box(influence(world, (horde_box){low.x, low.z, high.x, high.z}), world->cell);
     clear_cells(world, area);
     for (uint32_t i = 0; i < world->block_count; i++) {
         horde_box other = world->blocks[i].box;
@@ -148,6 +152,7 @@ static horde_status add_block(horde_world *world, horde_box box, horde_id *id, h
                           HORDE_MAX_BLOCKS - HORDE_EDGE_BLOCKS);
     }
     HORDE_TRY(horde_steer_grow(world, &world->blocks, &world->block_capacity, index + 1, sizeof *world->blocks, error));
+    HORDE_TRY(horde_steer_prepare_area(world, box, error));
     world->blocks[index].box = box;
     HORDE_TRY(horde_steer_link_block(world, index, error));
     world->block_count += index == world->block_count;

@@ -6,6 +6,7 @@
 #define USUAL_WALK 1.4F
 #define RUN_OVER_WALK 2.0F
 
+#define MIN_RATE 1e-6F /* in a play, where 0 would keep the last */
 #define MAX_RATE 8.0F
 
 static bool has(const horde_style *style, uint32_t gait) {
@@ -25,6 +26,11 @@ static uint32_t choose_gait(const horde_style *style, uint32_t playing, float sp
     /* Between the two, the clip whose rate is nearer to 1. */
     bool hurries = speed > sqrtf(walk * run) * (playing == HORDE_GAIT_RUN ? 0.9F : 1.1F);
     return runs && (hurries || !walks) ? HORDE_GAIT_RUN : HORDE_GAIT_WALK;
+}
+
+/* As if its scale were 1. */
+static float speed_at(const horde_agent_slot *agent, uint8_t pace, float scale) {
+    return (float)pace / HORDE_FULL_PACE * agent->speed / horde_max(fabsf(scale), 1e-9F);
 }
 
 static float rate_of(const horde_style *style, uint32_t gait, float speed) {
@@ -49,15 +55,19 @@ static void remember(horde_agent_slot *agent, uint32_t gait) {
     agent->flags = (uint8_t)((agent->flags & ~(uint32_t)HORDE_GAIT_MASK) | gait << HORDE_GAIT_SHIFT);
 }
 
-static horde_status update_gait(horde_world *world, horde_agent_slot *agent, float scale, horde_error *error) {
+static horde_status update_gait(horde_world *world, horde_agent_slot *agent, float scale, float shown_rate,
+                                horde_error *error) {
     uint8_t pace = agent->pace;
     const horde_style *style = &world->styles[agent->style];
     horde_crowd *crowd = horde_crowd_of(world, agent);
     horde_instance instance;
     HORDE_TRY(horde_crowd_get_instance(crowd, agent->id, &instance, error));
     uint32_t playing = gait_playing(style, &instance, horde_gait_of(agent));
+    /* The rate for a pace changes with the instance's scale, and with its crowd's asset. */
     if (playing != HORDE_GAIT_UNKNOWN && playing == horde_gait_of(agent) &&
-        abs(pace - agent->shown_pace) <= (pace ? 1 : 0)) {
+        abs(pace - agent->shown_pace) <= (pace ? 1 : 0) &&
+        (playing == HORDE_GAIT_IDLE ||
+         fabsf(rate_of(style, playing, speed_at(agent, agent->shown_pace, scale)) - shown_rate) <= MIN_RATE)) {
         return HORDE_OK;
     }
     remember(agent, HORDE_GAIT_UNKNOWN);
@@ -68,7 +78,7 @@ static horde_status update_gait(horde_world *world, horde_agent_slot *agent, flo
         agent->shown_pace = pace;
         return HORDE_OK;
     }
-    float part = (float)pace / HORDE_FULL_PACE, speed = part * agent->speed / horde_max(fabsf(scale), 1e-9F);
+    float part = (float)pace / HORDE_FULL_PACE, speed = speed_at(agent, pace, scale);
     uint32_t gait = choose_gait(style, playing, speed, part);
     float rate = rate_of(style, gait, speed);
     if (playing == HORDE_GAIT_UNKNOWN || style->clips[gait] != instance.clip) {
@@ -79,7 +89,7 @@ static horde_status update_gait(horde_world *world, horde_agent_slot *agent, flo
                                 .phase = in_step ? 0 : (float)((uint32_t)agent->id * 0x9E3779B9U >> 8) * 0x1p-24F,
                                 .in_step = in_step,
                                 .fade = style->fade,
-                                .speed = horde_max(rate, 1e-6F)};
+                                .speed = horde_max(rate, MIN_RATE)};
         HORDE_TRY(horde_crowd_play(crowd, agent->id, &play, error));
     } else {
         HORDE_TRY(horde_crowd_set(crowd, agent->id, HORDE_SPEED, &rate, error));
@@ -98,7 +108,7 @@ horde_status horde_steer_update_gaits(horde_world *world, horde_agent_slot **age
         horde_crowd *crowd = horde_crowd_of(world, agents[next]);
         horde_agent_slot **run = agents + next;
         horde_id ids[HORDE_TASK_AGENTS];
-        float scales[HORDE_TASK_AGENTS][3];
+        float scales[HORDE_TASK_AGENTS][3], rates[HORDE_TASK_AGENTS];
         uint32_t present = 0;
         for (; next < count && horde_crowd_of(world, agents[next]) == crowd; next++) {
             run[present] = agents[next];
@@ -106,8 +116,9 @@ horde_status horde_steer_update_gaits(horde_world *world, horde_agent_slot **age
             present += horde_crowd_has(crowd, ids[present]);
         }
         HORDE_TRY(horde_crowd_get_many(crowd, ids, present, HORDE_SCALE, scales, sizeof *scales, error));
+        HORDE_TRY(horde_crowd_get_many(crowd, ids, present, HORDE_SPEED, rates, sizeof *rates, error));
         for (uint32_t i = 0; i < present; i++) {
-            HORDE_GO_ON(status, error, update_gait(world, run[i], scales[i][2], error));
+            HORDE_GO_ON(status, error, update_gait(world, run[i], scales[i][2], rates[i], error));
         }
     }
     return status;

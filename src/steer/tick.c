@@ -3,7 +3,7 @@
 #include "steer/batch.h"
 #include "steer/ground.h"
 
-#define LOOK_SECONDS 0.8F /* between looks at an instance's clip, in case the game has played its own */
+#define LOOK_SECONDS 0.8F /* between looks at an instance, in case the game has played a clip or attached it */
 
 static void fetch_bodies(horde_batch_of_agents *restrict b) {
     const horde_world *world = b->world;
@@ -180,6 +180,8 @@ static void store(horde_batch_of_agents *restrict b, const outputs *restrict out
         result.updates++;
         result.longest_chord = horde_max(result.longest_chord, fabsf(b->chord_x[i]) + fabsf(b->chord_z[i]));
         const horde_style *style = &styles[agent->style];
+        const horde_crowd *crowd = world->crowds[style->crowd].crowd;
+        bool is_its_turn = slot % look_ticks == look_turn;
         int32_t notes = b->notes[i];
         if (!(b->flags[i] & HORDE_WRITTEN)) {
             ids[result.writes] = agent->id;
@@ -189,10 +191,10 @@ static void store(horde_batch_of_agents *restrict b, const outputs *restrict out
                                                     out->turn_rate[i]};
             crowds[result.writes++] = (uint16_t)style->crowd;
             result.mixed |= style->crowd != crowds[0];
-        } else if (!horde_crowd_has(world->crowds[style->crowd].crowd, agent->id)) {
+        } else if (!(is_its_turn ? horde_steer_can_move(crowd, agent->id) : horde_crowd_has(crowd, agent->id))) {
             notes = HORDE_NOTE_GONE;
         }
-        if (style->animated && needs_gait(agent, slot % look_ticks == look_turn)) {
+        if (style->animated && needs_gait(agent, is_its_turn)) {
             notes |= HORDE_NOTE_GAIT;
         }
         if (notes) {

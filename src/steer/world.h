@@ -176,7 +176,7 @@ typedef struct horde_marcher {
 enum {
     HORDE_NOTE_ARRIVAL = 1,
     HORDE_NOTE_GAIT = 2, /* the instance's clip needs a look */
-    HORDE_NOTE_GONE = 4  /* the crowd has no such instance */
+    HORDE_NOTE_GONE = 4  /* its instance has been removed or attached */
 };
 
 /* Work that a task leaves for the calling thread. */

@@ -50,11 +50,6 @@ static void group_writes(horde_world *world) {
     }
 }
 
-static bool can_be_moved(const horde_crowd *crowd, horde_id id) {
-    horde_attachment attachment;
-    return horde_crowd_get_attachment(crowd, id, &attachment, NULL) == HORDE_OK && !attachment.crowd;
-}
-
 /* Agents whose instances have been removed or attached are found by the crowd's refusal, and dropped. */
 static horde_status write_crowd(horde_world *world, uint32_t member, horde_id *ids, horde_motion *motions,
                                 uint32_t count, horde_error *error) {
@@ -64,7 +59,7 @@ static horde_status write_crowd(horde_world *world, uint32_t member, horde_id *i
     }
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (can_be_moved(crowd, ids[i])) {
+        if (horde_steer_can_move(crowd, ids[i])) {
             ids[kept] = ids[i];
             motions[kept++] = motions[i];
         } else {

@@ -71,6 +71,29 @@ static void agents_go_when_removed_or_when_their_instances_do(void **state) {
     close_field(self);
 }
 
+static void an_agent_that_stands_goes_too_when_it_is_attached(void **state) {
+    (void)state;
+    field *self = open_field((horde_world_desc){0});
+    horde_id rider = add_walker(self, 0, 0, (horde_agent_desc){0});
+    play(self, 1);
+    assert_ok(self,
+              horde_crowd_attach(self->crowds[1], spawn_at(self, 1, 5, 5), 0, self->crowds[0], rider, &self->error));
+    play(self, 1);
+    assert_false(horde_world_has(self->world, self->crowds[0], rider));
+    close_field(self);
+}
+
+static void a_block_far_outside_leaves_no_trace(void **state) {
+    (void)state;
+    field *self = open_field((horde_world_desc){0}), *plain = open_field((horde_world_desc){0});
+    add_block(self, 38, 0, 40, 2);
+    add_block(plain, 38, 0, 40, 2);
+    assert_ok(self, horde_world_remove_block(self->world, add_block(self, 500, -9, 510, 9), &self->error));
+    assert_memory_equal(self->world->clearances, plain->world->clearances, horde_cell_count(self->world));
+    close_field(self);
+    close_field(plain);
+}
+
 static void adding_again_teleports(void **state) {
     (void)state;
     field *self = open_field((horde_world_desc){0});
@@ -191,6 +214,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_arrival_is_one_event),
         cmocka_unit_test(agents_go_when_removed_or_when_their_instances_do),
+        cmocka_unit_test(an_agent_that_stands_goes_too_when_it_is_attached),
+        cmocka_unit_test(a_block_far_outside_leaves_no_trace),
         cmocka_unit_test(adding_again_teleports),
         cmocka_unit_test(any_agent_can_be_found_through_churn),
         cmocka_unit_test(bad_worlds_are_refused),

@@ -141,12 +141,45 @@ static void a_step_goes_on_when_a_crowd_has_no_memory(void **state) {
     close_field(self);
 }
 
+/* A crowd's first motion takes memory, and so does its first after it was restored with everyone standing. */
+static void a_call_that_cannot_move_an_instance_fails(void **state) {
+    (void)state;
+    host_counts counts = {0};
+    field *self = open_field((horde_world_desc){0});
+    const horde_crowd_desc desc = {.host = counting_host(&counts)};
+    horde_crowd **crowd = &self->crowds[0];
+    horde_crowd_destroy(*crowd);
+    *crowd = horde_crowd_create(self->asset, &desc, NULL);
+    horde_id id = spawn_at(self, 0, 1, 1);
+    counts.fail_at = counts.allocations + 1;
+    assert_fails(self, horde_world_add(self->world, *crowd, &id, 1, NULL, 0, &self->error), HORDE_ERROR_MEMORY,
+                 "memory");
+    assert_false(horde_world_has(self->world, *crowd, id));
+    assert_ok(self, horde_world_add(self->world, *crowd, &id, 1, NULL, 0, &self->error));
+
+    uint8_t bytes[2000];
+    size_t size;
+    assert_ok(self, horde_crowd_save(*crowd, bytes, sizeof bytes, &size, &self->error));
+    horde_crowd *copy = horde_crowd_restore(&(horde_restore_desc){self->asset, .crowd = desc}, bytes, size, NULL);
+    void *save = save_world(self, &size);
+    horde_world_destroy(self->world);
+    horde_crowd_destroy(*crowd);
+    *crowd = copy;
+    self->world = horde_world_restore(NULL, self->crowds, 2, save, size, NULL);
+    free(save);
+    counts.fail_at = counts.allocations + 1;
+    assert_int_equal(horde_world_add_block(self->world, 0, 0, 2, 2, &self->error), 0);
+    assert_int_equal(horde_world_get_info(self->world)->block_count, 0);
+    close_field(self);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_agent_takes_96_bytes_at_most_and_a_step_nothing),
         cmocka_unit_test(churn_does_not_grow_a_world),
         cmocka_unit_test(a_world_that_is_too_large_is_refused_before_any_allocation),
         cmocka_unit_test(each_allocation_may_fail_with_nothing_changed),
+        cmocka_unit_test(a_call_that_cannot_move_an_instance_fails),
         cmocka_unit_test(a_step_goes_on_when_a_crowd_has_no_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

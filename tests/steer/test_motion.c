@@ -171,6 +171,9 @@ static void the_gait_and_its_rate_follow_the_speed(void **state) {
     assert_ok(self, horde_crowd_set(self->crowds[0], id, HORDE_SCALE, (float[]){2, 2, 2}, &self->error));
     set_speed(self, id, 2.5F);
     assert_plays(self, 0, "walk", 1.25);
+    assert_ok(self, horde_crowd_set(self->crowds[0], id, HORDE_SCALE, (float[]){4, 4, 4}, &self->error));
+    play(self, 1);
+    assert_plays(self, 0, "walk", 0.625);
 
     /* Clips are found again by name. */
     horde_asset *other = walking_puppet(2);
