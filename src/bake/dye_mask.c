@@ -28,7 +28,7 @@ bool horde_convert_dye_mask(horde_rig_image *image) {
     for (uint8_t *texel = image->pixels; texel < end; texel += 4) {
         if (!packed) {
             for (int i = 0; i < 3; i++) {
-                texel[i] = grey && i ? 0 : (uint8_t)(texel[i] * texel[3] / UINT8_MAX);
+                texel[i] = (uint8_t)(grey && i ? 0 : texel[i] * texel[3] / UINT8_MAX);
             }
             texel[3] = 0;
         }

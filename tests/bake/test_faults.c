@@ -1,5 +1,5 @@
 /* Memory that runs out, disks that fill, bakes that are killed, and hosts in other locales. */
-#include "bake/oven.h"
+#include "bake/starve.h"
 
 #include <fcntl.h>
 #include <glob.h>
@@ -11,34 +11,6 @@
 #include <sys/stat.h>
 #include <sys/wait.h>
 
-static long allocations_left = -1; /* the one that finds 0 fails */
-
-static bool may_allocate(void) {
-    return allocations_left < 0 || allocations_left-- > 0;
-}
-
-/* NOLINTBEGIN(bugprone-reserved-identifier): the linker's --wrap sets these names */
-void *__real_malloc(size_t size);
-void *__real_calloc(size_t count, size_t size);
-void *__real_realloc(void *memory, size_t size);
-void *__wrap_malloc(size_t size);
-void *__wrap_calloc(size_t count, size_t size);
-void *__wrap_realloc(void *memory, size_t size);
-
-void *__wrap_malloc(size_t size) {
-    return may_allocate() ? __real_malloc(size) : NULL;
-}
-
-void *__wrap_calloc(size_t count, size_t size) {
-    return may_allocate() ? __real_calloc(count, size) : NULL;
-}
-
-void *__wrap_realloc(void *memory, size_t size) {
-    return may_allocate() ? __real_realloc(memory, size) : NULL;
-}
-/* NOLINTEND(bugprone-reserved-identifier) */
-
-/* Leaks show under AddressSanitizer. */
 static void each_allocation_may_fail(void **state) {
     (void)state;
     oven_write_two_clips();
@@ -53,30 +25,20 @@ static void each_allocation_may_fail(void **state) {
         {.recipe = "recipe.json", .no_levels = true, .tolerance = 10},
         {.frames_per_second = 4, .store = HORDE_STORE_BONES, .no_levels = true, .keep_order = true},
         {.frames_per_second = 1},
+        {.frames_per_second = 2,
+         .no_levels = true,
+         .sockets = NAMES("joint3"),
+         EXTRAS(.masks = &(horde_bake_mask){.name = "upper", .joint = "joint1"}, .mask_count = 1,
+                .merges = &(horde_bake_merge){.clip = "sway", .with = "fall"}, .merge_count = 1)},
+        {.inputs = NAMES(SOURCE_DIR "/tests/import/data/square.fbx"), .no_levels = true},
+        {.inputs = NAMES(SOURCE_DIR "/tests/fuzz/gltf/images.gltf"), .no_levels = true},
         {.inputs = NAMES(SOURCE_DIR "/tests/fuzz/gltf/draco.gltf"), .no_levels = true},
         {.inputs = NAMES(SOURCE_DIR "/tests/fuzz/gltf/features.glb"),
          .no_levels = true,
          CLIPS({"*", .in_place = true})},
     };
     for (size_t i = 0; i < sizeof descs / sizeof *descs; i++) {
-        horde_bake_desc desc = oven_desc(descs[i]);
-        /* Levels take long to make, so only some of their allocations are tried. */
-        for (long allowed = 0;; allowed += desc.no_levels ? 1 : 1 + allowed / 4) {
-            horde_error error = {0};
-            allocations_left = allowed;
-            horde_asset *asset = horde_bake(&desc, &error);
-            bool one_failed = allocations_left < 0;
-            allocations_left = -1;
-            horde_asset_destroy(asset);
-            assert_int_equal(error.status, one_failed ? HORDE_ERROR_MEMORY : HORDE_OK);
-            assert_int_equal(asset == NULL, one_failed);
-            if (!one_failed && allowed == 0) {
-                skip(); /* a shared library's calls are not wrapped */
-            }
-            if (!one_failed) {
-                break;
-            }
-        }
+        starve_bake(descs[i]);
     }
 }
 

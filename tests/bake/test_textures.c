@@ -1,6 +1,6 @@
 /* Images and materials in a bake: compression, the budget, supplied textures and tangents, and clear surfaces. */
 #include "asset/asset.h"
-#include "bake/oven.h"
+#include "bake/starve.h"
 #include "support/random.h"
 
 #include <horde/render.h>
@@ -393,6 +393,26 @@ static void every_min_filter_is_kept(void **state) {
     }
 }
 
+/* Its images are compressed, shrunk, turned to its tangents, supplied, and used as a dye's mask. */
+static void each_allocation_may_fail(void **state) {
+    (void)state;
+    write_image("a.tga", 64, 64, cloudy);
+    write_image("b.tga", 32, 32, bumpy);
+    write_image("c.tga", 32, 32, hairy);
+    model self = begin();
+    add_texture(&self, "a.tga", "{}");
+    add_texture(&self, "b.tga", "{}");
+    add_card(&self, "turned", 1, "{'normalTexture': {'index': 1}, " BASE(0) "}", ALL_FOUR(0, 1, 0, 1));
+    add_card(&self, "hair", 1, "{'name': 'fur', 'alphaMode': 'MASK'}", NULL);
+    oven_finish(&self);
+    horde_bake_desc desc = {
+        .no_levels = true,
+        EXTRAS(TEXTURES({"fur", .image = "c.tga"}), DYES({"turned", .mask = "c.tga"}), .texture_budget = 2000)};
+    const horde_asset *asset = oven_bake(desc);
+    assert_true(asset->images->width < 64 && horde_format_of_image(&asset->contents, 0) != HORDE_IMAGE_RGBA);
+    starve_bake(desc);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(large_images_are_compressed_unless_asked_not_to),
@@ -407,6 +427,7 @@ int main(void) {
         scratch_test(supplied_tangents_are_followed),
         scratch_test(what_lies_under_a_clear_shell_shows),
         scratch_test(every_min_filter_is_kept),
+        scratch_test(each_allocation_may_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,8 +1,8 @@
 /* Small FBX scenes with known answers, each as text and in both binary layouts. Given a folder, this also saves every
  * scene there, as the fuzzer's seeds. */
 #include "fbx.h"
-#include "fixture.h"
 #include "mutate.h"
+#include "starve.h"
 
 #include <stdio.h>
 
@@ -97,15 +97,16 @@ static void edit_scene(const char *old, const char *new) {
 
 #define expect_bounds(test, seconds, ...)                                                                              \
     for (int encoding = 0; encoding < ENCODINGS; encoding++) {                                                         \
+        import_encoding(test, encoding);                                                                               \
         assert_bounds_at(test, FILES(files[encoding]), 0, seconds, __VA_ARGS__);                                       \
     }
 
-/* Imports each encoding in turn, for the block that follows. */
+/* Imports each encoding in turn, for the block that follows. Each of its allocations is failed first. */
 #define FOR_EACH_IMPORT(test) for (int encoding = 0; import_encoding(test, encoding); encoding++)
 
 static bool import_encoding(fixture *test, int encoding) {
     if (encoding < ENCODINGS) {
-        assert_imported(test, IMPORT(test, files[encoding]));
+        assert_imported(test, starve_import(test, FILES(files[encoding])));
     }
     return encoding < ENCODINGS;
 }
