@@ -112,10 +112,16 @@ static void assert_up_to_date(const fake_gpu *gpu, const horde_draw_list *list) 
         }
     }
     const fake_buffer *crowd = &gpu->buffers[HORDE_BUFFER_CROWD];
-    const horde_stream *custom = &list->crowd->tables.streams[HORDE_STREAM_CUSTOM];
-    assert_int_equal(at->streams[HORDE_STREAM_CUSTOM] != 0, custom->rows.count != 0);
-    assert_holds(crowd, (size_t)16 * (at->present + at->streams[HORDE_STREAM_CUSTOM]), custom->rows.items,
-                 (size_t)16 * custom->rows.count);
+    const horde_tables *tables = &list->crowd->tables;
+    for (int kind = 0; kind < HORDE_STREAM_COUNT; kind++) {
+        const horde_stream *stream = &tables->streams[kind];
+        assert_true(!stream->rows.count || at->streams[kind]);
+        assert_true(stream->rows.capacity || !at->streams[kind]);
+        assert_holds(crowd, (size_t)16 * (at->present + at->streams[kind]), stream->rows.items,
+                     (size_t)16 * stream->rows.count);
+    }
+    assert_holds(crowd, (size_t)16 * (at->present + at->parents), tables->parents.items,
+                 (size_t)16 * tables->parents.count);
     const uint32_t starts[3] = {at->list.places, at->list.velocities, at->list.timestamps};
     for (uint32_t index = 0; index < 3; index++) {
         horde_rows_view table = horde_changing_table(list->crowd, HORDE_TABLE_PLACES + index);

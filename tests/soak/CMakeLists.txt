@@ -1,0 +1,1 @@
+horde_add_tests(horde-steer crowd-test-helpers render-test-helpers)
