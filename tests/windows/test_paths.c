@@ -1,8 +1,9 @@
 /* Paths, arguments and locales as Windows has them. The tests' code page cannot spell these names. */
+#include "windows/stand_ins/posix.h"
+
 #include "cli/program.h"
 #include "os/files.h"
 #include "os/windows/wide.h"
-#include "windows/stand_ins/posix.h"
 
 #include <horde/bake.h>
 
