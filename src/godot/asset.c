@@ -59,15 +59,6 @@ horde_status gd_read_name(const horde_asset *asset, horde_name_kind kind, const 
     return HORDE_OK;
 }
 
-gd_value gd_bounds(const horde_bounds *bounds) {
-    float box[6] = {0};
-    for (int axis = 0; axis < 3 && bounds->min[0] <= bounds->max[0]; axis++) {
-        box[axis] = bounds->min[axis];
-        box[3 + axis] = bounds->max[axis] - bounds->min[axis];
-    }
-    return gd_make(GD(AABB), box);
-}
-
 static const horde_asset *opened(const gd_request *request) {
     return ((gd_asset *)request->self)->model->asset;
 }

@@ -15,6 +15,5 @@ gd_model *gd_asset_model(gd_asset *asset, horde_error *error);
 /* Takes a name, or an index from 0. */
 horde_status gd_read_name(const horde_asset *asset, horde_name_kind kind, const gd_value *value, uint32_t *index,
                           horde_error *error);
-gd_value gd_bounds(const horde_bounds *bounds);
 
 #endif

@@ -1,8 +1,8 @@
 #include "godot/camera.h"
 
-#include <math.h>
+#include "base/vector.h"
 
-#define MOST_ZOOM 16.0F
+#include <math.h>
 
 /* Godot's own cascades end at these fractions of the shadows' distance, unless they are told otherwise. */
 static const float slice_ends[GD_SHADOW_SLICES] = {0.1F, 0.2F, 0.5F, 1};
@@ -56,6 +56,12 @@ uint32_t gd_shadow_cameras(const gd_camera *eye, float distance, float margin, g
         slices[0] = wide;
         return 1;
     }
+    /* A cascade is a quarter of the sun's map, and spans about the diagonal of its slice's far end. This is the height
+     * of a picture that is as sharp there, and no shadow needs to be sharper than the screen. */
+    gd_value settings = gd_singleton("ProjectSettings");
+    double map = gd_take_float(gd_call(&settings, "get_setting_with_override",
+                                       gd_name("rendering/lights_and_shadows/directional_shadow/size")));
+    float height = fminf(eye->horde.height, (float)map / 2 / hypotf(1, projection[5] / projection[0]));
     /* Stepping back moves all four sides outwards. Each slice gets more pixels, to make up for the distance. */
     float back = margin * hypotf(1, fmaxf(fabsf(projection[0]), fabsf(projection[5])));
     wide.horde.view[14] -= back;
@@ -66,20 +72,20 @@ uint32_t gd_shadow_cameras(const gd_camera *eye, float distance, float margin, g
     for (uint32_t slice = 0; slice < GD_SHADOW_SLICES; slice++) {
         float to = fmaxf(back + fminf(distance, eye->far_depth) * slice_ends[slice], from * 1.01F);
         slices[slice] = wide;
-        slices[slice].horde.height *= fminf(to / fmaxf(to - back, eye->near_depth), MOST_ZOOM);
+        slices[slice].horde.height =
+            fminf(fmaxf(height * sqrtf(from * to) / fmaxf(to - back, eye->near_depth), 1), 1e5F);
         set_depths(&slices[slice], from, to);
         from = to;
     }
     return GD_SHADOW_SLICES;
 }
 
-gd_value gd_camera_bounds(const gd_camera *camera) {
-    const float *projection = camera->horde.projection, everywhere = 1e5F;
+horde_bounds gd_camera_bounds(const gd_camera *camera) {
+    const float *projection = camera->horde.projection, all = 1e5F;
     if (camera->horde.full_detail) {
-        return gd_make(
-            GD(AABB), (float[]){-everywhere, -everywhere, -everywhere, 2 * everywhere, 2 * everywhere, 2 * everywhere});
+        return (horde_bounds){{-all, -all, -all}, {all, all, all}};
     }
-    float low[3] = {INFINITY, INFINITY, INFINITY}, high[3] = {-INFINITY, -INFINITY, -INFINITY};
+    horde_bounds bounds = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     for (int corner = 0; corner < 8; corner++) {
         float z = corner & 4 ? -camera->far_depth : -camera->near_depth, w = projection[11] * z + projection[15];
         float x = ((corner & 1 ? w : -w) - projection[8] * z - projection[12]) / projection[0];
@@ -87,9 +93,50 @@ gd_value gd_camera_bounds(const gd_camera *camera) {
         for (int axis = 0; axis < 3; axis++) {
             const float *row = camera->to_node.rows[axis];
             float place = row[0] * x + row[1] * y + row[2] * z + camera->to_node.origin[axis];
-            low[axis] = fminf(low[axis], place);
-            high[axis] = fmaxf(high[axis], place);
+            bounds.min[axis] = fminf(bounds.min[axis], place);
+            bounds.max[axis] = fmaxf(bounds.max[axis], place);
         }
     }
-    return gd_make(GD(AABB), (float[]){low[0], low[1], low[2], high[0] - low[0], high[1] - low[1], high[2] - low[2]});
+    return bounds;
+}
+
+horde_bounds gd_mesh_bounds(const horde_draw_list *list, horde_bounds seen) {
+    enum {
+        AT_ONCE = 256,
+        MOST = 16384 /* that are worth the time */
+    };
+    uint32_t count = 0; /* meshes come first in a list */
+    for (const horde_batch *batch = list->batches; batch < list->batches + list->batch_count; batch++) {
+        count += batch->level < HORDE_LEVEL_SPRITE_GROUPS ? batch->count : 0;
+    }
+    const horde_bounds *poses = &horde_asset_get_info(horde_crowd_get_info(list->crowd)->asset)->bounds;
+    horde_bounds bounds = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    float radius = 0, largest = 0;
+    for (uint32_t first = 0; first < count; first += AT_ONCE) {
+        horde_id ids[AT_ONCE];
+        horde_transform transforms[AT_ONCE];
+        uint32_t taken = count - first < AT_ONCE ? count - first : AT_ONCE;
+        for (uint32_t index = 0; index < taken; index++) {
+            ids[index] = horde_crowd_get_id(list->crowd, list->entries[first + index]);
+        }
+        if (count > MOST ||
+            horde_crowd_get_many(list->crowd, ids, taken, HORDE_TRANSFORM, transforms, sizeof *transforms, NULL)) {
+            return seen;
+        }
+        for (const horde_transform *each = transforms; each < transforms + taken; each++) {
+            for (int axis = 0; axis < 3; axis++) {
+                bounds.min[axis] = horde_min(bounds.min[axis], each->position[axis]);
+                bounds.max[axis] = horde_max(bounds.max[axis], each->position[axis]);
+                largest = horde_max(largest, fabsf(each->scale[axis]));
+            }
+        }
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        radius = hypotf(radius, horde_max(-poses->min[axis], poses->max[axis]));
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        bounds.min[axis] -= radius * largest;
+        bounds.max[axis] += radius * largest;
+    }
+    return bounds;
 }

@@ -238,7 +238,6 @@ static void update_slot(gd_drawing *drawing, slot *target, const gd_frame *frame
         set_parameter(target, name, value);
         gd_free(uniform);
     }
-    gd_do(&target->multimesh, "set_custom_aabb", gd_camera_bounds(&frame->views[view].camera));
     set_count(target, draw->instance_count);
     gd_value server = gd_singleton("RenderingServer");
     gd_do(&server, "instance_set_transform", target->instance, gd_make(GD(TRANSFORM3D), &frame->transform));
@@ -258,9 +257,12 @@ static horde_status draw_view(gd_drawing *drawing, const gd_frame *frame, size_t
     if (!pass) {
         return error->status;
     }
+    horde_bounds seen = gd_camera_bounds(&frame->views[view].camera),
+                 meshes = shadow ? gd_mesh_bounds(list, seen) : seen;
     for (const horde_draw *draw = pass->draws; draw < pass->draws + pass->draw_count; draw++) {
         slot *found = NULL;
         HORDE_TRY(find_slot(drawing, view, draw, &found, error));
+        gd_do(&found->multimesh, "set_custom_aabb", gd_bounds(draw->shader & HORDE_SHADER_SPRITE ? &seen : &meshes));
         update_slot(drawing, found, frame, view, pass, draw);
     }
     if (!shadow) {

@@ -108,6 +108,15 @@ gd_value gd_float(double value) {
     return gd_make(GD(FLOAT), &value);
 }
 
+gd_value gd_bounds(const horde_bounds *bounds) {
+    float box[6] = {0};
+    for (int axis = 0; axis < 3 && bounds->min[0] <= bounds->max[0]; axis++) {
+        box[axis] = bounds->min[axis];
+        box[3 + axis] = bounds->max[axis] - bounds->min[axis];
+    }
+    return gd_make(GD(AABB), box);
+}
+
 /* A String or a StringName is one pointer. */
 static gd_value wrap_text(gd_type type, void *text) {
     gd_value value = gd_make(type, &text);

@@ -90,6 +90,7 @@ gd_value gd_empty(gd_type type);
 gd_value gd_bool(bool value);
 gd_value gd_int(int64_t value);
 gd_value gd_float(double value);
+gd_value gd_bounds(const horde_bounds *bounds); /* an AABB */
 gd_value gd_string(const char *text);
 gd_value gd_name(const char *text);
 gd_value gd_object(GDExtensionObjectPtr object);

@@ -94,7 +94,7 @@ static horde_status spawn_preview(gd_crowd *crowd, horde_error *error) {
     for (size_t index = 0; index < count; index++) {
         size_t row = index / side;
         desc.transform.position[0] = ((float)(index % side) - middle) * spacing;
-        desc.transform.position[2] = ((float)row - middle) * spacing;
+        desc.transform.position[2] = -(float)row * spacing;
         desc.play.phase = fmodf((float)index * 0.618F, 1);
         horde_id id = horde_crowd_spawn(crowd->horde, &desc, error);
         if (!id) {
