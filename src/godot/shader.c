@@ -28,12 +28,13 @@ static void append(gd_value *code, const char *text) {
 
 static void declare_texture(gd_value *code, const char *name, const horde_render_texture *texture) {
     const horde_texture *how = &texture->sampling;
-    bool clamped = how->wrap_u == HORDE_WRAP_CLAMP && how->wrap_v == HORDE_WRAP_CLAMP; /* the sampler can do that */
+    bool repeats = how->wrap_u == HORDE_WRAP_REPEAT || how->wrap_v == HORDE_WRAP_REPEAT;
+    bool clamped = how->wrap_u == HORDE_WRAP_CLAMP && how->wrap_v == HORDE_WRAP_CLAMP; /* the sampler does it all */
     char text[256];
     snprintf(text, sizeof text,
              "uniform sampler2D %s : %sfilter_%s%s, repeat_%s;\nconst ivec3 %s_how = ivec3(%d, %d, %d);\n", name,
              texture->srgb ? "source_color, " : "", how->nearest ? "nearest" : "linear",
-             how->minify & HORDE_MINIFY_NO_MIPMAPS ? "" : "_mipmap", clamped ? "disable" : "enable", name,
+             how->minify & HORDE_MINIFY_NO_MIPMAPS ? "" : "_mipmap", repeats ? "enable" : "disable", name,
              clamped ? 0 : how->wrap_u, clamped ? 0 : how->wrap_v, texture->srgb);
     append(code, text);
 }

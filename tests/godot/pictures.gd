@@ -154,6 +154,17 @@ func test_features() -> void:
 	crowd.free()
 
 
+## A compressed colour texture and normal map, from both sides.
+func test_textures() -> void:
+	var crowd := add_crowd("res://card.horde")
+	crowd.cast_shadows = false
+	crowd.spawn(Vector3(-0.6, 0, 0), {yaw = 0.3})
+	crowd.spawn(Vector3(0.6, 0, 0), {yaw = 3})
+	_look(Vector3(0, 1.4, 2), Vector3(0, 0.5, 0), 35)
+	await _compare("textures")
+	crowd.free()
+
+
 func test_manual() -> void:
 	var example: Node = load("res://manual.gd").new()
 	root.add_child(example)

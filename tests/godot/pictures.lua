@@ -1,14 +1,19 @@
--- pictures.lua field|features [ground|shadows]: the scenes of pictures.gd, for `horde run` to draw with OpenGL.
+-- pictures.lua field|features|textures [ground|shadows]: the scenes of pictures.gd, for `horde run` to draw with OpenGL.
 local horde, game = require "horde", require "horde.game"
 local scene, extra = ...
 local riders = horde.crowd(horde.load "expected/zombie.horde")
-local crowd = horde.crowd(horde.load(scene == "field" and "expected/zombie.horde" or "dressed.horde"))
+local paths = { field = "expected/zombie.horde", features = "dressed.horde", textures = "card.horde" }
+local crowd = horde.crowd(horde.load(paths[scene]))
 
 if scene == "field" then
     for index = 0, 1599 do
         crowd:spawn { clip = index % 3, x = (index % 40 - 19.5) * 2, z = -2 * (index // 40), yaw = index, phase = index % 7 / 7 }
     end
     game.camera = { eye = { 0, 5, 5 }, target = { 0, 0, -6 }, field_of_view = 45 }
+elseif scene == "textures" then
+    crowd:spawn { x = -0.6, yaw = 0.3 }
+    crowd:spawn { x = 0.6, yaw = 3 }
+    game.camera = { eye = { 0, 1.4, 2 }, target = { 0, 0.5, 0 }, field_of_view = 35 }
 else
     local ids = {}
     for index = 0, 3 do ids[index] = crowd:spawn { clip = "walk", x = index * 1.2 - 1.8, yaw = 0.4, phase = index / 4 } end

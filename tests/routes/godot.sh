@@ -43,7 +43,10 @@ echo '{"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}], "nod
 horde=$BUILD_DIR/horde
 quietly "$horde" bake "$checkout/assets/zombie.json" -o expected/zombie.horde
 quietly "$horde" bake "$checkout/assets/zombie.json" -o dressed.horde --store bones --mask upper=spine --dye mesh:zombie=1
-for picture in field field-ground field-shadows features; do
+mv card.gltf expected
+cp "$checkout/docs/images/horde.jpg" expected
+quietly "$horde" bake expected/card.gltf -o card.horde --texture-budget 300K
+for picture in field field-ground field-shadows features textures; do
     IFS=- read -ra scene <<<"$picture"
     quietly "$horde" run pictures.lua --headless --frames 1 --size 480x270 -o "expected/$picture.png" "${scene[@]}"
 done

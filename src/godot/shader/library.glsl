@@ -28,7 +28,8 @@ in vec4 horde_viewpoint; // Godot draws one list for every light, so each pass g
 // Godot's samplers cannot mirror, or treat the two axes differently. `how` is a horde_wrap for each, and then whether the
 // texture is sRGB.
 vec2 horde_wrapped(vec2 uv, ivec3 how, ivec2 size) {
-    vec2 edge = 0.5 / vec2(size);
+    vec2 texels = fwidth(uv) * vec2(size); // a sampler that repeats the other axis must stay off this one's edges
+    vec2 edge = how.x * how.y != 0 ? vec2(0.0) : min(max(max(texels.x, texels.y), 0.5) / vec2(size), 0.5);
     vec2 inside = clamp(mix(uv, 1.0 - abs(mod(uv, 2.0) - 1.0), equal(how.xy, ivec2(2))), edge, 1.0 - edge);
     return mix(inside, uv, equal(how.xy, ivec2(0)));
 }
