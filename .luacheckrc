@@ -10,4 +10,4 @@ files["examples/love"] = { std = "luajit+love" }
 files["tests/lua"] = { std = "max+love", read_globals = { "host" } }
 files["src/lua/types"] = { unused_args = false, ignore = { "241" } }
 files["src/godot"] = { std = "lua54", max_line_length = 130 }
-files["tests/godot"] = { std = "lua54", max_line_length = 150 }
+files["tests/godot"] = { std = "lua54", max_line_length = 130 }

@@ -18,7 +18,7 @@ func _initialize() -> void:
 	await process_frame
 	_set_up(count)
 	print("%d characters at %s, %s, on %s" % [count, root.size, RenderingServer.get_current_rendering_method(), RenderingServer.get_video_adapter_name()])
-	print("%-10s %10s %8s %10s %12s" % ["", "frame ms", "/ Horde", "scene ms", "triangles"])
+	print("%-10s %10s %8s %10s %10s %12s" % ["", "frame ms", "/ Horde", "CPU ms", "scene ms", "triangles"])
 	var horde := 0.0
 	for method: String in ["horde", "empty", "vat", "skeletons"]:
 		var node: Node = call("_make_" + method)
@@ -28,7 +28,7 @@ func _initialize() -> void:
 		var triangles := 0
 		for type: Viewport.RenderInfoType in [Viewport.RENDER_INFO_TYPE_VISIBLE, Viewport.RENDER_INFO_TYPE_SHADOW]:
 			triangles += root.get_render_info(type, Viewport.RENDER_INFO_PRIMITIVES_IN_FRAME)
-		print("%-10s %10.1f %8.1f %10.2f %12d" % [method, times.x, times.x / horde, times.y, triangles])
+		print("%-10s %10.1f %8.1f %10.1f %10.2f %12d" % [method, times.x, times.x / horde, times.y, times.z, triangles])
 		root.get_texture().get_image().save_png("res://.godot/%s.png" % method)
 		node.free()
 	quit()
@@ -63,11 +63,13 @@ func _set_up(count: int) -> void:
 		root.add_child(node)
 
 
-## Milliseconds a frame: in all, and before Godot starts to draw, which is for scripts, animation and Horde's own work.
-func _time_frames(seconds: float) -> Vector2:
-	var times := Vector2.ZERO
+## Milliseconds a frame: on the clock; of CPU time on all threads; and before Godot starts to draw, which is for scripts,
+## animation and Horde's own work.
+func _time_frames(seconds: float) -> Vector3:
+	var times := Vector3.ZERO
 	for least_frames: int in [2, 3]:  # the first round compiles shaders
 		var start := Time.get_ticks_usec()
+		var cpu_start := _cpu_microseconds()
 		var in_scene := 0
 		var frames := 0
 		while frames < least_frames or Time.get_ticks_usec() - start < seconds * 1e6:
@@ -78,8 +80,13 @@ func _time_frames(seconds: float) -> Vector2:
 			await RenderingServer.frame_post_draw
 			frames += 1
 		root.get_texture().get_image()  # waits for the GPU
-		times = Vector2(Time.get_ticks_usec() - start, in_scene) / 1000.0 / frames
+		times = Vector3(Time.get_ticks_usec() - start, _cpu_microseconds() - cpu_start, in_scene) / 1000.0 / frames
 	return times
+
+
+func _cpu_microseconds() -> int:
+	var fields := FileAccess.open("/proc/self/stat", FileAccess.READ).get_line().get_slice(") ", 1).split(" ")
+	return (int(fields[11]) + int(fields[12])) * 10000
 
 
 func _make_empty() -> Node:

@@ -42,8 +42,8 @@ typedef enum gd_hint {
 typedef struct gd_member {
     const char *name;
     gd_hint hint;
-    const char *hint_text;
     bool hidden; /* from the inspector */
+    const char *hint_text;
 } gd_member;
 
 /* Godot's notifications. */

@@ -203,19 +203,19 @@ static const char reference[] = {
 #include "HordeCrowd.xml.inc"
 };
 static const gd_member members[] = {
-    [CROWD_ASSET] = {"asset", GD_HINT_RESOURCE_TYPE, "HordeAsset", false},
-    [CROWD_SPEED_SCALE] = {"speed_scale", GD_HINT_RANGE, "-4,4,0.01,or_less,or_greater", false},
-    [CROWD_PROCESS_CALLBACK] = {"process_callback", GD_HINT_ENUM, GD_PROCESS_CALLBACKS, false},
-    [CROWD_MATERIAL] = {"material", GD_HINT_RESOURCE_TYPE, "ShaderMaterial", false},
-    [CROWD_CAMERA] = {"camera", GD_HINT_NODE_TYPE, "Camera3D", false},
-    [CROWD_QUALITY] = {"quality", GD_HINT_RANGE, "0.1,4,0.01,or_greater", false},
+    [CROWD_ASSET] = {"asset", GD_HINT_RESOURCE_TYPE, .hint_text = "HordeAsset"},
+    [CROWD_SPEED_SCALE] = {"speed_scale", GD_HINT_RANGE, .hint_text = "-4,4,0.01,or_less,or_greater"},
+    [CROWD_PROCESS_CALLBACK] = {"process_callback", GD_HINT_ENUM, .hint_text = GD_PROCESS_CALLBACKS},
+    [CROWD_MATERIAL] = {"material", GD_HINT_RESOURCE_TYPE, .hint_text = "ShaderMaterial"},
+    [CROWD_CAMERA] = {"camera", GD_HINT_NODE_TYPE, .hint_text = "Camera3D"},
+    [CROWD_QUALITY] = {"quality", GD_HINT_RANGE, .hint_text = "0.1,4,0.01,or_greater"},
     [CROWD_FULL_DETAIL] = {.name = "full_detail"},
     [CROWD_VISIBLE_LAYERS] = {.name = "visible_layers"},
     [CROWD_RENDER_LAYERS] = {.name = "render_layers", .hint = GD_HINT_RENDER_LAYERS},
     [CROWD_CAST_SHADOWS] = {.name = "cast_shadows"},
-    [CROWD_SHADOW_DISTANCE] = {"shadow_distance", GD_HINT_RANGE, "0,500,0.1,or_greater,suffix:m", false},
-    [CROWD_SHADOW_MARGIN] = {"shadow_margin", GD_HINT_RANGE, "0,50,0.1,or_greater,suffix:m", false},
-    [CROWD_PREVIEW_COUNT] = {"preview_count", GD_HINT_RANGE, "0,10000,1", false},
+    [CROWD_SHADOW_DISTANCE] = {"shadow_distance", GD_HINT_RANGE, .hint_text = "0,500,0.1,or_greater,suffix:m"},
+    [CROWD_SHADOW_MARGIN] = {"shadow_margin", GD_HINT_RANGE, .hint_text = "0,50,0.1,or_greater,suffix:m"},
+    [CROWD_PREVIEW_COUNT] = {"preview_count", GD_HINT_RANGE, .hint_text = "0,10000,1"},
     [CROWD_PREVIEW_CLIP] = {.name = "preview_clip"},
     {0},
 };

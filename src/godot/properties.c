@@ -9,10 +9,10 @@
 #define USER ((horde_property)31)
 
 #define FLOATS(name, id, count, one, many, in_spawn)                                                                   \
-    { name, id, (count) * sizeof(float), GD(one), GD(many), true, in_spawn }
+    { name, (count) * sizeof(float), id, GD(one), GD(many), true, in_spawn }
 #define NUMBER(name, id, in_spawn) FLOATS(name, id, 1, FLOAT, PACKED_FLOAT32_ARRAY, in_spawn)
 #define OTHER(name, id, size, one, many)                                                                               \
-    { name, id, size, GD(one), GD(many), false, 0 }
+    { name, size, id, GD(one), GD(many), false, 0 }
 #define SPAWN(field) offsetof(horde_spawn_desc, field)
 
 static const gd_property properties[] = {

@@ -6,8 +6,8 @@
 
 typedef struct gd_property {
     const char *name;
+    size_t size; /* of a value in C */
     horde_property id;
-    size_t size;     /* of a value in C */
     gd_type one;     /* what a script gets for an instance */
     gd_type many;    /* and for several */
     bool is_floats;  /* those have the bytes that C has */

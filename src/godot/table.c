@@ -16,6 +16,7 @@ static horde_status create(gd_table *table, const horde_upload *upload, horde_er
     uint32_t words = is_list ? 1 : upload->texel_words, shift = upload->shareable ? 0 : ONE_ROW_SHIFT;
     size_t row_bytes = sizeof(uint32_t) * words * SIDE;
     size_t rows = (upload->size + (is_list ? upload->size / 2 : 0) + row_bytes - 1) / row_bytes;
+    rows = rows > 0 ? rows : 1;
     while (shift > 0 && rows > (size_t)(is_list ? 8 : GD_MAX_LAYERS) * (SIDE >> shift)) {
         shift--;
     }

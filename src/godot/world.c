@@ -364,10 +364,10 @@ static const char reference[] = {
 };
 static const gd_member members[] = {
     [BOUNDS] = {.name = "bounds"},
-    [CELL_SIZE] = {"cell_size", GD_HINT_RANGE, "0,4,0.01,or_greater,suffix:m", false},
-    [TICK_RATE] = {"tick_rate", GD_HINT_RANGE, "2,120,1,suffix:Hz", false},
-    [PROCESS_CALLBACK] = {"process_callback", GD_HINT_ENUM, GD_PROCESS_CALLBACKS, false},
-    [SPEED_SCALE] = {"speed_scale", GD_HINT_RANGE, "0,4,0.01,or_greater", false},
+    [CELL_SIZE] = {"cell_size", GD_HINT_RANGE, .hint_text = "0,4,0.01,or_greater,suffix:m"},
+    [TICK_RATE] = {"tick_rate", GD_HINT_RANGE, .hint_text = "2,120,1,suffix:Hz"},
+    [PROCESS_CALLBACK] = {"process_callback", GD_HINT_ENUM, .hint_text = GD_PROCESS_CALLBACKS},
+    [SPEED_SCALE] = {"speed_scale", GD_HINT_RANGE, .hint_text = "0,4,0.01,or_greater"},
     {0},
 };
 static const gd_method methods[] = {

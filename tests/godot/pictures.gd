@@ -165,6 +165,21 @@ func test_textures() -> void:
 	crowd.free()
 
 
+## Pieces and dyes, on meshes and on sprites.
+func test_variety() -> void:
+	var crowd := add_crowd("res://varied.horde")
+	crowd.cast_shadows = false
+	for index in 400:
+		@warning_ignore("integer_division")
+		crowd.spawn(Vector3((index % 20 - 9.5) * 2, 0, -4 * (index / 20)), {pieces = [index % 6], dyes = [Color(index % 2, 1, 0)]})
+	crowd.advance(0.5)
+	check(crowd.get_value(crowd.get_ids()[1], "pieces") == PackedStringArray(["hat"]), "pieces read back by name")
+	_look(Vector3(0, 5, 5), Vector3(0, 0, -6), 45)
+	await _compare("variety")
+	check(crowd.get_statistics().sprites > 100, "the far ones are sprites")
+	crowd.free()
+
+
 func test_manual() -> void:
 	var example: Node = load("res://manual.gd").new()
 	root.add_child(example)

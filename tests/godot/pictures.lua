@@ -1,13 +1,22 @@
--- pictures.lua field|features|textures [ground|shadows]: the scenes of pictures.gd, for `horde run` to draw with OpenGL.
+-- pictures.lua field|features|textures|variety [ground|shadows]: the scenes of pictures.gd, for `horde run` to draw with OpenGL.
 local horde, game = require "horde", require "horde.game"
 local scene, extra = ...
 local riders = horde.crowd(horde.load "expected/zombie.horde")
-local paths = { field = "expected/zombie.horde", features = "dressed.horde", textures = "card.horde" }
+local paths = {
+    field = "expected/zombie.horde", features = "dressed.horde", textures = "card.horde", variety = "varied.horde",
+}
 local crowd = horde.crowd(horde.load(paths[scene]))
 
 if scene == "field" then
     for index = 0, 1599 do
         crowd:spawn { clip = index % 3, x = (index % 40 - 19.5) * 2, z = -2 * (index // 40), yaw = index, phase = index % 7 / 7 }
+    end
+    game.camera = { eye = { 0, 5, 5 }, target = { 0, 0, -6 }, field_of_view = 45 }
+elseif scene == "variety" then
+    for index = 0, 399 do
+        crowd:spawn {
+            x = (index % 20 - 9.5) * 2, z = -4 * (index // 20), pieces = { index % 6 }, dyes = { { index % 2, 1, 0 } },
+        }
     end
     game.camera = { eye = { 0, 5, 5 }, target = { 0, 0, -6 }, field_of_view = 45 }
 elseif scene == "textures" then
@@ -33,6 +42,9 @@ crowd:advance(0.5)
 riders:advance(0.5)
 
 game.crowds = { crowd, riders }
-game.light = { direction = { 2, 3, 2 }, sun = { 0.7, 0.7, 0.7 }, sky = { 0.3, 0.3, 0.3 }, ground = { 0.3, 0.3, 0.3 }, fog = { 0, 0, 1 }, fog_density = 0 }
+local ambient = { 0.3, 0.3, 0.3 }
+game.light = {
+    direction = { 2, 3, 2 }, sun = { 0.7, 0.7, 0.7 }, sky = ambient, ground = ambient, fog = { 0, 0, 1 }, fog_density = 0,
+}
 game.ground = extra ~= nil and { 0.8, 0.8, 0.8 }
 game.shadow_reach = extra == "shadows" and 30 or 0

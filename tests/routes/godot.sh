@@ -9,18 +9,21 @@ quietly "$checkout/scripts/fetch" unstable godot mesa-vulkan-drivers libgl1-mesa
 BUILD_DIR=$BUILD_DIR quietly "$checkout/scripts/godot-addon"
 export XDG_CONFIG_HOME=$scratch/config XDG_DATA_HOME=$scratch/data
 
-# godot ARGUMENT...: with a display. A script that cannot be parsed would leave it running.
+# godot ARGUMENT...: a script that cannot be parsed would leave it running.
 godot() {
-    timeout 900 xvfb-run --auto-servernum "$checkout/scripts/fetch" run godot --audio-driver Dummy "$@"
+    local display=(xvfb-run --auto-servernum)
+    [[ $* != *--headless* ]] || display=()
+    timeout 900 "${display[@]}" "$checkout/scripts/fetch" run godot --audio-driver Dummy "$@"
 }
 
 # passes SCRIPT ARGUMENT...
 passes() {
-    quietly godot --script "$@"
-    grep -E '%$|^[0-9]+ checks, 0 failed' "$scratch/output"
-    grep -q ' checks, 0 failed' "$scratch/output" || fail "$* did not finish"
+    local output
+    output=$(godot --script "$@" 2>&1) || fail "$*"$'\n'"$(tail -n 100 <<<"$output")"
+    grep -E '%$|^[0-9]+ checks' <<<"$output"
+    [[ $output == *' checks, 0 failed'* ]] || fail "$* did not finish"
     # The editor itself leaks when a script ends it.
-    [[ $1 == editor.gd ]] || ! grep -E 'leaked|still in use' "$scratch/output" || fail "$* leaks"
+    [[ $1 == editor.gd ]] || ! grep -E 'leaked|still in use' <<<"$output" || fail "$* leaks"
 }
 
 unzip -q "$BUILD_DIR/horde-godot-demo.zip"
@@ -43,10 +46,11 @@ echo '{"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}], "nod
 horde=$BUILD_DIR/horde
 quietly "$horde" bake "$checkout/assets/zombie.json" -o expected/zombie.horde
 quietly "$horde" bake "$checkout/assets/zombie.json" -o dressed.horde --store bones --mask upper=spine --dye mesh:zombie=1
+quietly "$horde" bake "$checkout/assets/zombie-varied.json" -o varied.horde --clip walk
 mv card.gltf expected
 cp "$checkout/docs/images/horde.jpg" expected
 quietly "$horde" bake expected/card.gltf -o card.horde --texture-budget 300K
-for picture in field field-ground field-shadows features textures; do
+for picture in field field-ground field-shadows features textures variety; do
     IFS=- read -ra scene <<<"$picture"
     quietly "$horde" run pictures.lua --headless --frames 1 --size 480x270 -o "expected/$picture.png" "${scene[@]}"
 done
@@ -54,13 +58,14 @@ done
 mkdir -p ../game
 quietly godot --headless --export-pack Linux ../game/game.pck
 ! grep ERROR "$scratch/output" || fail "importing or exporting reported those"
-passes calls.gd --headless
-passes editor.gd --rendering-method gl_compatibility --editor siege.tscn
-passes pictures.gd --rendering-method gl_compatibility -- "$PWD/expected"
-
 # A full export puts the library beside the game, but that takes templates, which Debian lacks.
 cp --parents $library ../game
-mv expected ..
-cd ../game
-rm -r ../horde-demo
-passes pictures.gd --main-pack game.pck --rendering-method forward_plus -- "$scratch/expected"
+expected=$PWD/expected
+(cd ../game && passes pictures.gd --main-pack game.pck --rendering-method forward_plus -- "$expected") >../exported 2>&1 &
+trap 'wait; rm -rf "$scratch"' EXIT
+
+passes calls.gd --headless
+passes editor.gd --rendering-method gl_compatibility --editor siege.tscn
+passes pictures.gd --rendering-method gl_compatibility -- "$expected"
+wait $! || fail "the exported pack: $(<../exported)"
+cat ../exported

@@ -114,7 +114,8 @@ end
 
 ---@return Value
 local function unary()
-    local token, value = take(), nil
+    local token = take()
+    local value
     if token:match "^[-+!~]+$" then
         value = unary()
         return { text = "(" .. token .. value.text .. ")", type = value.type }
@@ -192,7 +193,8 @@ end
 
 ---@return string
 function statement()
-    local outer, text = locals, nil
+    local outer = locals
+    local text
     if accept "{" then
         locals, text = setmetatable({}, { __index = outer }), "{\n"
         while not accept "}" do text = text .. statement() end

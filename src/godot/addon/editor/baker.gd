@@ -2,15 +2,16 @@
 extends RefCounted
 ## Runs `horde bake`. It is a program of its own so that a game ships none of the importers' libraries.
 
-const FILES := "4/44:"  # an array of TYPE_STRING, with PROPERTY_HINT_FILE_PATH
+const NAMES := "4:"  # an array of TYPE_STRING
+const FILES := "4/44:"  # the same, with PROPERTY_HINT_FILE_PATH
 ## Those from "height" to "mask" are named after their flags.
 const OPTIONS: Array[Dictionary] = [
 	{name = "height", default_value = 0.0, property_hint = PROPERTY_HINT_RANGE, hint_string = "0,10,0.01,or_greater,suffix:m"},
 	{name = "turn", default_value = 0.0, property_hint = PROPERTY_HINT_RANGE, hint_string = "-360,360,1,degrees"},
-	{name = "socket", default_value = []},
-	{name = "piece", default_value = []},
-	{name = "dye", default_value = []},
-	{name = "mask", default_value = []},
+	{name = "socket", default_value = [], property_hint = PROPERTY_HINT_TYPE_STRING, hint_string = NAMES},
+	{name = "piece", default_value = [], property_hint = PROPERTY_HINT_TYPE_STRING, hint_string = NAMES},
+	{name = "dye", default_value = [], property_hint = PROPERTY_HINT_TYPE_STRING, hint_string = NAMES},
+	{name = "mask", default_value = [], property_hint = PROPERTY_HINT_TYPE_STRING, hint_string = NAMES},
 	{name = "clip_files", default_value = [], property_hint = PROPERTY_HINT_TYPE_STRING, hint_string = FILES},
 	{name = "recipe", default_value = "", property_hint = PROPERTY_HINT_FILE_PATH, hint_string = "*.json"},
 ]
@@ -27,7 +28,7 @@ static func bake(model: String, options: Dictionary, scratch: String) -> PackedB
 	_read_all(pipes.stdio)
 	while OS.is_process_running(pipes.pid):
 		OS.delay_msec(1)
-	if not FileAccess.file_exists(scratch):
+	if OS.get_process_exit_code(pipes.pid) != 0:
 		push_error("Horde could not bake %s: %s" % [model, messages if messages else "%s did not run." % _program()])
 		return []
 	if messages:

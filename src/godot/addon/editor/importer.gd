@@ -61,7 +61,12 @@ func _get_import_options(_path: String, _preset: int) -> Array[Dictionary]:
 
 func _import(source: String, save_path: String, options: Dictionary, _variants: Array[String], _files: Array[String]) -> Error:
 	var asset := HordeAsset.new()
-	asset.data = FileAccess.get_file_as_bytes(source) if "horde" in _extensions else Baker.bake(source, options, save_path + ".horde")
+	if "horde" in _extensions:
+		asset.data = FileAccess.get_file_as_bytes(source)
+	else:
+		asset.data = Baker.bake(source, options, save_path + ".horde")
+		if asset.data.is_empty():
+			return FAILED
 	var budget: int = options["sprites/budget_mib"]
 	if asset.get_info().is_empty() or (options["sprites/enabled"] and not asset.make_sprites(budget << 20)):
 		return ERR_FILE_CORRUPT
