@@ -23,9 +23,9 @@ export function nativePose(folder, file, clip, seconds) {
  * @param {Uint8Array} script
  * @param {Record<string, string | Uint8Array>} files
  */
-export async function openPage(script, files) {
+export async function openPage(script, files, webgpu = false) {
   const server = await serve({ ...files, 'index.html': blankPage('page.js'), 'page.js': script });
-  const browser = await launch();
+  const browser = await launch(undefined, webgpu);
   after(async () => {
     await browser.close();
     server.close();

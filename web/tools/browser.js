@@ -23,7 +23,9 @@ const TYPES = {
  * @param {import('esbuild').BuildOptions} options
  */
 export async function bundle(entry, options = {}) {
-  const alias = { 'horde-crowd/three': join(web, 'dist/three/index.js'), 'horde-crowd': join(web, 'dist/index.js') };
+  const alias = Object.fromEntries(
+    ['', '/steer', '/three', '/three/webgpu'].map((part) => [`horde-crowd${part}`, join(web, `dist${part}/index.js`)]),
+  );
   const { outputFiles } = await build({
     entryPoints: [entry],
     bundle: true,
@@ -84,7 +86,7 @@ export async function serve(files, host = '127.0.0.1', port = 0) {
  * Starts $CHROMIUM, or the `chromium` on the path.
  * @param {string} angle WebGL's back end; by default $ANGLE, or else Chromium's own software GL
  */
-export function launch(angle = process.env.ANGLE ?? 'swiftshader') {
+export function launch(angle = process.env.ANGLE ?? 'swiftshader', webgpu = false) {
   const onPath = (process.env.PATH ?? '')
     .split(delimiter)
     .map((folder) => join(folder, 'chromium'))
@@ -96,6 +98,8 @@ export function launch(angle = process.env.ANGLE ?? 'swiftshader') {
   const args = [
     `--use-angle=${angle}`,
     '--enable-unsafe-swiftshader',
+    // Without a GPU, Chromium has no WebGPU unless asked, and its canvases then need Vulkan.
+    ...(webgpu ? ['--enable-unsafe-webgpu', '--enable-features=Vulkan', '--use-vulkan=swiftshader'] : []),
     '--ignore-gpu-blocklist',
     '--disable-gpu-watchdog',
     '--disable-quic',

@@ -1,8 +1,9 @@
-// Builds dist/: the TypeScript, and a module that holds the runtime as WebAssembly and the shared GLSL.
+// Builds dist/: the TypeScript, and modules that hold the runtime as WebAssembly, the shared GLSL and its WGSL.
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import './layout.js';
 import { root, run, web, writeIfChanged } from './project.js';
+import { translate } from './wgsl.js';
 
 const folder = join(root, 'build-web');
 const dist = join(web, 'dist');
@@ -28,6 +29,15 @@ function compileRuntime() {
   run('cmake', ['--build', folder], { env });
 }
 
+/**
+ * @param {string} path
+ * @param {Record<string, unknown>} values
+ */
+function writeModule(path, values) {
+  const lines = Object.entries(values).map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};\n`);
+  writeFileSync(join(dist, path), lines.join(''));
+}
+
 rmSync(dist, { recursive: true, force: true });
 mkdirSync(folder, { recursive: true });
 run(process.execPath, [join(web, 'node_modules/typescript/bin/tsc'), '--project', join(web, 'tsconfig.build.json')]);
@@ -39,6 +49,7 @@ const texts = {
   poseGlsl: readFileSync(join(folder, 'horde/shaders/horde_pose.glsl'), 'utf8'),
   spriteGlsl: readFileSync(join(folder, 'horde/shaders/horde_sprite.glsl'), 'utf8'),
 };
-const lines = Object.entries(texts).map(([name, text]) => `export const ${name} = ${JSON.stringify(text)};\n`);
-writeFileSync(join(dist, 'generated.js'), lines.join(''));
+writeModule('generated.js', texts);
+const functionsGlsl = readFileSync(join(web, 'src/three/webgpu/functions.glsl'), 'utf8');
+writeModule('three/webgpu/generated.js', { functionsGlsl, wgsl: translate(folder, { ...texts, functionsGlsl }) });
 copyFileSync(join(root, 'LICENSE'), join(web, 'LICENSE'));

@@ -35,9 +35,15 @@ install_browser() {
     [[ -n ${CHROMIUM:-} ]] || command -v chromium >/dev/null || install_packages browser
 }
 
+# tools/wgsl.js takes both from the path, or else from here. Without them it still builds all but the WGSL.
+install_tint() {
+    type tint glslang &>/dev/null || scripts/fetch unstable dawn-tools glslang-tools >/dev/null || true
+}
+
 # build_web: builds web/dist.
 build_web() {
     install_packages build
     install_modules web
+    install_tint
     node web/tools/build.js
 }

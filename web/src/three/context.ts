@@ -1,43 +1,80 @@
-// One crowd in one WebGL context: a horde_renderer, and the buffers that its uploads fill. three.js can only replace
-// whole layers of its own array textures, so these are made with WebGL.
-import type { WebGLRenderer } from 'three';
+// One crowd on one GPU: a horde_renderer, and the textures and lists that its uploads fill. three.js can only replace
+// whole layers of its own array textures, so a Device makes these with the graphics API.
 import { constants, structs } from '../layout.js';
 import { c, check, checkPointer, error, readWord, u32, u8, zeroedScratch } from '../wasm.js';
 import { type DrawnCrowd, Views } from './views.js';
 
+/** Texels of an array texture of unsigned integers, as in a horde_upload. `data` is an address in the WebAssembly. */
+export type Box = Record<(typeof BOX_FIELDS)[number], number>;
+
+export interface TextureStore<Texture> {
+  create(size: Box): Texture;
+  write(texture: Texture, box: Box): void;
+  move(texture: Texture, box: Box, source: Texture): void;
+  delete(texture: Texture): void;
+}
+
+export interface Device<Texture, List> {
+  /** Devices with the same `gpu` can use each other's textures. */
+  readonly gpu: object;
+  readonly textures: TextureStore<Texture>;
+  isLost(): boolean;
+  /** Returns `list`, or one that replaces it. */
+  writeList(list: List | undefined, data: number, bytes: number): List;
+  deleteList(list: List): void;
+}
+
 /** Sending this many unchanged bytes costs about as much as another call. */
 const MERGE_GAP = 2048;
+const BOX_FIELDS = [
+  'texel_words',
+  'x',
+  'y',
+  'layer',
+  'width',
+  'height',
+  'layers',
+  'source_y',
+  'source_layer',
+  'data',
+] as const;
 const { upload: field, renderer_desc: descField } = structs;
+const box = emptyBox();
 
 /** The textures of an asset and its sprites, by buffer. */
-interface Shared {
-  textures: WebGLTexture[];
+interface Shared<Texture> {
+  textures: Texture[];
   users: number;
 }
 
-// By context, and then by the sprites, or the asset if there are none.
-const sharing = new WeakMap<object, WeakMap<object, Shared>>();
+// By GPU, and then by the sprites, or the asset if there are none.
+const sharing = new WeakMap<object, WeakMap<object, Shared<unknown>>>();
 
-function read(upload: number, name: keyof typeof field): number {
-  return readWord(upload + field[name]);
+export function emptyBox(): Box {
+  return Object.fromEntries(BOX_FIELDS.map((name) => [name, 0])) as Box;
 }
 
-export class Context {
+function readBox(upload: number): Box {
+  for (let index = 0; index < BOX_FIELDS.length; index++) {
+    box[BOX_FIELDS[index]] = readWord(upload + field[BOX_FIELDS[index]]);
+  }
+  return box;
+}
+
+export class Context<Texture, List> {
   /** The horde_renderer. */
   readonly address: number;
+  readonly device: Device<Texture, List>;
   readonly views: Views;
   /** By buffer. */
-  readonly lists: WebGLBuffer[] = [];
-  readonly #renderer: WebGLRenderer;
-  readonly #gl: WebGL2RenderingContext;
+  readonly lists: List[] = [];
   readonly #crowd: DrawnCrowd;
-  /** three.js replaces this object when a lost context comes back. */
-  readonly #properties: object;
-  readonly #shared: Shared;
-  #crowdTexture: WebGLTexture | null = null;
+  readonly #shared: Shared<Texture>;
+  /** The crowd's, by buffer. */
+  readonly #own: Texture[] = [];
 
   /** `shader` is a horde_renderer_desc's. */
-  constructor(renderer: WebGLRenderer, crowd: DrawnCrowd, shader: number) {
+  constructor(device: Device<Texture, List>, crowd: DrawnCrowd, shader: number) {
     const desc = zeroedScratch(descField.$);
     u8[desc + descField.textures] = u8[desc + descField.moves] = 1;
     u32[(desc + descField.merge_gap) >> 2] = MERGE_GAP;
@@ -46,50 +83,45 @@ export class Context {
     // Renderers and views must go before their crowd, which a user may dispose of first.
     crowd.retain();
     this.views = new Views(crowd);
-    this.#renderer = renderer;
-    this.#gl = renderer.getContext() as WebGL2RenderingContext;
+    this.device = device;
     this.#crowd = crowd;
-    this.#properties = renderer.properties;
-    const owners = sharing.get(this.#properties) ?? new WeakMap<object, Shared>();
-    this.#shared = owners.get(crowd.sprites ?? crowd.asset) ?? { textures: [], users: 0 };
-    sharing.set(this.#properties, owners.set(crowd.sprites ?? crowd.asset, this.#shared));
+    const owners = sharing.get(device.gpu) ?? new WeakMap<object, Shared<unknown>>();
+    this.#shared = (owners.get(crowd.sprites ?? crowd.asset) ?? { textures: [], users: 0 }) as Shared<Texture>;
+    sharing.set(device.gpu, owners.set(crowd.sprites ?? crowd.asset, this.#shared));
     this.#shared.users++;
   }
 
-  get lost(): boolean {
-    return this.#renderer.properties !== this.#properties;
-  }
-
-  texture(buffer: number): WebGLTexture | null {
-    return buffer === constants.BUFFER_CROWD ? this.#crowdTexture : this.#shared.textures[buffer];
+  texture(buffer: number): Texture {
+    return this.#holder(buffer)[buffer];
   }
 
   /** Brings the GPU up to date for a horde_draw_list, and returns the bytes that it sent. */
   upload(list: number): number {
-    const gl = this.#gl;
-    const previous = this.#crowdTexture;
+    const { textures } = this.device;
+    const previous = this.#own.at(constants.BUFFER_CROWD);
     const hasShared = this.#shared.textures.length > 0;
     let bytes = 0;
     check(c.horde_renderer_upload(this.address, list, error));
     for (let at; (at = c.horde_renderer_next_upload(this.address));) {
-      const buffer = read(at, 'buffer');
-      const kind = read(at, 'kind');
+      const buffer = readWord(at + field.buffer);
+      const kind = readWord(at + field.kind);
+      const data = readWord(at + field.data);
+      const size = readWord(at + field.size);
       if (buffer >= constants.BUFFER_LISTS) {
-        gl.bindBuffer(gl.ARRAY_BUFFER, (this.lists[buffer] ??= gl.createBuffer()));
-        gl.bufferData(gl.ARRAY_BUFFER, u8, gl.STREAM_DRAW, read(at, 'data'), read(at, 'size'));
+        this.lists[buffer] = this.device.writeList(this.lists.at(buffer), data, size);
       } else if (buffer >= constants.DATA_BUFFERS || (hasShared && u8[at + field.shareable])) {
         continue; // vertices and indices are in the geometry, which three.js uploads
       } else if (kind === constants.UPLOAD_CREATE) {
-        this.#create(at, buffer);
-      } else if (kind === constants.UPLOAD_MOVE) {
-        this.#move(at, buffer, previous);
-      } else {
-        this.#write(at, buffer);
+        this.#holder(buffer)[buffer] = textures.create(readBox(at));
+      } else if (kind === constants.UPLOAD_WRITE) {
+        textures.write(this.texture(buffer), readBox(at));
+      } else if (previous) {
+        textures.move(this.texture(buffer), readBox(at), previous);
       }
-      bytes += read(at, 'data') ? read(at, 'size') : 0;
+      bytes += data ? size : 0;
     }
-    if (previous !== this.#crowdTexture) {
-      gl.deleteTexture(previous);
+    if (previous && previous !== this.texture(constants.BUFFER_CROWD)) {
+      textures.delete(previous);
     }
     return bytes;
   }
@@ -99,74 +131,17 @@ export class Context {
     c.horde_renderer_destroy(this.address);
     this.#crowd.release();
     const unused = --this.#shared.users === 0 ? this.#shared.textures.splice(0) : [];
-    if (!this.lost) {
-      for (const texture of [this.#crowdTexture, ...Object.values(unused)]) {
-        this.#gl.deleteTexture(texture);
+    if (!this.device.isLost()) {
+      for (const texture of [...this.#own, ...Object.values(unused)]) {
+        this.device.textures.delete(texture);
       }
       for (const list of Object.values(this.lists)) {
-        this.#gl.deleteBuffer(list);
+        this.device.deleteList(list);
       }
     }
   }
 
-  /** Through three.js, which remembers this state, and on a unit that no material of its own reaches. */
-  #bind(buffer: number): void {
-    const gl = this.#gl;
-    const { state, capabilities } = this.#renderer;
-    const unit = gl.TEXTURE0 + capabilities.maxTextures;
-    state.activeTexture(unit);
-    state.bindTexture(gl.TEXTURE_2D_ARRAY, this.texture(buffer) as WebGLTexture, unit);
-    state.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, false);
-    state.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, false);
-    state.pixelStorei(gl.UNPACK_ALIGNMENT, 4);
-  }
-
-  #create(at: number, buffer: number): void {
-    const gl = this.#gl;
-    if (buffer === constants.BUFFER_CROWD) {
-      this.#crowdTexture = gl.createTexture();
-    } else {
-      this.#shared.textures[buffer] = gl.createTexture();
-    }
-    this.#bind(buffer);
-    const words = read(at, 'texel_words');
-    const format = words === 1 ? gl.R32UI : words === 2 ? gl.RG32UI : gl.RGBA32UI;
-    gl.texStorage3D(gl.TEXTURE_2D_ARRAY, 1, format, read(at, 'width'), read(at, 'height'), read(at, 'layers'));
-    gl.texParameteri(gl.TEXTURE_2D_ARRAY, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
-    gl.texParameteri(gl.TEXTURE_2D_ARRAY, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
-  }
-
-  #write(at: number, buffer: number): void {
-    const gl = this.#gl;
-    const words = read(at, 'texel_words');
-    this.#bind(buffer);
-    gl.texSubImage3D(
-      gl.TEXTURE_2D_ARRAY,
-      0,
-      read(at, 'x'),
-      read(at, 'y'),
-      read(at, 'layer'),
-      read(at, 'width'),
-      read(at, 'height'),
-      1,
-      words === 1 ? gl.RED_INTEGER : words === 2 ? gl.RG_INTEGER : gl.RGBA_INTEGER,
-      gl.UNSIGNED_INT,
-      u32,
-      read(at, 'data') >> 2,
-    );
-  }
-
-  #move(at: number, buffer: number, source: WebGLTexture | null): void {
-    const gl = this.#gl;
-    const { state } = this.#renderer;
-    const saved = state.getBoundFramebuffer(gl.READ_FRAMEBUFFER);
-    const framebuffer = gl.createFramebuffer();
-    const [y, layer, width, height] = [read(at, 'y'), read(at, 'layer'), read(at, 'width'), read(at, 'height')];
-    this.#bind(buffer);
-    state.bindFramebuffer(gl.READ_FRAMEBUFFER, framebuffer);
-    gl.framebufferTextureLayer(gl.READ_FRAMEBUFFER, gl.COLOR_ATTACHMENT0, source, 0, read(at, 'source_layer'));
-    gl.copyTexSubImage3D(gl.TEXTURE_2D_ARRAY, 0, 0, y, layer, 0, read(at, 'source_y'), width, height);
-    state.bindFramebuffer(gl.READ_FRAMEBUFFER, saved);
-    gl.deleteFramebuffer(framebuffer);
+  #holder(buffer: number): Texture[] {
+    return buffer === constants.BUFFER_CROWD ? this.#own : this.#shared.textures;
   }
 }

@@ -1,10 +1,12 @@
 import type { Object3D } from 'three';
 
+type Callback = (...values: unknown[]) => void;
+
 /**
  * Makes one of an object's callbacks always run `action` first, whatever function is assigned to it later. Applications
  * and three.js's add-ons replace, wrap, save and restore these callbacks freely.
  */
-export function prependToHook<Name extends 'onAfterRender' | 'onAfterShadow'>(
+export function prependToHook<Name extends 'onBeforeRender' | 'onAfterRender' | 'onAfterShadow'>(
   object: Object3D,
   name: Name,
   action: Object3D[Name],
@@ -13,12 +15,13 @@ export function prependToHook<Name extends 'onAfterRender' | 'onAfterShadow'>(
   // An assigned function may call the wrapper that it replaced, which must not run the action again.
   let depth = 0;
   const wrap = (hook: Object3D[Name]): Object3D[Name] => {
-    const wrapper = (...values: unknown[]) => {
+    // Rest parameters would be garbage at every draw.
+    const wrapper: Callback = (a, b, c, d, e, f, g) => {
       try {
         if (depth++ === 0) {
-          Reflect.apply(action, object, values);
+          (action as Callback).call(object, a, b, c, d, e, f, g);
         }
-        Reflect.apply(hook, object, values);
+        (hook as Callback).call(object, a, b, c, d, e, f, g);
       } finally {
         depth--;
       }

@@ -18,11 +18,13 @@ import type { Asset } from '../asset.js';
 import { Crowd, type CrowdOptions } from '../crowd.js';
 import { constants } from '../layout.js';
 import type { VolumeOptions } from '../queries.js';
+import { HordeError } from '../wasm.js';
 import { crowdBounds } from './bounds.js';
 import { prependToHook } from './hooks.js';
 import { CrowdLayers, seenLayers } from './layers.js';
 import { type CreateMaterial, Model } from './model.js';
-import { CrowdRenderer, DYE_BITS } from './renderer.js';
+import { DYE_BITS } from './passes.js';
+import { CrowdRenderer } from './renderer.js';
 import { sourceOf } from './variants.js';
 
 export interface HordeOptions extends CrowdOptions {
@@ -40,9 +42,23 @@ export interface HordeStats {
   uploadBytes: number;
 }
 
+/** Draws a Horde for a WebGPURenderer. */
+interface NodeDrawer {
+  /** Makes the renderer's next draw of the Horde draw the crowd. */
+  intercept(renderer: object): void;
+  dispose(): void;
+}
+
+/** @internal `horde-crowd/three/webgpu` fills this in, so that nothing else has to import `three/webgpu`. */
+export const nodes: { Drawer?: new (horde: Horde, model: Model, shader: number) => NodeDrawer } = {};
+
 const ray = new Ray();
 const inverse = new Matrix4();
 const step = new Vector3();
+
+function isWebGLRenderer(renderer: object): boolean {
+  return 'isWebGLRenderer' in renderer;
+}
 
 function materialIndex(group: unknown): number {
   return (group as GeometryGroup).materialIndex ?? 0;
@@ -65,6 +81,7 @@ export class Horde<User = unknown> extends Mesh {
   readonly #shader: number;
   #model: Model;
   #renderer: CrowdRenderer<User>;
+  #nodeDrawer: NodeDrawer | undefined;
   /** What `material` returns, and the value of `materials` that it stands for. */
   #variantList: { sources: Material[]; count: number; variants: Material[] } | undefined;
   #bounds: { revision: number; box: Box3 } | undefined;
@@ -89,7 +106,7 @@ export class Horde<User = unknown> extends Mesh {
     this.#model = this.#createModel();
     this.#renderer = new CrowdRenderer(this, this.#model, this.#shader);
     this.crowd.onNewAsset = () => {
-      this.#renderer.dispose();
+      this.#disposeRenderers();
       if (this.crowd.asset !== this.#model.asset) {
         this.#model.dispose();
         this.#model = this.#createModel();
@@ -113,12 +130,21 @@ export class Horde<User = unknown> extends Mesh {
         set: (material: Material | undefined) => (source = material && sourceOf(material)),
       });
     }
-    // three.js's own draw has no instances. The crowd is drawn after it, when every `onBeforeRender` has run.
+    prependToHook(this, 'onBeforeRender', (renderer) => {
+      if (!isWebGLRenderer(renderer)) {
+        (this.#nodeDrawer ??= this.#createNodeDrawer()).intercept(renderer);
+      }
+    });
+    // A WebGLRenderer's own draw has no instances. The crowd is drawn after it, when every `onBeforeRender` has run.
     prependToHook(this, 'onAfterRender', (renderer, scene, camera, _geometry, material, group) => {
-      this.#renderer.draw(renderer, scene, camera, camera, material, materialIndex(group));
+      if (isWebGLRenderer(renderer)) {
+        this.#renderer.draw(renderer, scene, camera, null, material, materialIndex(group));
+      }
     });
     prependToHook(this, 'onAfterShadow', (renderer, _object, camera, shadowCamera, _geometry, material, group) => {
-      this.#renderer.draw(renderer, null, shadowCamera, camera, material, materialIndex(group));
+      if (isWebGLRenderer(renderer)) {
+        this.#renderer.draw(renderer, null, shadowCamera, camera, material, materialIndex(group));
+      }
     });
   }
 
@@ -182,12 +208,25 @@ export class Horde<User = unknown> extends Mesh {
 
   /** Frees the crowd and all that the Horde made. The asset and the sprites are the caller's. */
   override dispose(): void {
-    this.#renderer.dispose();
+    this.#disposeRenderers();
     this.#model.dispose();
     this.crowd.dispose();
     // If the Horde stays in a scene, three.js would upload the disposed geometry again.
     this.geometry = new BufferGeometry();
     super.dispose();
+  }
+
+  #createNodeDrawer(): NodeDrawer {
+    if (!nodes.Drawer) {
+      throw new HordeError('argument', "to draw with a WebGPURenderer, import Horde from 'horde-crowd/three/webgpu'");
+    }
+    return new nodes.Drawer(this as Horde, this.#model, this.#shader);
+  }
+
+  #disposeRenderers(): void {
+    this.#renderer.dispose();
+    this.#nodeDrawer?.dispose();
+    this.#nodeDrawer = undefined;
   }
 
   #createModel(): Model {

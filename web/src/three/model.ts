@@ -39,8 +39,8 @@ const { asset_info: assetField, renderer_info: field, material, render_texture: 
 /** `info` is a horde_renderer_info. */
 function createGeometry(assetInfo: number, info: number): InstancedBufferGeometry {
   const [vertices, vertexCount] = [assetField.vertices, assetField.vertex_count].map((at) => readWord(assetInfo + at));
-  // A precise Box3 asks for one point for each vertex, and a Horde answers with the eight corners of its box.
-  const count = Math.max(vertexCount, 8);
+  // The sprites' indices reach this far. A precise Box3 needs eight, which a Horde answers with the corners of its box.
+  const count = Math.max(vertexCount, 4 * (constants.GROUP_SIZE + 1));
   const column = (offset: number, bytes: number) => {
     const read = (at: number) =>
       u8[vertices + (Math.floor(at / bytes) % vertexCount) * vertex.$ + offset + (at % bytes)];
@@ -73,7 +73,7 @@ export class Model {
   /** For each material: the HORDE_SHADER_ bits that it has, and the image that marks its dyes' regions. */
   readonly shaders: number[] = [];
   readonly dyeMasks: (Texture | null)[] = [];
-  readonly #textures: Texture[] = [];
+  readonly textures: Texture[] = [];
 
   constructor(
     crowd: Pick<Crowd, 'asset' | 'pointer'>,
@@ -103,7 +103,7 @@ export class Model {
   }
 
   dispose(): void {
-    for (const owned of [this.geometry, ...this.materials, ...this.#textures]) {
+    for (const owned of [this.geometry, ...this.materials, ...this.textures]) {
       owned.dispose();
     }
   }
@@ -144,7 +144,7 @@ export class Model {
       texture.matrixAutoUpdate = false;
       texture.matrix.set(uu, vu, u, uv, vv, v, 0, 0, 1);
     }
-    this.#textures.push(texture);
+    this.textures.push(texture);
     return texture;
   }
 }

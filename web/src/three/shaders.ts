@@ -1,7 +1,6 @@
 // Puts Horde's GLSL into three.js's shaders. Locals named `position` and `normal` hide the attributes, so the rest of
 // any material's vertex shader sees the pose. Every declaration states its precision, because a RawShaderMaterial's
 // default may be mediump, whose 16 bits hold neither an index nor packed bits.
-import { ShaderChunk } from 'three';
 import { lookGlsl, poseGlsl, spriteGlsl } from '../generated.js';
 import { constants } from '../layout.js';
 
@@ -163,8 +162,8 @@ const SPRITE_VERTEX = `
 // A sprite is flat, and would lie in its own shadow, so it looks shadows up a little towards each light.
 const SPRITE_SHADOW_DECLARATIONS = `
   #if defined(USE_SHADOWMAP) && NUM_SUN_LIGHT_SHADOWS > 0
-    ${/#define SUN_LIGHT_CASCADES.*/.exec(ShaderChunk.shadowmap_pars_fragment)?.[0] ?? ''}
-    // No precision here: it must match three.js's own declaration in the fragment shader.
+    #define SUN_LIGHT_CASCADES 2
+    // No precision here: this must match three.js's own declaration in the fragment shader.
     uniform mat4 sunShadowMatrix[NUM_SUN_LIGHT_SHADOWS * SUN_LIGHT_CASCADES];
   #endif
 

@@ -17,23 +17,35 @@ export function sourceOf(material: Material): Material {
   return sources.get(material) ?? material;
 }
 
-/** The properties in which a variant differs from its source. Only the mesh variant has UVs and vertex colours. */
-function overrides(source: Material, kind: VariantKind): Record<string, unknown> {
+/** What a variant overrides if its draws have no UVs or vertex colours. */
+export function withoutSurface(source: Material, sprite: boolean): Record<string, unknown> {
+  const maps = Object.keys(source).filter((name) => /^map$|Map$/.test(name) && !MAPS_WITHOUT_UV.includes(name));
+  return {
+    ...Object.fromEntries(maps.map((name) => [name, null])),
+    vertexColors: false,
+    alphaTest: 0,
+    ...(sprite && { side: DoubleSide, wireframe: false }),
+  };
+}
+
+/** What makes a variant a material of its own, to three.js. */
+export function ownIdentity(): Record<string, unknown> {
   const { id } = new Material() as Material & { id: number };
-  const own = { id, _listeners: {}, forceSinglePass: true, dispose: source.dispose.bind(source) };
+  return { id, _listeners: {}, forceSinglePass: true };
+}
+
+/** The properties in which a variant differs from its source. */
+function overrides(source: Material, kind: VariantKind): Record<string, unknown> {
+  const own = { ...ownIdentity(), dispose: source.dispose.bind(source) };
   if (kind === 'mesh') {
     return own;
   }
-  const maps = Object.keys(source).filter((name) => /^map$|Map$/.test(name) && !MAPS_WITHOUT_UV.includes(name));
   // Sprites keep their baked colours. With colours of its own, an edit in place cannot reach the source twice.
   const colors = ['color', 'emissive'].filter((name) => name in source);
   return {
     ...own,
     ...Object.fromEntries(colors.map((name) => [name, new Color()])),
-    ...Object.fromEntries(maps.map((name) => [name, null])),
-    vertexColors: false,
-    alphaTest: 0,
-    ...(kind === 'sprite' && { side: DoubleSide, wireframe: false }),
+    ...withoutSurface(source, kind === 'sprite'),
   };
 }
 
@@ -54,13 +66,47 @@ function followUniforms(source: Material, uniforms: Uniforms, builtIn: string[])
   return view;
 }
 
+/** A variant for a WebGLRenderer. `uniforms` are Horde's own. */
+export function createGlVariant(source: Material, bits: number, uniforms: Uniforms): Material {
+  const kind = bits & constants.SHADER_SPRITE ? 'sprite' : bits & constants.SHADER_POSITIONS ? 'depth' : 'mesh';
+  const target = Object.create(source) as Material;
+  for (const [key, value] of Object.entries(overrides(source, kind))) {
+    Object.defineProperty(target, key, { value, writable: true });
+  }
+  // Edits go to the source. `Horde.material` lists that source's sprite variant too, and a loop over the list must
+  // not apply an edit twice, so the other variants ignore edits.
+  const variant = new Proxy(target, { set: (_, key, value) => kind !== 'mesh' || Reflect.set(source, key, value) });
+  // A caller may read a hook and assign a wrapper that calls it. So each calls the source's hook as it was when read,
+  // and the shader is patched only when three.js itself makes the call, on the variant.
+  const wrapHook = <Name extends keyof Material>(name: Name, wrap: (hook: Material[Name]) => Material[Name]) =>
+    Object.defineProperty(target, name, { get: () => wrap(source[name]), configurable: true });
+  wrapHook('customProgramCacheKey', (hook) => () => `horde ${bits} ${hook.call(source)}`);
+  wrapHook(
+    'onBeforeCompile',
+    (hook) =>
+      function (this: unknown, shader, renderer) {
+        const builtIn = Object.keys(shader.uniforms);
+        const { fragmentShader } = shader;
+        hook.call(source, shader, renderer);
+        if (this === variant) {
+          shader.uniforms = Object.assign(followUniforms(source, shader.uniforms, builtIn), uniforms);
+          // With 16 bits, three.js's own projection visibly moves distant vertices.
+          shader.precision = 'highp';
+          PATCHES[kind](shader, bits, source instanceof ShaderMaterial || shader.fragmentShader !== fragmentShader);
+        }
+      },
+  );
+  sources.set(variant, source);
+  return variant;
+}
+
 /** One Horde's variants. Each lasts until the Horde or its source material is disposed. */
 export class Variants {
-  readonly #uniforms: Uniforms;
+  readonly #create: (source: Material, bits: number) => Material;
   readonly #cache = new Map<Material, Map<number, Material>>();
 
-  constructor(uniforms: Uniforms) {
-    this.#uniforms = uniforms;
+  constructor(create: (source: Material, bits: number) => Material) {
+    this.#create = create;
   }
 
   /** `material` may itself be a variant. `bits` are those of HORDE_SHADER. */
@@ -91,38 +137,4 @@ export class Variants {
     this.#cache.delete(target);
     target.removeEventListener('dispose', this.#evict);
   };
-
-  #create(source: Material, bits: number): Material {
-    const kind = bits & constants.SHADER_SPRITE ? 'sprite' : bits & constants.SHADER_POSITIONS ? 'depth' : 'mesh';
-    const target = Object.create(source) as Material;
-    for (const [key, value] of Object.entries(overrides(source, kind))) {
-      Object.defineProperty(target, key, { value, writable: true });
-    }
-    // Edits go to the source. `Horde.material` lists that source's sprite variant too, and a loop over the list must
-    // not apply an edit twice, so the other variants ignore edits.
-    const variant = new Proxy(target, { set: (_, key, value) => kind !== 'mesh' || Reflect.set(source, key, value) });
-    // A caller may read a hook and assign a wrapper that calls it. So each calls the source's hook as it was when read,
-    // and the shader is patched only when three.js itself makes the call, on the variant.
-    const uniforms = this.#uniforms;
-    const wrapHook = <Name extends keyof Material>(name: Name, wrap: (hook: Material[Name]) => Material[Name]) =>
-      Object.defineProperty(target, name, { get: () => wrap(source[name]), configurable: true });
-    wrapHook('customProgramCacheKey', (hook) => () => `horde ${bits} ${hook.call(source)}`);
-    wrapHook(
-      'onBeforeCompile',
-      (hook) =>
-        function (this: unknown, shader, renderer) {
-          const builtIn = Object.keys(shader.uniforms);
-          const { fragmentShader } = shader;
-          hook.call(source, shader, renderer);
-          if (this === variant) {
-            shader.uniforms = Object.assign(followUniforms(source, shader.uniforms, builtIn), uniforms);
-            // With 16 bits, three.js's own projection visibly moves distant vertices.
-            shader.precision = 'highp';
-            PATCHES[kind](shader, bits, source instanceof ShaderMaterial || shader.fragmentShader !== fragmentShader);
-          }
-        },
-    );
-    sources.set(variant, source);
-    return variant;
-  }
 }

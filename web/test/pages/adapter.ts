@@ -507,11 +507,17 @@ const cases = {
       subject.removeFromParent();
       return rounds.slice(-11).sort((a, b) => a - b)[5];
     };
-    const crowd = measure(horde, () => {
-      horde.crowd.advance(1 / 60);
-      horde.crowd.poll();
+    const mesh = await loadPose('vertices.obj', white);
+    const both = () => ({
+      crowd: measure(horde, () => {
+        horde.crowd.advance(1 / 60);
+        horde.crowd.poll();
+      }),
+      mesh: measure(mesh, () => undefined),
     });
-    return { crowd, mesh: measure(await loadPose('vertices.obj', white), () => undefined) };
+    // Optimised code makes less, so whichever came second would otherwise gain by that.
+    both();
+    return both();
   },
 
   /** Two Hordes with one asset and one material, in two renderers, and then gone. */

@@ -22,11 +22,16 @@ export interface Comparison {
   different: number;
 }
 
-const SIZE = 160;
+export const SIZE = 160;
 
-export class Studio {
-  readonly renderer: WebGLRenderer;
-  readonly gl: WebGL2RenderingContext;
+interface Renderer {
+  shadowMap: { enabled: boolean };
+  setSize(width: number, height: number): void;
+  render(scene: Scene, camera: PerspectiveCamera): unknown;
+}
+
+export abstract class BaseStudio<Kind extends Renderer> {
+  readonly renderer: Kind;
   readonly camera = new PerspectiveCamera(35, 1, 0.1, 2000);
   readonly sun = new DirectionalLight(0xffffff, 2);
   readonly ground = new Mesh(
@@ -35,9 +40,8 @@ export class Studio {
   );
   readonly scene = new Scene().add(this.sun, new AmbientLight(), this.ground);
 
-  constructor(parameters?: WebGLRendererParameters) {
-    this.renderer = new WebGLRenderer(parameters);
-    this.gl = this.renderer.getContext() as WebGL2RenderingContext;
+  constructor(renderer: Kind) {
+    this.renderer = renderer;
     this.renderer.setSize(SIZE, SIZE);
     this.renderer.shadowMap.enabled = this.sun.castShadow = this.ground.receiveShadow = true;
     this.sun.position.set(3, 5, 4);
@@ -63,11 +67,8 @@ export class Studio {
     return this.read();
   }
 
-  read(): Uint8Array {
-    const pixels = new Uint8Array(SIZE * SIZE * 4);
-    this.gl.readPixels(0, 0, SIZE, SIZE, this.gl.RGBA, this.gl.UNSIGNED_BYTE, pixels);
-    return pixels;
-  }
+  /** The last picture, from its bottom row. */
+  abstract read(): Uint8Array;
 
   compare(first: Uint8Array, second: Uint8Array, tolerance = 6): Comparison {
     const empty = this.shoot();
@@ -79,6 +80,20 @@ export class Studio {
       result.different += Number(differ(first, second, tolerance));
     }
     return result;
+  }
+}
+
+export class Studio extends BaseStudio<WebGLRenderer> {
+  readonly gl = this.renderer.getContext() as WebGL2RenderingContext;
+
+  constructor(parameters?: WebGLRendererParameters) {
+    super(new WebGLRenderer(parameters));
+  }
+
+  read(): Uint8Array {
+    const pixels = new Uint8Array(SIZE * SIZE * 4);
+    this.gl.readPixels(0, 0, SIZE, SIZE, this.gl.RGBA, this.gl.UNSIGNED_BYTE, pixels);
+    return pixels;
   }
 }
 

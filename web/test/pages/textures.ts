@@ -18,7 +18,7 @@ const cases = {
       Object.assign(globalThis, { OffscreenCanvas: undefined });
     }
     const [compressed, raw] = [await card('compressed.horde'), await card('raw.horde')];
-    const { map, normalMap, emissiveMap } = compressed.materials[0] as MeshStandardMaterial;
+    const { map, normalMap, emissiveMap } = compressed.materials[0] as Partial<MeshStandardMaterial>;
     return {
       formats: [map, normalMap, emissiveMap].map((texture) => texture?.format),
       minFilter: emissiveMap?.minFilter,

@@ -1,0 +1,26 @@
+// What Horde uses of WebGPURenderer beyond its documented interface. The package names one release of three.js for this.
+import type { Camera, GeometryGroup, Material, Object3D, Scene, Vector4 } from 'three';
+import type { GlState } from '../gl.js';
+
+/** Draws one object with one material, or queues that for `compileAsync`. The rest is the pass's. */
+export type HandleObject = (
+  this: Internals,
+  object: Object3D,
+  material: Material,
+  scene: Scene,
+  camera: Camera,
+  lights: unknown,
+  group: GeometryGroup | null,
+  ...rest: unknown[]
+) => void;
+
+export interface Internals {
+  backend: { device: GPUDevice } | { gl: WebGL2RenderingContext; state: GlState };
+  /** The calls to `render` that are under way. A shadow's is inside its viewer's. */
+  info: { _calls: { camera: Camera }[] };
+  _handleObjectFunction: HandleObject;
+  _currentRenderContext: { viewportValue: Vector4 };
+  /** The object's own material, while the scene's `overrideMaterial` or a shadow's stands in for it. */
+  _currentSourceMaterial: Material | null;
+  _precompilationState: object | null;
+}
