@@ -184,6 +184,14 @@ static void find_passage(const horde_playback *playback, uint32_t slot, bool to_
 
 static void queue_markers(horde_playback *playback, uint32_t slot, const playhead *head, uint64_t passed) {
     uint64_t count = admit(playback, slot, passed);
+    /* After 2^31 laps with no poll, times have wrapped, and a flush can meet timers that it did not reserve for. */
+    horde_event_queue *queue = &playback->events;
+    uint32_t room = queue->entries.capacity - queue->entries.count;
+    if (room <= head->marker_count && room < count) {
+        queue->waiting -= (uint32_t)(count - room);
+        queue->lost += count - room;
+        count = room;
+    }
     if (count > head->marker_count) {
         append(playback, (horde_event){.kind = HORDE_EVENT_CYCLE, .user = count, .clip = head->marker_count});
         count = head->marker_count;

@@ -123,6 +123,24 @@ static void a_chain_with_no_fade_cuts_a_fade_in_too(void **state) {
     assert_near(instance_of(crowd, id).fade, 1, 0);
 }
 
+/* After 2^31 laps with no poll, the timers' times have wrapped, and their heap is out of order. */
+static void loops_that_go_unpolled_for_ages_stay_within_the_queue(void **state) {
+    fixture *self = *state;
+    test_random random = {1};
+    for (int round = 0; round < 200; round++) {
+        horde_crowd *crowd = horde_crowd_create(self->asset, NULL, NULL);
+        for (int step = 0; step < 10 + round % 30; step++) {
+            const horde_spawn_desc slow = {.play = {.clip = PUPPET_WALK, .speed = 1e-4F}};
+            const horde_spawn_desc paused = {.play = {.clip = PUPPET_WALK, .phase = 0.25F, .speed = 1e-9F}};
+            assert_ok(horde_crowd_spawn_many(crowd, random_below(&random, 3) ? &paused : &slow, 10, 0, NULL, &error));
+            advance_by(crowd, random_between(&random, 1e8F, 5e8F));
+        }
+        assert_ok(horde_crowd_set_speed(crowd, -1, &error));
+        assert_true(crowd->playback.events.entries.count <= crowd->playback.events.entries.capacity);
+        horde_crowd_destroy(crowd);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         crowd_test(a_muted_marker_fires_nothing_and_needs_no_timer),
@@ -131,6 +149,7 @@ int main(void) {
         crowd_test(events_at_one_moment_come_by_id),
         crowd_test(a_long_step_queues_every_marker_in_the_room_of_one_lap),
         crowd_test(a_chain_with_no_fade_cuts_a_fade_in_too),
+        crowd_test(loops_that_go_unpolled_for_ages_stay_within_the_queue),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
