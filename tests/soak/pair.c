@@ -151,7 +151,7 @@ static game *starve(pair *self) {
 game *first_attempt(pair *self, bool on_both, horde_status expected) {
     self->on_both = on_both;
     self->expected = expected;
-    self->failing = 1;
+    self->failing = self->attempts = 1;
     return starve(self);
 }
 
@@ -159,6 +159,9 @@ game *next_attempt(pair *self, game *on, horde_status status) {
     on->counts.fail_at = 0;
     if (on == &self->troubled && status == HORDE_ERROR_MEMORY && on->counts.failed) {
         self->refusals++;
+        if (self->attempts++ == 1000) {
+            fail_msg("a call takes more memory each time that it fails");
+        }
         /* A call that kept what it got starts from there next time. */
         self->failing = on->counts.bytes == self->bytes_before ? self->failing + 1 : 2;
         validate(on);

@@ -35,6 +35,7 @@ typedef struct pair {
     /* Of the call under way. */
     horde_status expected;
     size_t failing, bytes_before; /* the allocation that fails, counted from 1 */
+    size_t attempts;
     bool on_both;
     size_t refusals; /* of memory, so far */
 } pair;
