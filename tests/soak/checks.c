@@ -177,7 +177,7 @@ static void hear(soak *self, int crowd) {
     enum {
         BATCH = 50
     };
-    horde_event events[2][BATCH];
+    horde_event events[2][BATCH] = {0};
     for (size_t counts[2] = {BATCH}; counts[0] == BATCH;) {
         CHANGE(&self->games, horde_crowd_poll(on->crowds[crowd], events[on == &self->games.calm], BATCH,
                                               &counts[on == &self->games.calm], &on->error));

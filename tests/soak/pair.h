@@ -57,8 +57,8 @@ game *next_attempt(pair *self, game *on, horde_status status);
  * nothing changed, until it gives the expected status. */
 #define ATTEMPT(games, on_both, expected, call)                                                                        \
     do {                                                                                                               \
-        for (game *on = first_attempt(games, on_both, expected); on;) {                                                \
-            on = next_attempt(games, on, call);                                                                        \
+        game *on = first_attempt(games, on_both, expected);                                                            \
+        while ((on = next_attempt(games, on, call))) {                                                                 \
         }                                                                                                              \
     } while (0)
 #define CHANGE(games, call) ATTEMPT(games, true, HORDE_OK, call)

@@ -68,8 +68,10 @@ static inline horde_crowd *crowd_in(const game *on, const member *who) {
     return on->crowds[who->crowd];
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `who` is declared */
 #define EACH_MEMBER(self, who)                                                                                         \
     for (member *who = next_member(self, (self)->members); (who); (who) = next_member(self, (who) + 1))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* ---- members.c ---- */
 

@@ -23,7 +23,7 @@ static void add_agents(soak *self, int crowd) {
     horde_agent_desc descs[MAX_LISTED];
     place_group(self, &some, HORDE_POSITION);
     for (size_t i = 0; i < some.count; i++) {
-        descs[i] = (horde_agent_desc){.goal = self->goals[roll(self, GOALS)], .gait = {{"still"}, {0, 1, 3}}};
+        descs[i] = (horde_agent_desc){.goal = self->goals[roll(self, GOALS)], .gait = {{"still"}, .speeds = {0, 1, 3}}};
         descs[i].speed = random_between(&self->random, 0.5F, 4);
         descs[i].radius = radii[roll(self, 8)];
         descs[i].lift = (float)roll(self, 3) / 4;
