@@ -1,12 +1,16 @@
 // The demo's controls and its meter. Names from files reach the page only as text.
 import { load, type Source } from 'horde-crowd';
-import { Raycaster, Vector2 } from 'three';
+import { Plane, Raycaster, type Vector2, Vector3 } from 'three';
+import { benchmark } from './benchmark.js';
 import { DemoCrowd } from './crowd.js';
+import { openGpu } from './gpu.js';
+import { listenForTaps } from './taps.js';
 import { createWorld } from './world.js';
 
 const STEPS_PER_DECADE = 10;
+const [DEFAULT_COUNT, MAX_COUNT] = [5000, 1000000];
 const METER_MILLISECONDS = 500;
-const TAP_PIXELS = 8;
+const GROUND = new Plane(new Vector3(0, 1, 0));
 
 function element<Kind extends HTMLElement>(id: string, kind: new () => Kind): Kind {
   const found = document.getElementById(id);
@@ -20,7 +24,14 @@ function setText(id: string, text: string): void {
   element(id, HTMLElement).textContent = text;
 }
 
+/** Says why nothing is being drawn. */
+function showStop(reason: string): void {
+  setText('frame', reason);
+  setText('detail', '');
+}
+
 addEventListener('error', ({ message }) => {
+  showStop('Stopped');
   setText('problem', message);
 });
 
@@ -30,12 +41,25 @@ const clips = element('clip', HTMLSelectElement);
 const shadows = element('shadows', HTMLInputElement);
 const fullDetail = element('full-detail', HTMLInputElement);
 const chooser = element('file', HTMLInputElement);
-const world = createWorld(canvas);
+const controls = element('controls', HTMLFieldSetElement);
+const result = element('result', HTMLTextAreaElement);
+const address = new URL(location.href);
+element('options', HTMLDetailsElement).open = Math.min(innerWidth, innerHeight) > 600;
+
+let lost = false;
+const gpu = await openGpu(canvas, address.searchParams.get('renderer') !== 'webgl', (isLost) => {
+  lost = isLost;
+  showStop(lost ? 'The GPU was lost. Reload the page.' : 'Loading…');
+});
+const world = createWorld(gpu.renderer);
 let crowd: DemoCrowd | undefined;
+let count = DEFAULT_COUNT;
+let opened = 0;
 
 function applyControls(): void {
-  const count = Math.round(Number((10 ** (slider.valueAsNumber / STEPS_PER_DECADE)).toPrecision(2)));
-  setText('count-text', count.toLocaleString('en'));
+  const text = count.toLocaleString('en');
+  setText('count-text', text);
+  slider.setAttribute('aria-valuetext', `${text} characters`);
   world.sun.castShadow = shadows.checked;
   if (crowd) {
     crowd.resize(count);
@@ -43,26 +67,50 @@ function applyControls(): void {
   }
 }
 
-/** A file that does not load leaves the crowd as it was. */
+function readCount(): void {
+  const asked = address.searchParams.get('count')?.trim() || String(DEFAULT_COUNT);
+  count = Number.isNaN(Number(asked)) ? DEFAULT_COUNT : Math.min(Math.max(Math.round(Number(asked)), 0), MAX_COUNT);
+  slider.valueAsNumber = Math.log10(Math.max(count, 1)) * STEPS_PER_DECADE;
+  if (count !== Number(asked)) {
+    const [most, used] = [MAX_COUNT, count].map((number) => number.toLocaleString('en'));
+    setText('hint', `The count must be a whole number from 0 to ${most}, so this is ${used}.`);
+  }
+}
+
+/** A file that does not load leaves the crowd as it was. Of two that load at once, the one chosen last stays. */
 async function open(source: Source, name: string): Promise<void> {
+  const turn = ++opened;
   try {
     const asset = await load(source);
-    const next = new DemoCrowd(asset);
-    asset.dispose();
-    crowd?.horde.removeFromParent().dispose();
-    crowd = next;
+    try {
+      if (turn !== opened && crowd) {
+        return;
+      }
+      const next = new DemoCrowd(asset);
+      crowd?.dispose();
+      crowd = next;
+    } finally {
+      asset.dispose();
+    }
     world.scene.add(crowd.horde);
-    clips.replaceChildren(new Option('mixed'), ...asset.clips.map((clip) => new Option(clip.name)));
+    clips.replaceChildren(new Option('chase'), ...asset.clips.map((clip) => new Option(clip.name)));
     setText('name', `${name}, ${asset.levels[0].triangleCount} triangles`);
-    setText('problem', '');
+    if (turn === opened) {
+      setText('problem', '');
+    }
     applyControls();
   } catch (error) {
-    setText('problem', (error as Error).message);
+    if (turn === opened || !crowd) {
+      setText('problem', (error as Error).message);
+    }
+    if (!crowd) {
+      showStop('No character is loaded');
+    }
   }
 }
 
 function listenForFiles(): void {
-  const take = (file: File | undefined) => file && void open(file, file.name);
+  const take = (file: File | undefined) => file && !controls.disabled && void open(file, file.name);
   chooser.addEventListener('change', () => {
     take(chooser.files?.[0]);
     chooser.value = '';
@@ -76,57 +124,100 @@ function listenForFiles(): void {
   }
 }
 
-function listenForTaps(): void {
-  const pressed = new Vector2();
-  canvas.addEventListener('pointerdown', ({ clientX, clientY }) => pressed.set(clientX, clientY));
-  canvas.addEventListener('pointerup', ({ clientX, clientY }) => {
-    if (crowd && Math.hypot(clientX - pressed.x, clientY - pressed.y) < TAP_PIXELS) {
-      const raycaster = new Raycaster();
-      raycaster.setFromCamera(
-        new Vector2((clientX / innerWidth) * 2 - 1, 1 - (clientY / innerHeight) * 2),
-        world.camera,
-      );
-      const id = raycaster.intersectObject(crowd.horde).at(0)?.instanceId;
-      if (id) {
-        crowd.reactToTap(id);
-      }
-    }
-  });
+function tap(place: Vector2): void {
+  if (!crowd) {
+    return;
+  }
+  const raycaster = new Raycaster();
+  raycaster.setFromCamera(place, world.camera);
+  const hit = raycaster.intersectObject(crowd.horde).at(0);
+  const point = hit?.point ?? raycaster.ray.intersectPlane(GROUND, new Vector3());
+  if (hit?.instanceId) {
+    crowd.reactToTap(hit.instanceId);
+  }
+  if (point) {
+    crowd.runTo(point.x, point.z);
+    setText('hint', `The goal is at ${Math.round(crowd.target.x)}, ${Math.round(crowd.target.z)}.`);
+  }
+}
+
+async function runBenchmark(subject: DemoCrowd): Promise<string> {
+  controls.disabled = canvas.inert = true;
+  showStop('Measuring…');
+  world.resetCamera();
+  world.sun.castShadow = true;
+  subject.horde.fullDetail = false;
+  try {
+    const lines = await benchmark(gpu, world, subject);
+    const heading = `Horde: ${element('name', HTMLElement).textContent}, ${canvas.width}×${canvas.height}`;
+    result.value = lost ? 'The GPU was lost.' : [heading, gpu.name, navigator.userAgent, ...lines].join('\n');
+    result.hidden = false;
+    return result.value;
+  } finally {
+    controls.disabled = canvas.inert = false;
+    clips.selectedIndex = 0;
+    subject.reset();
+    applyControls();
+  }
+}
+
+/** Safari allows copying only during the click, so the clipboard is given a promise. A page on plain HTTP has none. */
+async function copy(text: Promise<string>): Promise<void> {
+  try {
+    const blob = text.then((value) => new Blob([value], { type: 'text/plain' }));
+    await navigator.clipboard.write([new ClipboardItem({ 'text/plain': blob })]);
+    setText('hint', 'The result is copied.');
+  } catch {
+    await text;
+    result.select();
+    setText('hint', 'The browser did not allow copying. The result is below.');
+  }
 }
 
 const meter = { since: 0, last: 0, frames: 0, script: 0 };
 
 function frame(now: number): void {
   const began = performance.now();
-  crowd?.advance(Math.min(Math.max(now - meter.last, 0) / 1000, 0.1));
-  world.draw();
+  const seconds = Math.min(Math.max(now - meter.last, 0) / 1000, 0.1);
+  meter.last = now;
+  if (lost || controls.disabled || !crowd) {
+    Object.assign(meter, { since: now, frames: 0, script: 0 });
+    return;
+  }
+  crowd.advance(seconds);
+  world.draw(crowd.target);
   meter.script += performance.now() - began;
   meter.frames++;
-  meter.last = now;
-  if (now - meter.since >= METER_MILLISECONDS && crowd) {
+  if (now - meter.since >= METER_MILLISECONDS) {
     const milliseconds = (now - meter.since) / meter.frames;
-    const { drawn, sprites } = crowd.horde.stats;
-    const script = (meter.script / meter.frames).toFixed(2);
-    setText('frame', `${milliseconds.toFixed(1)} ms a frame · ${(1000 / milliseconds).toFixed(0)} fps`);
-    setText(
-      'detail',
-      `${drawn.toLocaleString('en')} drawn, ${sprites.toLocaleString('en')} as sprites · script ${script} ms`,
+    const { stats } = crowd.horde;
+    const [drawn, sprites, steered] = [stats.drawn, stats.sprites, crowd.steered].map((each) =>
+      each.toLocaleString('en'),
     );
+    const script = (meter.script / meter.frames).toFixed(1);
+    setText('frame', `${milliseconds.toFixed(1)} ms a frame · ${(1000 / milliseconds).toFixed(0)} fps`);
+    setText('detail', `${drawn} drawn, ${sprites} as sprites · ${steered} steered · script ${script} ms`);
     Object.assign(meter, { since: now, frames: 0, script: 0 });
   }
 }
 
-const gl = world.renderer.getContext();
-setText(
-  'device',
-  gl.getParameter(gl.getExtension('WEBGL_debug_renderer_info')?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER) as string,
-);
-slider.valueAsNumber = Math.log10(Number(new URLSearchParams(location.search).get('count')) || 5000) * STEPS_PER_DECADE;
-for (const control of [slider, shadows, fullDetail]) {
+setText('device', gpu.name);
+readCount();
+applyControls();
+slider.addEventListener('input', () => {
+  count = Math.round(Number((10 ** (slider.valueAsNumber / STEPS_PER_DECADE)).toPrecision(2)));
+  applyControls();
+});
+slider.addEventListener('change', () => {
+  address.searchParams.set('count', String(count));
+  history.replaceState(null, '', address);
+});
+for (const control of [shadows, fullDetail]) {
   control.addEventListener('input', applyControls);
 }
 clips.addEventListener('change', () => crowd?.play(clips.selectedIndex > 0 ? clips.selectedIndex - 1 : undefined));
+element('benchmark', HTMLButtonElement).addEventListener('click', () => crowd && void copy(runBenchmark(crowd)));
 listenForFiles();
-listenForTaps();
-world.renderer.setAnimationLoop(frame);
+listenForTaps(canvas, tap);
+void gpu.renderer.setAnimationLoop(frame);
 await open('zombie.horde', 'zombie.horde');

@@ -4,7 +4,7 @@ import { networkInterfaces } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { bundle, serve } from './browser.js';
-import { needZombie, root, web } from './project.js';
+import { horde, root, web } from './project.js';
 
 const { values } = parseArgs({
   options: { host: { type: 'string', default: '127.0.0.1' }, port: { type: 'string', default: '8080' } },
@@ -13,14 +13,16 @@ const folder = join(root, 'build-web/demo');
 const copies = {
   'index.html': join(web, 'demo/index.html'),
   'demo.css': join(web, 'demo/demo.css'),
-  'zombie.horde': needZombie(),
 };
 mkdirSync(folder, { recursive: true });
+horde('bake', join(root, 'assets/zombie-varied.json'), '-o', join(folder, 'zombie.horde'));
 writeFileSync(join(folder, 'demo.js'), await bundle(join(web, 'demo/main.ts'), { minify: true }));
 for (const [name, path] of Object.entries(copies)) {
   copyFileSync(path, join(folder, name));
 }
-const files = Object.fromEntries(['demo.js', ...Object.keys(copies)].map((name) => [name, join(folder, name)]));
+const files = Object.fromEntries(
+  ['demo.js', 'zombie.horde', ...Object.keys(copies)].map((name) => [name, join(folder, name)]),
+);
 try {
   const { url } = await serve(files, values.host, Number(values.port));
   const own = Object.values(networkInterfaces())
