@@ -1,17 +1,10 @@
 /* Checks the invariants that rig.h states. The readers refuse bad files, so a failure here is a bug in one. */
+#include "base/debug.h"
 #include "import/materials.h"
 #include "import/parts.h"
 #include "import/text.h"
 
 #include <math.h>
-
-#define CHECK(call)                                                                                                    \
-    do {                                                                                                               \
-        const char *broken = (call);                                                                                   \
-        if (broken) {                                                                                                  \
-            return broken;                                                                                             \
-        }                                                                                                              \
-    } while (0)
 
 static const char *validate_node(const horde_rig *rig, uint32_t index) {
     const horde_rig_node *node = &rig->nodes[index];
@@ -72,7 +65,7 @@ static const char *validate_clip(const horde_rig *rig, const horde_rig_clip *cli
     }
     HORDE_INVARIANT(clip->end >= clip->start && clip->end - clip->start <= HORDE_MAX_CLIP_SECONDS);
     for (uint32_t i = 0; i < clip->channel_count; i++) {
-        CHECK(validate_channel(rig, &clip->channels[i]));
+        HORDE_VALIDATE(validate_channel(rig, &clip->channels[i]));
     }
     return NULL;
 }
@@ -87,7 +80,7 @@ const char *horde_rig_validate(const horde_rig *rig) {
         HORDE_INVARIANT(horde_is_utf8(rig->variant_names[i]) && *rig->variant_names[i]);
     }
     for (uint32_t i = 0; i < rig->node_count; i++) {
-        CHECK(validate_node(rig, i));
+        HORDE_VALIDATE(validate_node(rig, i));
     }
     for (uint32_t i = 0; i < rig->weight_count; i++) {
         HORDE_INVARIANT(horde_is_utf8(rig->weight_names[i]) && horde_all_finite(&rig->weights[i], 1));
@@ -96,10 +89,10 @@ const char *horde_rig_validate(const horde_rig *rig) {
         HORDE_INVARIANT(rig->joints[i].node < rig->node_count);
     }
     for (uint32_t i = 0; i < rig->mesh_count; i++) {
-        CHECK(validate_mesh(rig, &rig->meshes[i]));
+        HORDE_VALIDATE(validate_mesh(rig, &rig->meshes[i]));
     }
     for (uint32_t i = 0; i < rig->clip_count; i++) {
-        CHECK(validate_clip(rig, &rig->clips[i]));
+        HORDE_VALIDATE(validate_clip(rig, &rig->clips[i]));
     }
     for (uint32_t i = 0; i < rig->material_count; i++) {
         const horde_material *material = &rig->materials[i];
