@@ -106,6 +106,8 @@ static void edit_scene(const char *old, const char *new) {
 
 static bool import_encoding(fixture *test, int encoding) {
     if (encoding < ENCODINGS) {
+        /* Once with enough memory, since MinGW's runtime aborts if it cannot allocate stb's thread-local variables. */
+        assert_imported(test, IMPORT(test, files[encoding]));
         assert_imported(test, starve_import(test, FILES(files[encoding])));
     }
     return encoding < ENCODINGS;

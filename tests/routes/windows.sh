@@ -4,7 +4,8 @@
     # shellcheck source=scripts/common.sh
     source "$(dirname "$0")/../../scripts/common.sh"
     install_packages wine
-    HORDE_HAS_OWN_DISPLAY=1 exec xvfb-run --auto-servernum tests/routes/windows.sh
+    # Debian's Wine has no preloader, so a process fails to start whenever its random heap lies where Windows' data must.
+    HORDE_HAS_OWN_DISPLAY=1 exec setarch --addr-no-randomize xvfb-run --auto-servernum tests/routes/windows.sh
 }
 # shellcheck source=tests/routes/lib/routes.sh
 source "$(dirname "$0")/lib/routes.sh"
