@@ -112,6 +112,7 @@ export_name export_name_of(const export_folder *folder, const char *ending, ...)
     size_t length = (size_t)snprintf(name.text, sizeof name.text, "%s-", folder->stem);
     va_list arguments;
     va_start(arguments, ending);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): it overlooks va_start in a file that is built twice */
     vsnprintf(name.text + length, sizeof name.text - length, ending, arguments);
     va_end(arguments);
     return name;
