@@ -18,6 +18,9 @@
 enum {
     MAX_TARGETS = 6,
     DENSE = 3000, /* faces */
+    /* Above this many faces, one of the shortest edges will do, and trying the rest is much of the time. */
+    VERY_DENSE = 16000,
+    FEW_TARGETS = 3,
     EVALUATION_TASKS = 8,
     /* Beyond this many faces at a point, triangles are slivers and every later edit there is slow. */
     HIGH_VALENCE = 10
@@ -144,7 +147,8 @@ static void evaluate(collapser *state, uint32_t point, cost_state depth) {
         gaps[place] = gap;
         targets[place] = target;
     }
-    for (uint32_t i = 0; i < count && i < MAX_TARGETS; i++) {
+    uint32_t most = surface->live_count > VERY_DENSE ? FEW_TARGETS : MAX_TARGETS;
+    for (uint32_t i = 0; i < count && i < most; i++) {
         try_target(state, point, targets[i], best);
     }
 }

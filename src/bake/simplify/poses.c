@@ -12,7 +12,7 @@ enum {
     SIGNATURE_LENGTH = LOCAL_SUMS + GLOBAL_SUMS,
     /* Frames are skipped evenly once there are more than this many vertices to decode. */
     SCAN_BUDGET = 12000000,
-    MIN_SCANNED = 512,
+    MIN_SCANNED = 256,
     MAX_SCANNED = 8192,
     SCAN_TASKS = 8,
     LARGE_MESH = 12000

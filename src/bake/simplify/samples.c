@@ -18,12 +18,14 @@
 /* Values of horde_search.slack. Searching for the fallback is slow, and an approximate answer is enough. */
 #define NEAREST_SLACK 0.2f
 #define FALLBACK_SLACK 2.0f
+#define DENSE_REACH 1e-4f /* squared: while a mesh is dense, no collapse counts on a fallback that is much further */
 #define SAMPLES_PER_FACE 5.0f
 #define MIN_SAMPLES 1000.0f
 
 enum {
     SAMPLES_PER_TASK = 512,
-    MAX_CLUSTERS = 64
+    MAX_CLUSTERS = 64,
+    DENSE = 8000 /* faces */
 };
 
 void horde_sample_attach(horde_surface *surface, uint32_t sample, uint32_t face, const horde_lanes *squared) {
@@ -266,6 +268,7 @@ static void find_faces(horde_surface *surface, const horde_tree *tree, uint32_t 
         choose_face(surface, sample, nearest.triangle, &squared[i]);
         horde_search larger = {.enough = close,
                                .slack = FALLBACK_SLACK,
+                               .reach = surface->live_count > DENSE ? DENSE_REACH + 16 * squared_error : 0,
                                .rank_limit = sample->face == HORDE_NONE ? 0 : tree->ranks[sample->face],
                                .triangle = fallback_hint};
         horde_tree_search(tree, &sample->lanes, &larger);

@@ -204,11 +204,9 @@ static bool try_triangle(const horde_tree *tree, uint32_t triangle, const horde_
     return horde_lanes_largest(&search->squared) <= search->enough;
 }
 
-HORDE_MULTIVERSION(horde_tree_search)
-void horde_tree_search(const horde_tree *tree, const horde_vec3_lanes *point, horde_search *search) {
+HORDE_ALWAYS_INLINE void descend(const horde_tree *tree, const horde_vec3_lanes *point, horde_search *search) {
     float least_mean = HORDE_FAR;
     uint32_t hint = search->triangle;
-    search->squared = horde_lanes_all(HORDE_FAR);
     search->triangle = HORDE_NONE;
     if (hint != HORDE_NONE && try_triangle(tree, hint, point, search, &least_mean)) {
         return;
@@ -243,6 +241,15 @@ void horde_tree_search(const horde_tree *tree, const horde_vec3_lanes *point, ho
             top[1] = nearer;
         }
         depth += 2;
+    }
+}
+
+HORDE_MULTIVERSION(horde_tree_search)
+void horde_tree_search(const horde_tree *tree, const horde_vec3_lanes *point, horde_search *search) {
+    search->squared = horde_lanes_all(search->reach > 0 ? search->reach : HORDE_FAR);
+    descend(tree, point, search);
+    for (int lane = 0; search->reach > 0 && lane < HORDE_LANES; lane++) {
+        search->squared.of[lane] = search->squared.of[lane] < search->reach ? search->squared.of[lane] : HORDE_FAR;
     }
 }
 

@@ -26,6 +26,7 @@ typedef struct horde_search {
     horde_lanes squared; /* out: the distances found, never less than the true ones */
     float enough;        /* a lane is left alone once its squared distance is down to this */
     float slack;         /* the relative error allowed in a squared distance */
+    float reach;         /* if above 0, a squared distance of this or more is given as HORDE_FAR */
     uint32_t rank_limit; /* only triangles of a lower rank count */
     uint32_t triangle;   /* in: one to try first, or HORDE_NONE; out: the nearest on average */
 } horde_search;
