@@ -43,6 +43,9 @@ horde_bounds oven_bounds_at(const horde_asset *asset, uint32_t clip, double seco
 
 /* Starts a small worm; add clips and then call oven_finish. */
 model oven_begin_worm(void);
+/* What a bake says of a worm that was given no texture. */
+#define WORM_NOTE                                                                                                      \
+    "note: model.gltf: it has UVs but no image; if it has a texture, give that with --texture 'material#0=IMAGE'\n"
 void oven_finish(model *self);
 /* A small worm with the clips "sway" (1 s, closed) and "fall" (2 s, open). */
 void oven_write_two_clips(void);

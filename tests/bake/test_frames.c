@@ -224,7 +224,7 @@ static void slight_motion_is_kept_and_none_is_a_warning(void **state) {
     assert_near(shift_at(asset, 1), 0.032, 0.011);
     assert_int_equal(horde_asset_get_clip(asset, 1)->frame_count, 1);
     assert_near(horde_asset_get_clip(asset, 1)->duration, 2, 0);
-    assert_string_equal(strstr(oven_messages, "warning"), "warning: model.gltf: nothing moves in clip 'freeze'\n");
+    assert_string_equal(oven_messages, WORM_NOTE "warning: model.gltf: nothing moves in clip 'freeze'\n");
 }
 
 static void write_journey(float length) {

@@ -97,7 +97,7 @@ static void a_bake_is_cancelled_at_any_stage(void **state) {
         assert_int_equal(horde_bake_to_file(&desc, "worm.horde", &error), HORDE_ERROR_CANCELLED);
         assert_contains(error.message, "cancelled");
         assert_true(self.done < 1 && access("worm.horde", F_OK) != 0);
-        assert_null(strstr(oven_messages, "warning"));
+        assert_string_equal(oven_messages, *oven_messages ? WORM_NOTE : ""); /* unless it is cancelled before that */
     }
 }
 

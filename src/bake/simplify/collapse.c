@@ -18,7 +18,7 @@
 enum {
     MAX_TARGETS = 6,
     DENSE = 3000, /* faces */
-    /* Above this many faces, one of the shortest edges will do, and trying the rest is much of the time. */
+    /* Above this many faces, only the few shortest edges are tried. */
     VERY_DENSE = 16000,
     FEW_TARGETS = 3,
     EVALUATION_TASKS = 8,
