@@ -31,7 +31,7 @@
 extern "C" {
 #endif
 
-#define HORDE_VERSION "1.0.0"
+#define HORDE_VERSION "1.1.0"
 
 /* Beside a pointer that has taken the place of a reserved uint64_t, so that the struct keeps its layout. */
 #if UINTPTR_MAX > UINT32_MAX

@@ -1,6 +1,6 @@
 import { constants } from './layout.js';
 
-/** The release, such as `1.0.0`. */
+/** The release, such as `1.1.0`. */
 export const version: string = constants.VERSION;
 
 export type { Id, Ids, Numbers, Vector } from './arguments.js';
