@@ -19,6 +19,13 @@ foreach(file ${programs})
         $<TARGET_NAME_IF_EXISTS:horde-bake> $<TARGET_NAME_IF_EXISTS:horde-gl> $<TARGET_NAME_IF_EXISTS:horde-stage>)
 endforeach()
 target_sources(bench-bake PRIVATE ${PROJECT_SOURCE_DIR}/tests/bake/model.c)
+set(HORDE_BENCH_MESHOPTIMIZER "" CACHE PATH "The prefix of a meshoptimizer for bench-levels, in place of the system's")
+if(HORDE_BENCH_MESHOPTIMIZER)
+    target_include_directories(bench-levels SYSTEM PRIVATE ${HORDE_BENCH_MESHOPTIMIZER}/include)
+    # As a flag, or CMake would warn that conda's folder also has a libgomp.
+    set(folder ${HORDE_BENCH_MESHOPTIMIZER}/lib)
+    set_property(TARGET bench-levels PROPERTY LINK_LIBRARIES -Wl,${folder}/libmeshoptimizer.so,-rpath,${folder} horde-bake)
+endif()
 if(TARGET bench-webgpu)
     set_property(TARGET bench-webgpu PROPERTY LINK_LIBRARIES horde-stage example-webgpu-device) # not the baker
 endif()

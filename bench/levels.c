@@ -92,32 +92,54 @@ static void measure(subject *model, entrant *entrants, uint32_t count, uint32_t 
     }
 }
 
-typedef enum variant {
-    SEAMS_KEPT,
-    WELDED,
-    SLOPPY,
-    VARIANT_COUNT
+typedef struct variant {
+    const char *name;
+    bool welded, sloppy;
+    unsigned options;
 } variant;
 
-static uint32_t run_meshoptimizer(variant kind, const ruler_mesh *input, const float *positions, size_t vertex_count,
-                                  uint32_t target, ruler_mesh *result) {
-    size_t from = 3 * (size_t)input->count, to = 3 * (size_t)target, stride = 3 * sizeof *positions;
-    size_t count = kind == SLOPPY ? meshopt_simplifySloppy(result->corners[0], input->corners[0], from, positions,
-                                                           vertex_count, stride, to, FLT_MAX, NULL)
-                                  : meshopt_simplify(result->corners[0], input->corners[0], from, positions,
-                                                     vertex_count, stride, to, FLT_MAX, 0, NULL);
+static const variant variants[] = {
+    {.name = "meshopt"},
+    {.name = "meshopt, welded", .welded = true},
+    {.name = "meshopt, sloppy", .welded = true, .sloppy = true},
+#if MESHOPTIMIZER_VERSION >= 250
+    {.name = "meshopt, pruned", .welded = true, .options = meshopt_SimplifyPrune},
+    {.name = "meshopt, regular", .welded = true, .options = meshopt_SimplifyRegularize},
+    {.name = "meshopt, pruned, regular", .welded = true, .options = meshopt_SimplifyPrune | meshopt_SimplifyRegularize},
+#endif
+};
+
+enum {
+    VARIANT_COUNT = sizeof variants / sizeof *variants
+};
+
+static uint32_t run_meshoptimizer(const variant *kind, const ruler_mesh *input, const float *positions,
+                                  size_t vertex_count, uint32_t target, ruler_mesh *result) {
+    size_t from = 3 * (size_t)input->count, to = 3 * (size_t)target, stride = 3 * sizeof *positions, count = 0;
+    if (!kind->sloppy) {
+        count = meshopt_simplify(result->corners[0], input->corners[0], from, positions, vertex_count, stride, to,
+                                 FLT_MAX, kind->options, NULL);
+    } else {
+#if MESHOPTIMIZER_VERSION >= 250 /* which added an array of locked vertices */
+        count = meshopt_simplifySloppy(result->corners[0], input->corners[0], from, positions, vertex_count, stride,
+                                       NULL, to, FLT_MAX, NULL);
+#else
+        count = meshopt_simplifySloppy(result->corners[0], input->corners[0], from, positions, vertex_count, stride, to,
+                                       FLT_MAX, NULL);
+#endif
+    }
     return (uint32_t)(count / 3);
 }
 
 /* meshoptimizer's result for the present pose. It cannot hit every count, so it gets the first that is no less than
  * `triangles`, unless that is over by more than a quarter. The result is empty if it stalls above that. */
-static ruler_mesh simplify(const subject *model, variant kind, uint32_t triangles) {
+static ruler_mesh simplify(const subject *model, const variant *kind, uint32_t triangles) {
     const horde_asset_info *info = model->info;
-    ruler_mesh input = level_mesh(info, 0, kind != SEAMS_KEPT), result = ruler_mesh_create(input.count);
-    size_t vertex_count = kind == SEAMS_KEPT ? info->levels[0].vertex_count : info->animated_vertex_count;
+    ruler_mesh input = level_mesh(info, 0, kind->welded), result = ruler_mesh_create(input.count);
+    size_t vertex_count = kind->welded ? info->animated_vertex_count : info->levels[0].vertex_count;
     uint32_t *animated = ruler_allocate(vertex_count, sizeof *animated);
     for (uint32_t i = 0; i < vertex_count; i++) {
-        animated[i] = kind == SEAMS_KEPT ? info->vertices[i].animated : i;
+        animated[i] = kind->welded ? i : info->vertices[i].animated;
     }
     /* Unused vertices must go, or it would take them for seams. */
     vertex_count = meshopt_optimizeVertexFetch(animated, input.corners[0], 3 * (size_t)input.count, animated,
@@ -149,13 +171,12 @@ static double mean_of(const entrant *result) {
 
 /* Every variant on several poses; the winner has the least product of largest and mean distance. */
 static entrant best_rival(subject *model, uint32_t triangles, uint32_t stride) {
-    static const char *const names[VARIANT_COUNT] = {"meshopt", "meshopt, welded", "meshopt, sloppy"};
     entrant rivals[TRIAL_POSES * VARIANT_COUNT], best = {0};
     uint32_t count = 0;
     for (uint32_t trial = 0; trial < TRIAL_POSES * VARIANT_COUNT; trial++) {
         pose(model, model->frame_count * (trial / VARIANT_COUNT) / TRIAL_POSES);
-        variant kind = (variant)(trial % VARIANT_COUNT);
-        rivals[count] = (entrant){.method = names[kind], .mesh = simplify(model, kind, triangles)};
+        const variant *kind = &variants[trial % VARIANT_COUNT];
+        rivals[count] = (entrant){.method = kind->name, .mesh = simplify(model, kind, triangles)};
         if (rivals[count++].mesh.count == 0) {
             ruler_mesh_destroy(&rivals[--count].mesh);
         }
@@ -265,6 +286,7 @@ int main(int argc, char **argv) {
     model.positions = ruler_allocate(model.info->animated_vertex_count, 3 * sizeof *model.positions);
     model.pixels = ruler_allocate((size_t)RULER_PICTURE_SIZE * RULER_PICTURE_SIZE, sizeof *model.pixels);
     model.full = level_mesh(model.info, 0, true);
+    printf("The rival is meshoptimizer %d.%d.\n", MESHOPTIMIZER_VERSION / 1000, MESHOPTIMIZER_VERSION % 1000 / 10);
     printf("%u triangles, %u drawn vertices, %u frames. Distances and areas are percentages.\n\n", model.full.count,
            model.info->levels[0].vertex_count, model.frame_count);
     compare_levels(&model, &chosen);
