@@ -5,7 +5,7 @@ exclude_files = { "build*/**", "**/node_modules/**" }
 
 files["examples/*.lua"] = { std = "lua54" }
 files["tools/*.lua"] = { std = "lua54" }
-files["tests/releases/1.0-programs/zombies.lua"] = { std = "lua54" }
+files["tests/releases"] = { std = "lua54" }
 files["examples/love"] = { std = "luajit+love" }
 files["tests/lua"] = { std = "max+love", read_globals = { "host" } }
 files["src/lua/types"] = { unused_args = false, ignore = { "241" } }

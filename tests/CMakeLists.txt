@@ -32,6 +32,10 @@ function(horde_add_tests)
     endforeach()
 endfunction()
 
+# The releases that later ones must keep working, such as 1.0.
+file(GLOB releases CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/releases releases/*/host.c)
+list(TRANSFORM releases REPLACE "/host.c$" "")
+
 file(GLOB areas CONFIGURE_DEPENDS */CMakeLists.txt)
 if(WIN32)
     include(windows/suite.cmake)

@@ -1,4 +1,4 @@
-/* A Vulkan example's scene, drawn by horde-gl to compare with. Each release of the example has its own. */
+/* A Vulkan example's scene, drawn by horde-gl to compare with. A release whose example differs has its own. */
 #ifndef HORDE_TESTS_EXAMPLES_VULKAN_SCENE_H
 #define HORDE_TESTS_EXAMPLES_VULKAN_SCENE_H
 

@@ -16,9 +16,13 @@ function check_field(field) {
 }
 
 BEGIN {
-    print "#include <horde/bake.h>\n#include <horde/gl.h>"
     # The library owns these and hands them out one at a time, so they may grow at the end.
-    grows = "^horde_(clip|marker|draw_list|gl_stats|[a-z]+_info)$"
+    grows = "^horde_(clip|marker|draw_list|upload|pass|compute_pass|[a-z]+_stats|[a-z]+_info)$"
+}
+
+FNR == 1 {
+    match(FILENAME, /horde\/[a-z]+\.h$/)
+    print "#include <" substr(FILENAME, RSTART) ">"
 }
 
 {
@@ -26,13 +30,14 @@ BEGIN {
 }
 
 /\/\*/, /\*\// { next }
-/^#define HORDE_(NONE|MAX_|LEVEL_)/ { print old($0); check($2 " == OLD_" $2) }
+/^#if UINTPTR_MAX/, /^#endif/ { print old($0); next }
+/^#define HORDE_(NONE|MAX_|LEVEL_|GAIT_)/ { print old($0); check($2 " == OLD_" $2) }
 /^#|^extern|^}$/ { next }
 
 # Declared again as it was: C refuses that if the type has changed, and the linker if it has gone.
 /^HORDE_API/, /;/ {
     print
-    if (/^HORDE_API/ && match($0, /horde_[a-z_]+\(/)) {
+    if (match($0, /horde_[a-z_]+\(/)) {
         functions = functions "    (void (*)(void))" substr($0, RSTART, RLENGTH - 1) ",\n"
     }
     next
@@ -40,7 +45,7 @@ BEGIN {
 
 { print old($0) }
 
-/^    HORDE_[A-Z_]+ = / { check("(int)" $1 " == (int)OLD_" $1) }
+/^    HORDE_[A-Z_0-9]+ = / { check("(int)" $1 " == (int)OLD_" $1) }
 /^typedef struct [a-z_]+ \{/ { type = $3; next }
 /^} / && type {
     check("sizeof(" type ") " (type ~ grows ? ">=" : "==") " sizeof(old_" type ")")

@@ -1,6 +1,6 @@
-// Compiles and runs a program written for release 1.0, with the current package and the files that 1.0 baked.
+// Compiles and runs the program written for each release, with the current package and the files that the release made.
 import assert from 'node:assert/strict';
-import { cpSync } from 'node:fs';
+import { cpSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { root } from '../tools/project.js';
@@ -9,21 +9,24 @@ import { assertTypesCheck, bundleInProject, installPackage } from './install.js'
 
 const releases = join(root, 'tests/releases');
 const project = installPackage();
-cpSync(join(releases, '1.0-programs/npm'), project, { recursive: true });
-const inPage = await openPage(bundleInProject(join(project, 'main.ts')), {
-  'vertices.horde': join(releases, '1.0/vertices.horde'),
-  'bones.horde': join(releases, '1.0/bones.horde'),
-});
 
-test("release 1.0's program passes the type check", () => {
-  assertTypesCheck(project, 'main.ts');
-});
+for (const release of readdirSync(releases).filter((name) => /^[\d.]+$/.test(name))) {
+  const main = join(release, 'main.ts');
+  cpSync(join(releases, `${release}-programs/npm`), join(project, release), { recursive: true });
 
-test("release 1.0's program runs", async () => {
-  const result = await inPage(async () => {
-    /** @type {unknown} */
-    const program = await import(new URL('page.js', location.href).href);
-    return /** @type {{main: () => Promise<string>}} */ (program).main();
+  test(`release ${release}'s program passes the type check`, () => {
+    assertTypesCheck(project, main);
   });
-  assert.equal(result, 'done');
-});
+
+  test(`release ${release}'s program runs`, async () => {
+    const names = readdirSync(join(releases, release)).filter((name) => /\.(horde|save)$/.test(name));
+    const files = Object.fromEntries(names.map((name) => [name, join(releases, release, name)]));
+    const inPage = await openPage(bundleInProject(join(project, main)), files);
+    const result = await inPage(async () => {
+      /** @type {unknown} */
+      const program = await import(new URL('page.js', location.href).href);
+      return /** @type {{main: () => Promise<string>}} */ (program).main();
+    });
+    assert.equal(result, 'done');
+  });
+}
