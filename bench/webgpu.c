@@ -1,6 +1,6 @@
 /* Scene field through horde-gl and through horde-webgpu, on each path, with two frames in flight. Both draw the crowd
- * and its shadow map, and neither the ground or the sky. The last column compares their last pictures. usage:
- * bench-webgpu FILE.horde [COUNT [FRAMES [WIDTH]]] */
+ * and its shadow map, and neither the ground or the sky. "CPU" is a frame without its wait for the GPU, and the last
+ * column compares their last pictures. usage: bench-webgpu FILE.horde [COUNT [FRAMES [WIDTH]]] */
 #include "device.h"
 #include "require.h"
 #include "stage/scene_crowd.h"
@@ -30,7 +30,13 @@ typedef struct benchmark {
     horde_gl_light light;
     GLsync fence;
     WGPUSubmissionIndex submission;
+    double waited; /* seconds */
 } benchmark;
+
+/* Milliseconds a frame. */
+typedef struct timing {
+    double frame, cpu;
+} timing;
 
 /* Each of these two draws a frame, and then waits for the one before. */
 static void draw_gl(benchmark *self) {
@@ -51,8 +57,10 @@ static void draw_gl(benchmark *self) {
     GLsync before = self->fence;
     self->fence = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     glFlush();
+    self->waited -= horde_seconds();
     while (before && glClientWaitSync(before, 0, 1000000000) == GL_TIMEOUT_EXPIRED) {
     }
+    self->waited += horde_seconds();
     glDeleteSync(before);
 }
 
@@ -78,7 +86,9 @@ static void draw_webgpu(benchmark *self) {
     self->submission = wgpuQueueSubmitForIndex(self->gpu.queue, 1, &commands);
     wgpuCommandBufferRelease(commands);
     wgpuCommandEncoderRelease(encoder);
+    self->waited -= horde_seconds();
     wgpuDevicePoll(self->gpu.handle, before != 0, before ? &before : NULL);
+    self->waited += horde_seconds();
 }
 
 static void start_depth_at_zero(horde_camera *camera) {
@@ -87,20 +97,22 @@ static void start_depth_at_zero(horde_camera *camera) {
     }
 }
 
-/* Starts and ends with an idle GPU. Gives milliseconds a frame. */
-static double play(benchmark *self, horde_scene *scene, uint32_t frames) {
+/* Starts and ends with an idle GPU. */
+static timing play(benchmark *self, horde_scene *scene, uint32_t frames) {
     horde_runner runner = {.scene = scene, .renderer = horde_scene_crowd_renderer(&self->crowd)};
     double start = horde_seconds();
+    self->waited = 0;
     for (uint32_t frame = 0; frame < frames; frame++) {
         require(horde_runner_advance(&runner, (double)(scene->step + 1) / HORDE_SCENE_RATE, &error) == HORDE_OK);
         (self->renderer ? draw_webgpu : draw_gl)(self);
     }
+    double busy = horde_seconds() - start - self->waited;
     glFinish();
     wgpuDevicePoll(self->gpu.handle, true, NULL);
-    return 1000 * (horde_seconds() - start) / frames;
+    return (timing){1000 * (horde_seconds() - start) / frames, 1000 * busy / frames};
 }
 
-static double measure(benchmark *self, bool webgpu, horde_path path, horde_picture *picture) {
+static timing measure(benchmark *self, bool webgpu, horde_path path, horde_picture *picture) {
     horde_scene scene;
     horde_crowd_desc desc = {.sprites = self->sprites};
     require(horde_scene_create(&scene, &(horde_scene_desc){HORDE_SCENE_FIELD, self->count, HORDE_NONE, 1}, self->asset,
@@ -124,7 +136,7 @@ static double measure(benchmark *self, bool webgpu, horde_path path, horde_pictu
         start_depth_at_zero(&self->sun);
     }
     play(self, &scene, self->frames < WARM_UP_FRAMES ? self->frames : WARM_UP_FRAMES);
-    double milliseconds = play(self, &scene, self->frames);
+    timing milliseconds = play(self, &scene, self->frames);
     if (webgpu) {
         require(horde_picture_create(picture, (int)self->width, (int)self->height, &error) == HORDE_OK);
         device_read(&self->gpu, self->color, picture->pixels);
@@ -164,14 +176,14 @@ int main(int argc, char **argv) {
     self.depth = device_texture(&self.gpu, WGPUTextureFormat_Depth24Plus, self.width, self.height);
     self.shadows = device_texture(&self.gpu, WGPUTextureFormat_Depth24Plus, SHADOW_SIDE, SHADOW_SIDE);
     self.shadow_view = wgpuTextureCreateView(self.shadows, NULL);
-    printf("OpenGL: %s\nWebGPU: %s\n%u characters, %ux%u, %u frames\n%-8s %10s %10s %8s %8s\n",
+    printf("OpenGL: %s\nWebGPU: %s\n%u characters, %ux%u, %u frames\n%-8s %10s %10s %8s %8s %10s %8s\n",
            glGetString(GL_RENDERER), self.gpu.name, self.count, self.width, self.height, self.frames, "path", "GL ms",
-           "WebGPU ms", "ratio", "dB");
+           "WebGPU ms", "ratio", "GL CPU", "WebGPU CPU", "dB");
     for (horde_path path = HORDE_PATH_RASTER; path <= HORDE_PATH_COMPUTE; path++) {
         horde_picture pictures[2];
-        double gl = measure(&self, false, path, &pictures[0]), webgpu = measure(&self, true, path, &pictures[1]);
-        printf("%-8s %10.2f %10.2f %8.2f %8.1f\n", horde_path_names[path], gl, webgpu, webgpu / gl,
-               horde_picture_psnr(&pictures[0], &pictures[1]));
+        timing gl = measure(&self, false, path, &pictures[0]), webgpu = measure(&self, true, path, &pictures[1]);
+        printf("%-8s %10.2f %10.2f %8.2f %8.2f %10.2f %8.1f\n", horde_path_names[path], gl.frame, webgpu.frame,
+               webgpu.frame / gl.frame, gl.cpu, webgpu.cpu, horde_picture_psnr(&pictures[0], &pictures[1]));
         horde_picture_destroy(&pictures[0]);
         horde_picture_destroy(&pictures[1]);
     }
