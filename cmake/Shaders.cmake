@@ -4,6 +4,14 @@ set(shader_sources ${PROJECT_SOURCE_DIR}/src/render/shaders)
 file(GLOB sources ${shader_sources}/*.glsl)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${sources})
 
+# Translations carry this, since one of other GLSL would misread the buffers.
+set(hash "")
+foreach(source ${sources})
+    file(READ ${source} text)
+    string(SHA1 hash "${hash}${text}")
+endforeach()
+set(HORDE_GLSL_HASH ${hash} CACHE INTERNAL "")
+
 function(horde_expand_shader result name)
     file(READ ${shader_sources}/${name} text)
     while(text MATCHES "#include \"([a-z_.]+)\"\n")

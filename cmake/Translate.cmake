@@ -15,6 +15,7 @@ endif()
 
 file(GLOB glsl ${PROJECT_SOURCE_DIR}/src/render/shaders/*.glsl)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/spirv ${HORDE_SHADER_DIR}/wgsl ${HORDE_SHADER_DIR}/hlsl ${HORDE_SHADER_DIR}/msl)
+file(WRITE ${HORDE_SHADER_DIR}/wgsl/glsl.sha1 ${HORDE_GLSL_HASH})
 set(HORDE_WGSL "")
 
 # horde_translate(NAME STAGE SHADER MACRO...)

@@ -1,6 +1,6 @@
 /* Draws a crowd with the host's WebGPU device, and so on Metal, Direct3D 12 or Vulkan. For each pass of a frame:
  *
- *   1. Cull a view, with a projection whose depth runs from 0 to 1.
+ *   1. Call horde_view_cull, with a projection whose depth runs from 0 to 1. HORDE_PATH_AUTO gives the raster path.
  *   2. Call horde_webgpu_prepare, outside any render pass.
  *   3. Call horde_webgpu_draw, inside the host's render pass.
  *
@@ -31,7 +31,7 @@ typedef struct horde_webgpu_desc {
 typedef struct horde_webgpu_pass {
     WGPUTextureFormat color_format;    /* of its one colour attachment; none for a shadow map or a depth pre-pass */
     WGPUTextureFormat depth_format;    /* required */
-    uint32_t width, height;            /* of the viewport; required on the compute path */
+    uint32_t width, height;            /* of the viewport, whose depth is 0 to 1; required on the compute path */
     uint32_t sample_count;             /* default 1. With more, the compute path culls, and the hardware rasterises. */
     WGPUCompareFunction depth_compare; /* LessEqual by default, or Less, Greater or GreaterEqual */
     int32_t depth_bias;                /* these two as in WGPUDepthStencilState */
@@ -39,7 +39,7 @@ typedef struct horde_webgpu_pass {
     bool linear_output; /* the target is not for display; an sRGB format implies it */
     bool flip_winding;  /* the projection mirrors the picture */
     horde_light light;  /* its `depth_from_zero` is ignored */
-    /* A 2D view of the depth that `light.shadow_camera` drew, or NULL for no shadows. */
+    /* A 2D view of the depth that `light.shadow_camera` drew, with 0 nearest the sun; or NULL for no shadows. */
     WGPUTextureView shadow_map;
     /* On the compute path: a depth texture that holds what the host has drawn with this camera so far. Characters that
      * are wholly behind it are culled. It must allow TextureBinding, not be multisampled, and hold the viewport. */
@@ -57,15 +57,16 @@ typedef struct horde_webgpu_stats {
 /* Keeps a reference to the device. Textures stay compressed if it has TextureCompressionBC. `desc` may be NULL. */
 HORDE_API horde_webgpu *horde_webgpu_create(horde_crowd *crowd, WGPUDevice device, const horde_webgpu_desc *desc,
                                             horde_error *error);
-/* Also after the device was lost: make a new renderer on the new one, and the crowd carries on. */
+/* Also after the device was lost: make a new renderer on the new one, and the crowd carries on. Where WebGPU reports
+ * errors late, as Dawn does, the last of its memory goes back to the host in the next wgpuInstanceProcessEvents. */
 HORDE_API void horde_webgpu_destroy(horde_webgpu *gpu);
 
 /* Records the uploads of what changed and, on the compute path, the kernels. Each change is recorded once, so submit
  * every encoder that this succeeded with, and in order. Up to 32 views may be prepared before they are drawn. */
 HORDE_API horde_status horde_webgpu_prepare(horde_webgpu *gpu, WGPUCommandEncoder encoder, const horde_draw_list *list,
                                             const horde_webgpu_pass *pass, horde_error *error);
-/* Draws a list as it was last prepared. It sets the pipeline, bind groups 0 and 1, vertex buffers 0 and 1, and the
- * index buffer. */
+/* Draws a list as it was last prepared, in a render pass with the attachments that were described then. It sets the
+ * pipeline, bind groups 0 and 1, vertex buffers 0 and 1, and the index buffer. */
 HORDE_API horde_status horde_webgpu_draw(horde_webgpu *gpu, WGPURenderPassEncoder encoder, const horde_draw_list *list,
                                          horde_error *error);
 /* The pointer is good for the renderer's life. */

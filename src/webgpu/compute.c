@@ -143,6 +143,16 @@ static horde_status bind_storage(horde_webgpu *gpu, horde_webgpu_view *view, con
     return HORDE_OK;
 }
 
+static horde_status view_occluders(horde_webgpu *gpu, WGPUTexture texture, WGPUTextureView *view, horde_error *error) {
+    WGPUTextureViewDescriptor desc = {.dimension = WGPUTextureViewDimension_2D,
+                                      .mipLevelCount = 1,
+                                      .arrayLayerCount = 1,
+                                      .aspect = WGPUTextureAspect_DepthOnly};
+    horde_webgpu_begin_check(gpu);
+    *view = wgpuTextureCreateView(texture, &desc);
+    return horde_webgpu_end_check(gpu, "the occluders", error);
+}
+
 static horde_status make_kernels(horde_webgpu *gpu, kernels *self, const horde_compute_pass *compute,
                                  const horde_webgpu_pass *pass, const horde_webgpu_bindings *bindings,
                                  horde_error *error) {
@@ -224,15 +234,9 @@ horde_status horde_webgpu_run_compute(horde_webgpu *gpu, WGPUCommandEncoder enco
     *rasterised = compute->rasterises;
     HORDE_TRY(bind_storage(gpu, view, compute, pass, bindings, error));
     WGPUTextureView *occluders = &bindings->at[HORDE_BIND_OCCLUDERS].textureView;
-    if (compute->pyramid_levels) {
-        *occluders = wgpuTextureCreateView(pass->occluders,
-                                           &(WGPUTextureViewDescriptor){.dimension = WGPUTextureViewDimension_2D,
-                                                                        .mipLevelCount = 1,
-                                                                        .arrayLayerCount = 1,
-                                                                        .aspect = WGPUTextureAspect_DepthOnly});
-    }
     kernels self = {0};
-    horde_status status = make_kernels(gpu, &self, compute, pass, bindings, error);
+    horde_status status = compute->pyramid_levels ? view_occluders(gpu, pass->occluders, occluders, error) : HORDE_OK;
+    status = status == HORDE_OK ? make_kernels(gpu, &self, compute, pass, bindings, error) : status;
     if (status == HORDE_OK) {
         self.encoder = wgpuCommandEncoderBeginComputePass(encoder, NULL);
         record(gpu, &self, compute, pass, view->state);

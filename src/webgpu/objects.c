@@ -7,10 +7,9 @@ static void report(WGPUPopErrorScopeStatus status, WGPUErrorType type, WGPUStrin
     (void)unused;
     horde_webgpu *gpu = self;
     if (status == WGPUPopErrorScopeStatus_Success && type != WGPUErrorType_NoError && !gpu->reported.status) {
-        int length = message.length < sizeof gpu->reported.message ? (int)message.length : -1;
+        size_t length = message.length < sizeof gpu->reported.message ? message.length : sizeof gpu->reported.message;
         horde_set_error(&gpu->reported, type == WGPUErrorType_OutOfMemory ? HORDE_ERROR_MEMORY : HORDE_ERROR_GRAPHICS,
-                        "%.*s", length < 0 ? (int)sizeof gpu->reported.message : length,
-                        message.data ? message.data : "");
+                        "%.*s", (int)length, message.data ? message.data : "");
     }
     if (--gpu->open_reports == 0 && !gpu->device) {
         horde_host host = gpu->host;

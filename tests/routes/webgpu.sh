@@ -5,7 +5,7 @@
 source "$(dirname "$0")/lib/routes.sh"
 
 needs micromamba
-conda=$("$checkout/scripts/fetch" conda wgpu-native=27.0.4.0 webgpu-headers)
+conda=$(xargs "$checkout/scripts/fetch" conda <"$checkout/src/webgpu/conda-packages.txt")
 wgpu=(-DHORDE_WEBGPU_INCLUDE_DIR="$conda/include" -DHORDE_WEBGPU_LIBRARY="$conda/lib/libwgpu_native.so")
 drivers=(/usr/share/vulkan/icd.d/lvp*)
 export VK_ICD_FILENAMES=${drivers[0]} LIBGL_ALWAYS_SOFTWARE=1 XDG_RUNTIME_DIR=$scratch
@@ -13,12 +13,18 @@ export VK_ICD_FILENAMES=${drivers[0]} LIBGL_ALWAYS_SOFTWARE=1 XDG_RUNTIME_DIR=$s
 # The WGSL is the Debian package's, as for a user who has no translator.
 only=horde-shaders build_shared_horde
 options=("${wgpu[@]}" -DHORDE_WEBGPU=ON -DHORDE_WGSL_DIR="$built/shaders/wgsl" -DCMAKE_BUILD_TYPE=Debug)
+cp -r "$built/shaders/wgsl" old-wgsl
+echo 0 >old-wgsl/glsl.sha1
+! cmake -S "$checkout" -B old "${options[@]}" -DHORDE_WGSL_DIR="$scratch/old-wgsl" -DHORDE_{BAKE,GL,PROGRAMS,TESTS}"=OFF" \
+    >old.log 2>&1 || fail "another release's WGSL was taken"
+grep -q 'was made from other' old.log || fail "no word of why it was refused: $(<old.log)"
+
 only=webgpu-checks build_horde webgpu "${options[@]}" -DHORDE_{BAKE,GL,PROGRAMS,TESTS}"=ON"
 ctest --test-dir "$built" --tests-regex '^webgpu_' --no-tests=error --output-on-failure --parallel "$(nproc)"
 
 # The benchmark's last column compares the two APIs' pictures of scene field.
 "$built/bench/bench-webgpu" "$BUILD_DIR/zombie.horde" 1000 2 256 | tee table
-[[ $(awk '/^(raster|compute) / && $5 >= 40' table | wc -l) == 2 ]] || fail "the pictures of scene field differ"
+[[ $(awk '/^(raster|compute) / && $NF >= 40' table | wc -l) == 2 ]] || fail "the pictures of scene field differ"
 
 build_horde webgpu -DHORDE_{BAKE,GL,PROGRAMS,TESTS}"=OFF"
 quietly cmake --install "$built" --prefix prefix

@@ -85,11 +85,19 @@ static void mistakes_are_named(void **state) {
     wrong =
         (horde_webgpu_pass){usual.color_format, depths, .shadow_map = colors, .light.shadow_camera = &self.host.camera};
     assert_refused(prepare(&gpu, renderer, list, wrong, &error), HORDE_ERROR_GRAPHICS, "textures");
+    wrong = usual;
+    wrong.occluders = device_texture(&gpu, depths, 64, 64);
+    wgpuTextureDestroy(wrong.occluders);
+    assert_refused(prepare(&gpu, renderer, cull(&self, HORDE_PATH_COMPUTE), wrong, &error), HORDE_ERROR_GRAPHICS,
+                   "occluders");
+    wgpuTextureRelease(wrong.occluders);
+    list = cull(&self, HORDE_PATH_AUTO);
 
     WGPUCommandEncoder encoder = wgpuDeviceCreateCommandEncoder(gpu.handle, NULL);
     WGPURenderPassEncoder pass = device_begin_pass(encoder, color, depth);
     assert_refused(horde_webgpu_draw(renderer, pass, list, &error), HORDE_ERROR_ARGUMENT, "not prepared");
-    assert_ok(prepare(&gpu, renderer, list, usual, &error));
+    horde_webgpu_pass sizeless = {usual.color_format, .depth_format = depths}; /* only the raster path takes this */
+    assert_ok(prepare(&gpu, renderer, list, sizeless, &error));
     assert_refused(horde_webgpu_draw(renderer, pass, foreign, &error), HORDE_ERROR_ARGUMENT, "not prepared");
     device_end_pass(pass);
     device_submit(&gpu, encoder);

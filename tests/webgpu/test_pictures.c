@@ -39,6 +39,13 @@ static void meshes_sprites_and_shadows_follow_a_changing_crowd(void **state) {
     assert_matches_gl(&scene, renderer, host);
     assert_in_range(horde_webgpu_get_stats(renderer)->upload_bytes - before, 100 * 64, 3000 * 64);
 
+    /* A move from or to beyond a buffer's end is harmless in OpenGL, and fatal here. */
+    for (uint32_t row = VARIED_COUNT; row < VARIED_COUNT + 2000; row++) {
+        assert_ok(horde_crowd_remove(scene.crowd, horde_crowd_get_id(scene.crowd, row), &error));
+    }
+    assert_ok(horde_crowd_trim(scene.crowd, &error));
+    assert_matches_gl(&scene, renderer, host);
+
     horde_asset *other = puppet_asset(&(puppet_desc){.sides = 5, .first_clip = 2});
     assert_ok(horde_crowd_set_asset(scene.crowd, other, NULL, &error));
     assert_matches_gl(&scene, renderer, host);
