@@ -59,6 +59,7 @@ export class DemoCrowd {
 
   resize(count: number): void {
     const { crowd } = this.horde;
+    this.#world.remove(crowd, this.#ids.slice(count, MAX_STEERED));
     crowd.removeMany(this.#ids.splice(count));
     while (this.#ids.length < count) {
       const first = this.#ids.length;

@@ -10,21 +10,39 @@ export interface Gpu {
   finish(): Promise<unknown>;
 }
 
-/** `onLoss` is told when drawing stops, and when it is possible again. */
+/** Null if the browser has no WebGPU, or refuses. */
+async function requestDevice() {
+  try {
+    const adapter = await navigator.gpu.requestAdapter();
+    const requiredFeatures = [...(adapter?.features ?? [])] as GPUFeatureName[];
+    return adapter && { info: adapter.info, device: await adapter.requestDevice({ requiredFeatures }) };
+  } catch {
+    return null;
+  }
+}
+
+export interface Listeners {
+  /** Drawing has stopped, or is possible again. */
+  onLoss: (lost: boolean) => void;
+  /** WebGPU has refused something, such as a shader. */
+  onError: (message: string) => void;
+}
+
 export async function openGpu(
   canvas: HTMLCanvasElement,
   allowWebGpu: boolean,
-  onLoss: (lost: boolean) => void,
+  { onLoss, onError }: Listeners,
 ): Promise<Gpu> {
-  const adapter = allowWebGpu && 'gpu' in navigator ? await navigator.gpu.requestAdapter() : null;
-  const device = await adapter
-    ?.requestDevice({ requiredFeatures: [...adapter.features] as GPUFeatureName[] })
-    .catch(() => undefined);
-  if (adapter && device) {
+  const granted = allowWebGpu ? await requestDevice() : null;
+  if (granted && canvas.getContext('webgpu')) {
+    const { device, info } = granted;
     void device.lost.then(() => {
       onLoss(true);
     });
-    const { vendor, architecture, description } = adapter.info;
+    device.addEventListener('uncapturederror', ({ error }) => {
+      onError(error.message);
+    });
+    const { vendor, architecture, description } = info;
     return {
       renderer: await new WebGPURenderer({ canvas, device }).init(),
       name: `WebGPU · ${description || `${vendor} ${architecture}`}`,

@@ -46,15 +46,34 @@ const result = element('result', HTMLTextAreaElement);
 const address = new URL(location.href);
 element('options', HTMLDetailsElement).open = Math.min(innerWidth, innerHeight) > 600;
 
-let lost = false;
-const gpu = await openGpu(canvas, address.searchParams.get('renderer') !== 'webgl', (isLost) => {
-  lost = isLost;
-  showStop(lost ? 'The GPU was lost. Reload the page.' : 'Loading…');
+let [lost, failed] = [false, false];
+/** How many files have been asked for. The first is the default. */
+let opened = 0;
+
+/** Browsers' WebGPU differs more than their WebGL, so one that cannot draw the default crowd starts again with that. */
+function failToDraw(message: string): void {
+  if (failed) {
+    return;
+  }
+  failed = true;
+  showStop('Stopped');
+  setText('problem', message);
+  if (opened <= 1 && canvas.getContext('webgpu')) {
+    address.searchParams.set('renderer', 'webgl');
+    location.replace(address);
+  }
+}
+
+const gpu = await openGpu(canvas, address.searchParams.get('renderer') !== 'webgl', {
+  onError: failToDraw,
+  onLoss(isLost) {
+    lost = isLost;
+    showStop(lost ? 'The GPU was lost. Reload the page.' : 'Loading…');
+  },
 });
 const world = createWorld(gpu.renderer);
 let crowd: DemoCrowd | undefined;
 let count = DEFAULT_COUNT;
-let opened = 0;
 
 function applyControls(): void {
   const text = count.toLocaleString('en');
@@ -89,6 +108,7 @@ async function open(source: Source, name: string): Promise<void> {
       const next = new DemoCrowd(asset);
       crowd?.dispose();
       crowd = next;
+      failed = false;
     } finally {
       asset.dispose();
     }
@@ -148,7 +168,7 @@ async function runBenchmark(subject: DemoCrowd): Promise<string> {
   world.sun.castShadow = true;
   subject.horde.fullDetail = false;
   try {
-    const lines = await benchmark(gpu, world, subject);
+    const lines = await benchmark(gpu, world, subject).catch((error: unknown) => [String(error)]);
     const heading = `Horde: ${element('name', HTMLElement).textContent}, ${canvas.width}×${canvas.height}`;
     result.value = lost ? 'The GPU was lost.' : [heading, gpu.name, navigator.userAgent, ...lines].join('\n');
     result.hidden = false;
@@ -180,12 +200,17 @@ function frame(now: number): void {
   const began = performance.now();
   const seconds = Math.min(Math.max(now - meter.last, 0) / 1000, 0.1);
   meter.last = now;
-  if (lost || controls.disabled || !crowd) {
+  if (lost || failed || controls.disabled || !crowd) {
     Object.assign(meter, { since: now, frames: 0, script: 0 });
     return;
   }
-  crowd.advance(seconds);
-  world.draw(crowd.target);
+  try {
+    crowd.advance(seconds);
+    world.draw(crowd.target);
+  } catch (error) {
+    failToDraw((error as Error).message);
+    return;
+  }
   meter.script += performance.now() - began;
   meter.frames++;
   if (now - meter.since >= METER_MILLISECONDS) {

@@ -168,6 +168,21 @@ test("the benchmark copies its result, with the device's name", async () => {
   await shows('#detail', / 20 steered/);
 });
 
+test('where WebGPU refuses the shaders, the page starts again with WebGL', async () => {
+  await page.setViewportSize({ width: 320, height: 240 });
+  await page.addInitScript(() => {
+    /** @type {GPUDevice['createShaderModule']} */
+    const create = Reflect.get(GPUDevice.prototype, 'createShaderModule');
+    GPUDevice.prototype.createShaderModule = function (/** @type {GPUShaderModuleDescriptor} */ desc) {
+      return create.call(this, { ...desc, code: desc.code.replace('fn horde_node_entry', 'fn unknown') });
+    };
+  });
+  await page.goto(`${url}?count=3`, { waitUntil: 'commit' });
+  await shows('#device', /^WebGL 2 · ./);
+  await shows('#detail', /^3 drawn/);
+  await page.close();
+});
+
 test('the crowd runs to its goal, and one that is tapped flashes, falls and runs on', async () => {
   const contents = "export { load } from 'horde-crowd'; export { DemoCrowd } from './crowd.js';";
   const script = join(temporaryFolder(), 'crowd.mjs');
