@@ -18,6 +18,7 @@ import {
   writeIds,
 } from './arguments.js';
 import { Asset, type Bounds, type ClipName, type Name, readBounds } from './asset.js';
+import { takeBytes } from './bytes.js';
 import {
   type PlayOptions,
   readSavedUser,
@@ -70,7 +71,6 @@ import {
 } from './results.js';
 import { Sprites } from './sprites.js';
 import {
-  allocate,
   c,
   check,
   error,
@@ -534,14 +534,9 @@ export class Crowd<User = unknown> extends Resource {
     const crowds = scratch(4 * addresses.length + 4);
     const size = crowds + 4 * addresses.length;
     u32.set(addresses, crowds >> 2);
-    check(c.horde_crowd_save_many(crowds, addresses.length, 0, 0, size, error));
-    const bytes = allocate(readWord(size));
-    try {
-      check(c.horde_crowd_save_many(crowds, addresses.length, bytes, readWord(size), size, error));
-      return u8.slice(bytes, bytes + readWord(size));
-    } finally {
-      c.free(bytes);
-    }
+    return takeBytes(size, (bytes, room) =>
+      c.horde_crowd_save_many(crowds, addresses.length, bytes, room, size, error),
+    );
   }
 
   /** @internal Reads back what the scripts keep of each instance. */

@@ -1,8 +1,9 @@
 // Files, from an address, a `File` or their bytes.
 import { throwInvalid } from './arguments.js';
-import { allocate, c, HordeError, start, u8 } from './wasm.js';
+import { type Bytes, lendBytes } from './bytes.js';
+import { HordeError, start } from './wasm.js';
 
-export type Source = string | URL | Blob | ArrayBuffer | ArrayBufferView;
+export type Source = string | URL | Blob | Bytes;
 
 async function download(source: string | URL | Blob, prefix: string): Promise<Uint8Array> {
   try {
@@ -19,30 +20,19 @@ async function download(source: string | URL | Blob, prefix: string): Promise<Ui
 /** Takes the address and size of a copy, which lasts only for the call. */
 type Parse<Result> = (bytes: number, size: number) => Result;
 
-async function open<Result>(
-  bytes: Uint8Array | Promise<Uint8Array>,
-  prefix: string,
-  parse: Parse<Result>,
-): Promise<Result> {
+async function open<Result>(bytes: Bytes | Promise<Bytes>, prefix: string, parse: Parse<Result>): Promise<Result> {
   const [file] = await Promise.all([bytes, start()]);
-  const copy = allocate(file.length + 1);
-  u8.set(file, copy);
   try {
-    return parse(copy, file.length);
+    return lendBytes(file, parse);
   } catch (cause) {
     throw cause instanceof HordeError ? new HordeError(cause.code, prefix + cause.message) : cause;
-  } finally {
-    c.free(copy);
   }
 }
 
 /** Errors start with the file's name, if it has one. */
 export async function openFile<Result>(call: string, source: Source, parse: Parse<Result>): Promise<Result> {
-  if (ArrayBuffer.isView(source)) {
-    return open(new Uint8Array(source.buffer, source.byteOffset, source.byteLength), '', parse);
-  }
-  if (source instanceof ArrayBuffer) {
-    return open(new Uint8Array(source), '', parse);
+  if (source instanceof ArrayBuffer || ArrayBuffer.isView(source)) {
+    return open(source, '', parse);
   }
   if (!(source instanceof Blob || source instanceof URL || typeof (source as unknown) === 'string')) {
     throwInvalid(call, 'an address, a file or bytes', source);

@@ -1,9 +1,10 @@
 // Saving crowds to bytes, and restoring them.
 import { checkOptions, flag, isList, throwInvalid } from './arguments.js';
 import type { Asset } from './asset.js';
+import { type Bytes, lendBytes } from './bytes.js';
 import { Crowd, type CrowdOptions, writeCrowdDesc } from './crowd.js';
 import { structs } from './layout.js';
-import { allocate, c, check, error, readWord, u32, u8, zeroedScratch } from './wasm.js';
+import { c, check, error, readWord, u32, u8, zeroedScratch } from './wasm.js';
 
 export interface RestoreOptions extends CrowdOptions {
   /** Also takes another bake of the asset, if its clips, sockets, pieces, variants and masks have the same names. */
@@ -11,13 +12,7 @@ export interface RestoreOptions extends CrowdOptions {
 }
 
 /** Makes the crowds that `save` was given, in the same order, from each one's asset and options. */
-export function restoreMany(
-  crowds: readonly (RestoreOptions & { asset: Asset })[],
-  save: ArrayBuffer | ArrayBufferView,
-): Crowd<number>[] {
-  if (!(save instanceof ArrayBuffer || ArrayBuffer.isView(save))) {
-    throwInvalid('save', 'the bytes that `save` returned', save);
-  }
+export function restoreMany(crowds: readonly (RestoreOptions & { asset: Asset })[], save: Bytes): Crowd<number>[] {
   if (!isList(crowds)) {
     throwInvalid('crowds', 'a list of options', crowds);
   }
@@ -31,14 +26,7 @@ export function restoreMany(
     u32[(at + field.asset) >> 2] = options.asset.address;
     u8[at + field.rebaked] = flag('rebaked', options.rebaked ?? false);
   });
-  const copy = allocate(save.byteLength + 1);
-  u8.set(
-    save instanceof ArrayBuffer ? new Uint8Array(save) : new Uint8Array(save.buffer, save.byteOffset, save.byteLength),
-    copy,
-  );
-  const status = c.horde_crowd_restore_many(descs, crowds.length, copy, save.byteLength, made, error);
-  c.free(copy);
-  check(status);
+  check(lendBytes(save, (bytes, size) => c.horde_crowd_restore_many(descs, crowds.length, bytes, size, made, error)));
   const restored = crowds.map(
     (options, index) => new Crowd<number>(options.asset, options, readWord(made + 4 * index)),
   );
@@ -50,11 +38,7 @@ export function restoreMany(
 }
 
 /** Makes a crowd as it was when it was saved. Of its user values, it has those that were numbers. */
-export function restore(
-  asset: Asset,
-  save: ArrayBuffer | ArrayBufferView,
-  options: RestoreOptions = {},
-): Crowd<number> {
+export function restore(asset: Asset, save: Bytes, options: RestoreOptions = {}): Crowd<number> {
   checkOptions(options, ['capacity', 'sprites', 'rebaked']);
   return restoreMany([{ ...options, asset }], save)[0];
 }

@@ -89,7 +89,7 @@ test('a restored world goes on the same', () => {
     return made;
   });
   const bytes = first.world.save([first.crowd]);
-  second.world = steer.restore(bytes, [second.crowd]);
+  second.world = steer.restore(bytes.buffer, [second.crowd]); // as from a file
   for (const { world, crowd } of [first, second]) {
     world.getGoal(goal.id).move(0, 10);
     play(world, crowd, 3);
@@ -112,6 +112,7 @@ test('bad arguments are named', () => {
     [world.add.bind(world, crowd, ids, { gait: { run: 'gallop' } }), /gallop/],
     [world.setSpeed.bind(world, crowd, ids, 1), { code: 'stale_id' }],
     [world.push.bind(world, crowd, ids, [1, 2, 3]), /2 for all, or 6 in all/],
+    [world.removeCrowd.bind(world, /** @type {never} */ ({})), /takes a Crowd/],
     [world.setHeights.bind(world, [1, 2, 3], 2, 2), /4 numbers/],
   ];
   for (const [call, expected] of calls) {

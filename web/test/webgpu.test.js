@@ -1,6 +1,6 @@
 // Installs the packed package outside the checkout, and draws with WebGPURenderer on both of its back ends.
 import assert from 'node:assert/strict';
-import { cpSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { horde, needZombie, web } from '../tools/project.js';
@@ -39,6 +39,15 @@ const files = {
   'plain.js': bundleInProject(
     write('plain.js', "export { load } from 'horde-crowd'; export { Horde } from 'horde-crowd/three';"),
   ),
+  'newer.js': Buffer.from(
+    new TextDecoder()
+      .decode(
+        bundleInProject(
+          write('newer.js', "export { load } from 'horde-crowd'; export { Horde } from 'horde-crowd/three/webgpu';"),
+        ),
+      )
+      .replace(/\bREVISION = "\d+"/, 'REVISION = "999"'),
+  ),
 };
 const inPage = await openPage(bundleInProject(join(project, 'webgpu.ts')), files, true);
 
@@ -48,7 +57,12 @@ test('its types are enough for a strict project', () => {
 
 test('`horde-crowd/three` alone loads no WebGPU code, and says what to import', async () => {
   assert.doesNotMatch(new TextDecoder().decode(files['plain.js']), /NodeMaterial|horde_node_/);
-  assert.match(await inPage(() => webgpu.withoutImport()), /HordeError: .*'horde-crowd\/three\/webgpu'/);
+  assert.match(await inPage(() => webgpu.errorFromBundle('plain.js')), /HordeError: .*'horde-crowd\/three\/webgpu'/);
+});
+
+test('another release of three.js is an error, which names the one that the package asks for', async () => {
+  const [, wanted] = /needs three@(0\.\d+), .* r999/.exec(await inPage(() => webgpu.errorFromBundle('newer.js'))) ?? [];
+  assert.match(readFileSync(join(web, 'package.json'), 'utf8'), new RegExp(`"three": "\\^${wanted}\\.0"\n`));
 });
 
 for (const backend of /** @type {const} */ (['webgpu', 'webgl'])) {
@@ -82,6 +96,12 @@ for (const [form, extra] of /** @type {const} */ ([
 
 test('the WebGL 2 back end has them too', async () => {
   assertMatch((await inPage(() => webgpu.variety('webgl', 'vertices'))).comparison);
+});
+
+test('several Hordes keep their own data, and outlive one another', async () => {
+  for (const comparison of await inPage(() => webgpu.several())) {
+    assertMatch(comparison);
+  }
 });
 
 test('unlit, cut-out, emissive, bumpy and compressed materials look as in a WebGLRenderer', async () => {
@@ -118,8 +138,10 @@ test('compileAsync prepares meshes and sprites, the asset can be swapped, and no
   assert.deepEqual([swapped > 300, inUse > 0, leaked, gone], [true, true, 0, 0]);
 });
 
-test('after a lost device, a new renderer is sent everything', async () => {
-  assertMatch(await inPage(() => webgpu.deviceLoss()), 0);
+test('after a lost device, a new renderer is sent everything, and the old one is let go', async () => {
+  const { comparison, kept } = await inPage(() => webgpu.deviceLoss());
+  assertMatch(comparison, 0);
+  assert.equal(kept, false);
 });
 
 test('a device without compressed textures is a clear error', async () => {

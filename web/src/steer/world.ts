@@ -11,22 +11,11 @@ import {
   writeIds,
   writeNumbers,
 } from '../arguments.js';
+import { type Bytes, lendBytes, takeBytes } from '../bytes.js';
 import { Crowd } from '../crowd.js';
 import { structs } from '../layout.js';
 import { Resource } from '../resource.js';
-import {
-  c,
-  check,
-  checkPointer,
-  error,
-  HordeError,
-  readLong,
-  readWord,
-  scratch,
-  u32,
-  u8,
-  zeroedScratch,
-} from '../wasm.js';
+import { c, check, checkPointer, error, HordeError, readLong, readWord, scratch, u32, zeroedScratch } from '../wasm.js';
 import {
   agentDescBytes,
   type AgentOptions,
@@ -53,8 +42,12 @@ import {
 const ID_BYTES = 8;
 const ARRIVALS_AT_ONCE = 256;
 
+function checkCrowd(crowd: unknown): Crowd {
+  return crowd instanceof Crowd ? crowd : throwInvalid('crowd', "a Crowd, such as a Horde's `crowd`", crowd);
+}
+
 function addressOf(crowd: unknown): number {
-  return crowd instanceof Crowd ? crowd.address : throwInvalid('crowd', 'a Crowd', crowd);
+  return checkCrowd(crowd).address;
 }
 
 function prepareChange(crowd: Crowd): void {
@@ -116,7 +109,7 @@ export class World extends Resource {
     return readWorldInfo(c.horde_world_get_info(this.#current()));
   }
 
-  /** Steers those whose turn comes in the next `seconds`. Then advance each crowd by the same time. */
+  /** Steers those whose turn comes in the next `seconds`, from 0 to 60. Then advance each crowd by the same time. */
   step(seconds: number): void {
     check(c.horde_world_step(this.#currentForChange(), finite('seconds', seconds), error));
   }
@@ -191,7 +184,7 @@ export class World extends Resource {
 
   /** Forgets all of a crowd's agents, without touching the crowd. */
   removeCrowd(crowd: Crowd): void {
-    if (this.#crowds.get(crowd.pointer) === crowd) {
+    if (this.#crowds.get(checkCrowd(crowd).pointer) === crowd) {
       c.horde_world_remove_crowd(this.address, crowd.pointer);
       this.#crowds.delete(crowd.pointer);
       crowd.release();
@@ -261,12 +254,8 @@ export class World extends Resource {
   /** `crowds` lists all that have agents. Save them at the same moment. */
   save(crowds: readonly Crowd[] = []): Uint8Array<ArrayBuffer> {
     const address = this.#current();
-    const counted = placeCrowds(crowds, ID_BYTES);
-    check(c.horde_world_save(address, counted.at, crowds.length, 0, 0, counted.rest, error));
-    const size = readWord(counted.rest);
-    const { at, rest } = placeCrowds(crowds, ID_BYTES + size);
-    check(c.horde_world_save(address, at, crowds.length, rest + ID_BYTES, size, rest, error));
-    return u8.slice(rest + ID_BYTES, rest + ID_BYTES + size);
+    const { at, rest: size } = placeCrowds(crowds, ID_BYTES);
+    return takeBytes(size, (bytes, room) => c.horde_world_save(address, at, crowds.length, bytes, room, size, error));
   }
 
   /** @internal */
@@ -321,15 +310,11 @@ export function world(options: WorldOptions): World {
 }
 
 /** Takes the restored crowds, in the order that `save` was given them. The world goes on exactly as it would have. */
-export function restore(bytes: Uint8Array, crowds: readonly Crowd[] = [], options: { maxBytes?: number } = {}): World {
+export function restore(save: Bytes, crowds: readonly Crowd[] = [], options: { maxBytes?: number } = {}): World {
   requireRuntime();
   checkOptions(options, ['maxBytes']);
-  if (!((bytes as unknown) instanceof Uint8Array)) {
-    throwInvalid('bytes', 'the Uint8Array that save returned', bytes);
-  }
-  const { at, rest: desc } = placeCrowds(crowds, structs.world_desc.$ + bytes.length);
+  const { at, rest: desc } = placeCrowds(crowds, structs.world_desc.$);
   writeMaxBytes(desc, options.maxBytes);
-  u8.set(bytes, desc + structs.world_desc.$);
-  const address = c.horde_world_restore(desc, at, crowds.length, desc + structs.world_desc.$, bytes.length, error);
+  const address = lendBytes(save, (bytes, size) => c.horde_world_restore(desc, at, crowds.length, bytes, size, error));
   return new World(checkPointer(address), crowds);
 }

@@ -45,12 +45,14 @@ export class Passes<User, Renderer, Texture, List> {
   context(renderer: Renderer): Context<Texture, List> {
     let context = this.#contexts.get(renderer);
     if (!context || context.device.isLost()) {
-      const lost = context;
-      this.#contexts.set(
-        renderer,
-        (context = new Context(this.#createDevice(renderer), this.#horde.crowd, this.#shader)),
-      );
-      lost?.dispose();
+      context = new Context(this.#createDevice(renderer), this.#horde.crowd, this.#shader);
+      // A lost WebGPURenderer never draws again, while its context would go on tracking every change.
+      for (const [owner, each] of this.#contexts) {
+        if (each.device.isLost() && this.#contexts.delete(owner)) {
+          each.dispose();
+        }
+      }
+      this.#contexts.set(renderer, context);
     }
     return context;
   }

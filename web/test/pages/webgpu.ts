@@ -160,6 +160,25 @@ const cases = {
     return { comparison: againstWebGl(studio, horde), ...horde.stats };
   },
 
+  /** Three share a material and so a program, and two of them an asset. Then the first goes, and then all of another's. */
+  async several() {
+    const studio = await open('webgpu', 0, 2, 7);
+    const hordes = [await walker(), await walker(), await dollCrowd('vertices')];
+    hordes[1].crowd.advance(0.3);
+    hordes[2].crowd.spawn();
+    hordes.forEach((horde, index) => {
+      horde.material = white;
+      horde.position.x = 1.4 * (index - 1);
+    });
+    const all = againstWebGl(studio, ...hordes);
+    hordes[0].dispose();
+    await Promise.resolve();
+    const rest = againstWebGl(studio, ...hordes);
+    hordes[1].crowd.removeMany(hordes[1].crowd.list());
+    hordes[1].crowd.trim();
+    return [all, rest, againstWebGl(studio, ...hordes)];
+  },
+
   /** Unlit, cut out, emissive and bumpy, in compressed textures too. */
   async materials() {
     const studio = await open('webgpu');
@@ -298,18 +317,24 @@ const cases = {
     (lost.renderer.backend as unknown as { device: GPUDevice }).device.destroy();
     horde.crowd.spawn({ z: 100 });
     lost.renderer.render(lost.scene.add(horde), lost.camera);
+    // What three.js does on any loss but a `destroy`. Reading it then shows that the Horde still has that renderer.
+    let reads = 0;
+    Object.defineProperty(lost.renderer, '_isDeviceLost', { get: () => ++reads > 0 });
     const studio = await open('webgpu');
     const comparison = studio.compare(before, studio.shoot(horde));
+    const readsBefore = reads;
     horde.dispose();
-    return comparison;
+    return { comparison, kept: reads > readsBefore };
   },
 
   withoutCompression: async () => errorFrom(new Horde(await load('card.horde'))),
 
-  async withoutImport() {
-    Reflect.deleteProperty(globalThis, '__THREE__'); // or the other bundle's three.js warns of this one
-    const plain = (await import(new URL('plain.js', location.href).href)) as { load: typeof load; Horde: typeof Horde };
-    return errorFrom(new plain.Horde(await plain.load('signs.horde')));
+  async errorFromBundle(name: string) {
+    for (const mark of ['__THREE__', '__THREE_NODES__']) {
+      Reflect.deleteProperty(globalThis, mark); // or the other bundle's three.js warns of this one
+    }
+    const other = (await import(new URL(name, location.href).href)) as { load: typeof load; Horde: typeof Horde };
+    return errorFrom(new other.Horde(await other.load('signs.horde')));
   },
 };
 

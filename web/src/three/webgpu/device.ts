@@ -90,8 +90,7 @@ export function createNodeDevice(renderer: Internals): Device<DataTexture, DataT
       },
       delete: deleteTexture,
     },
-    // A WebGPURenderer stops for good when its device is lost, and deleting is then harmless.
-    isLost: () => false,
+    isLost: () => renderer._isDeviceLost,
     writeList(old, data, bytes) {
       const count = bytes / 4;
       let list = old;

@@ -1,5 +1,5 @@
 // Issues the render layer's draws for a WebGPURenderer, in place of its own draw of a Horde.
-import { type Camera, CompressedTexture, DoubleSide, type Material, type Object3D } from 'three';
+import { type Camera, CompressedTexture, DoubleSide, type Material, type Object3D, REVISION } from 'three';
 import { constants, structs } from '../../layout.js';
 import { f32, HordeError, readWord, u8 } from '../../wasm.js';
 import type { Context } from '../context.js';
@@ -10,7 +10,7 @@ import { sourceOf, Variants } from '../variants.js';
 import { createNodeDevice, type DataTexture } from './device.js';
 import { Draw } from './draw.js';
 import { wgsl } from './generated.js';
-import type { HandleObject, Internals } from './internals.js';
+import { type HandleObject, type Internals, THREE_REVISION } from './internals.js';
 import { type AnyMaterial, CLOTH_SIDE, createNodeVariant } from './variants.js';
 
 /** What makes a material's shadow depend on more than positions. */
@@ -63,6 +63,12 @@ export class NodeDrawer {
 
   /** `shader` is a horde_renderer_desc's. */
   constructor(horde: Horde, model: Model, shader: number) {
+    if (REVISION !== THREE_REVISION) {
+      throw new HordeError(
+        'unsupported',
+        `Horde uses private parts of WebGPURenderer, so it needs three@0.${THREE_REVISION}, and this is r${REVISION}`,
+      );
+    }
     this.#horde = horde;
     this.#model = model;
     this.#caster = model.materials[0];

@@ -1,6 +1,9 @@
-// What Horde uses of WebGPURenderer beyond its documented interface. The package names one release of three.js for this.
+// What Horde uses of WebGPURenderer beyond its documented interface.
 import type { Camera, GeometryGroup, Material, Object3D, Scene, Vector4 } from 'three';
 import type { GlState } from '../gl.js';
+
+/** The release of three.js that this describes, as in package.json. Any other may have changed it without notice. */
+export const THREE_REVISION = '188';
 
 /** Draws one object with one material, or queues that for `compileAsync`. The rest is the pass's. */
 export type HandleObject = (
@@ -23,4 +26,5 @@ export interface Internals {
   /** The object's own material, while the scene's `overrideMaterial` or a shadow's stands in for it. */
   _currentSourceMaterial: Material | null;
   _precompilationState: object | null;
+  _isDeviceLost: boolean;
 }
