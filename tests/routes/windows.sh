@@ -108,7 +108,17 @@ check_page() {
     WINEPATH=$prefix/bin wine game.exe || fail "the page's program drew no character"
 }
 
+# The LGPL asks that users can replace argp. This follows the zip's own note, with one word of the help changed.
+check_argp() {
+    cp -r "$prefix/share/doc/horde/licences/argp" .
+    cp "$prefix"/bin/horde{.exe,.dll,-bake.dll} argp
+    sed -i 's/"Usage:"/"Replaced:"/' argp/argp-help.c
+    (cd argp && quietly sh -c "$(sed -n "s/^    gcc /$triplet-gcc /p" README.txt)")
+    [[ $(wine argp/horde.exe bake --help) == Replaced:* ]] || fail "horde.exe does not use an argp.dll built from the zip"
+}
+
 check_binaries
+check_argp
 check_poses
 check_hosts
 check_page

@@ -101,15 +101,16 @@ target_link_libraries(epoxy PRIVATE opengl32)
 set_target_properties(epoxy PROPERTIES SUFFIX -0.dll LINK_OPTIONS -s)
 install_licence(libepoxy ${epoxy}/COPYING)
 
-# argp is glibc's, as gnulib has it. It is under the LGPL, so its source goes with the licence.
+# argp is glibc's, as gnulib has it. It is under the LGPL, so it is a DLL that users can replace, and its source ships.
 set(gnulib ${SOURCES}/gnulib/lib)
 file(GLOB argp ${gnulib}/argp.h ${gnulib}/argp-*.[ch] ${gnulib}/getopt*.[ch] ${gnulib}/basename-lgpl.[ch]
     ${gnulib}/filename.h ${gnulib}/gettext.h ${gnulib}/strndup.c)
 list(FILTER argp EXCLUDE REGEX "version-etc|[.]in[.]h$")
 file(GLOB configuration argp/*)
 file(COPY ${argp} ${configuration} DESTINATION ${generated}/argp)
-add_package(argp SOURCES ${generated}/argp/*.c)
+add_package(argp SHARED SOURCES ${generated}/argp/*.c)
 target_compile_definitions(argp PRIVATE HAVE_CONFIG_H)
+target_link_options(argp PRIVATE -s)
 file(READ argp/attributes.h attributes)
 file(READ ${gnulib}/argp.h header)
 file(WRITE ${PROJECT_BINARY_DIR}/argp.h "${attributes}${header}")
