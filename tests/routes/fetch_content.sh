@@ -15,6 +15,7 @@ fetch=(-DHORDE_URL="file://$scratch/repository" -DCMAKE_EXPORT_COMPILE_COMMANDS=
 build_project host fetched "${fetch[@]}" -DRUNTIME_ONLY=ON -DCMAKE_CXX_COMPILER=false \
     -DCMAKE_DISABLE_FIND_PACKAGE_{PkgConfig,OpenMP}=ON
 fetched/play "$BUILD_DIR/zombie.horde"
+fetched/steer "$BUILD_DIR/zombie.horde"
 
 # leaves_host_alone FOLDER
 leaves_host_alone() {
@@ -29,6 +30,7 @@ leaves_host_alone fetched
 
 build_project host hasty "${fetch[@]}" -DRUNTIME_ONLY=ON -DCMAKE_C_FLAGS=-ffast-math -DCMAKE_UNITY_BUILD=ON
 hasty/play "$BUILD_DIR/zombie.horde"
+hasty/steer "$BUILD_DIR/zombie.horde"
 
 rm fetched/CMakeCache.txt
 build_project host fetched "${fetch[@]}"

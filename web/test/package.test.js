@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { horde, needZombie, root, web } from '../tools/project.js';
+import { horde, needZombie, root, run, web } from '../tools/project.js';
 import { assertMatch, assertMismatch, nativePose, openPage } from './fixtures.js';
 import { assertTypesCheck, bundleInProject, installPackage } from './install.js';
 import { signs } from './signs.js';
@@ -24,6 +24,11 @@ const inPage = await openPage(bundleInProject(inProject('adapter.ts')), {
 
 test('its types are enough for a strict project', () => {
   assertTypesCheck(project, 'adapter.ts');
+});
+
+test('it refuses to pack without the programs that make its WGSL', () => {
+  const prepack = () => run(process.execPath, [join(web, 'tools/prepack.js')], { env: { PATH: project } });
+  assert.throws(prepack, /glslang and tint/);
 });
 
 test('it accepts only the minor version of three.js that these tests run on', () => {

@@ -14,7 +14,7 @@ const [BONES, RIGGING] = [1 << 1, (1 << 13) | (1 << 14)];
  * The command for a program on the path, or else for scripts/fetch's copy.
  * @param {string} name
  */
-function findProgram(name) {
+export function findProgram(name) {
   return [[name], [join(root, 'scripts/fetch'), 'run', name]].find(([program, ...words]) =>
     Boolean(spawnSync(program, [...words, '--help'], { encoding: 'utf8' }).stdout),
   );
