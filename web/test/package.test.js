@@ -49,6 +49,11 @@ test('both stores draw, light and shadow what `horde pose` writes', async () => 
   }
 });
 
+test('a renderer that was never given a size chooses levels by its canvas', async () => {
+  const { before, after } = await inPage(() => adapter.unsized());
+  assert.ok(before === after && after > 100, `${before} triangles, and then ${after}`);
+});
+
 test('fades, motion and transforms are drawn and picked where the runtime has them', async () => {
   for (const { comparison, hits } of await inPage(async () => [
     await adapter.blend('vertices'),

@@ -42,6 +42,11 @@ function readsSurface(material: MeshMaterial): boolean {
   );
 }
 
+/** three.js's current viewport has no width until something sets a size, a viewport or a target. */
+function viewportHeight(renderer: WebGLRenderer): number {
+  return renderer.getCurrentViewport(viewport).z ? viewport.w : renderer.domElement.height;
+}
+
 function setPolygonOffset(renderer: WebGLRenderer, offset: typeof CLOTH_OFFSET): void {
   renderer.state.setPolygonOffset(offset.polygonOffset, offset.polygonOffsetFactor, offset.polygonOffsetUnits);
 }
@@ -111,7 +116,7 @@ export class CrowdRenderer<User> {
     const custom = material === customDepthMaterial || material === customDistanceMaterial;
     const depthOnly = !scene && !custom && !passes.needsSurface(material, readsSurface);
     passes.origin.setFromMatrixPosition(camera.matrixWorld).applyMatrix4(inverse.copy(matrixWorld).invert());
-    const pass = passes.prepare(context, camera, viewer, renderer.getCurrentViewport(viewport).w, depthOnly);
+    const pass = passes.prepare(context, camera, viewer, viewportHeight(renderer), depthOnly);
     const rebased = this.#rebased;
     rebased.modelViewMatrix.multiplyMatrices(camera.matrixWorldInverse, rebased.matrixWorld);
     rebased.normalMatrix.getNormalMatrix(rebased.modelViewMatrix);

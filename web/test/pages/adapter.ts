@@ -20,6 +20,7 @@ import {
   Vector2,
   Vector3,
   type WebGLProgramParametersWithUniforms,
+  WebGLRenderer,
 } from 'three';
 import { OutlineEffect } from 'three/addons/effects/OutlineEffect.js';
 import { SunLight } from 'three/addons/lights/SunLight.js';
@@ -116,6 +117,22 @@ const cases = {
     const then = studio.compare(studio.shoot(horde), native);
     horde.crowd.advance(0.2);
     return { store: horde.crowd.asset.store, then, later: studio.compare(studio.shoot(horde), native) };
+  },
+
+  /** The triangles drawn on a canvas that has its size already, before and after three.js is told of it. */
+  async unsized() {
+    const [renderer, horde] = [new WebGLRenderer(), walker(await zombie)];
+    horde.quality = 1;
+    const count = () => {
+      renderer.render(horde, studio.camera);
+      return renderer.info.render.triangles;
+    };
+    const before = count();
+    renderer.setSize(renderer.domElement.width, renderer.domElement.height);
+    const after = count();
+    horde.dispose();
+    renderer.dispose();
+    return { before, after };
   },
 
   /** Three clips at once, on the move, mirrored, in a Horde that has a transform of its own. */
