@@ -9,6 +9,7 @@ var _asset: HordeAsset = load("res://model.crowd.glb")
 var _clips := PackedStringArray()
 var _transforms: Array[Transform3D] = []
 var _phases := PackedFloat32Array()
+var _viewport := SubViewport.new()  # so that neither the size of the screen nor copying to it counts
 
 
 func _initialize() -> void:
@@ -17,19 +18,18 @@ func _initialize() -> void:
 	var seconds := float(arguments[1]) if arguments.size() > 1 else 10.0
 	await process_frame
 	_set_up(count)
-	print("%d characters at %s, %s, on %s" % [count, root.size, RenderingServer.get_current_rendering_method(), RenderingServer.get_video_adapter_name()])
-	print("%-10s %10s %8s %10s %10s %12s" % ["", "frame ms", "/ Horde", "CPU ms", "scene ms", "triangles"])
+	print("%d characters at %s, %s, on %s" % [count, _viewport.size, RenderingServer.get_current_rendering_method(), RenderingServer.get_video_adapter_name()])
+	print("%-10s %9s %8s %9s %9s %9s %10s %10s" % ["", "frame ms", "/ Horde", "GPU ms", "CPU ms", "scene ms", "triangles", "in shadows"])
 	var horde := 0.0
 	for method: String in ["horde", "empty", "vat", "skeletons"]:
 		var node: Node = call("_make_" + method)
-		root.add_child(node)
+		_viewport.add_child(node)
 		var times := await _time_frames(seconds)
 		horde = times.x if method == "horde" else horde
-		var triangles := 0
-		for type: Viewport.RenderInfoType in [Viewport.RENDER_INFO_TYPE_VISIBLE, Viewport.RENDER_INFO_TYPE_SHADOW]:
-			triangles += root.get_render_info(type, Viewport.RENDER_INFO_PRIMITIVES_IN_FRAME)
-		print("%-10s %10.1f %8.1f %10.1f %10.2f %12d" % [method, times.x, times.x / horde, times.y, times.z, triangles])
-		root.get_texture().get_image().save_png("res://.godot/%s.png" % method)
+		var seen := _viewport.get_render_info(Viewport.RENDER_INFO_TYPE_VISIBLE, Viewport.RENDER_INFO_PRIMITIVES_IN_FRAME)
+		var casting := _viewport.get_render_info(Viewport.RENDER_INFO_TYPE_SHADOW, Viewport.RENDER_INFO_PRIMITIVES_IN_FRAME)
+		print("%-10s %9.2f %8.1f %9.2f %9.2f %9.2f %10d %10d" % [method, times.x, times.x / horde, times.y, times.z, times.w, seen, casting])
+		_viewport.get_texture().get_image().save_png("res://.godot/%s.png" % method)
 		node.free()
 	quit()
 
@@ -60,31 +60,41 @@ func _set_up(count: int) -> void:
 	ground.mesh = PlaneMesh.new()
 	ground.mesh.size = Vector2.ONE * 2 * half
 	for node: Node in [camera, sun, ground]:
-		root.add_child(node)
+		_viewport.add_child(node)
+	_viewport.size = Vector2i(1920, 1080)
+	_viewport.own_world_3d = true
+	_viewport.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	root.add_child(_viewport)
+	RenderingServer.viewport_set_measure_render_time(_viewport.get_viewport_rid(), true)
 
 
-## Milliseconds a frame: on the clock; of CPU time on all threads; and before Godot starts to draw, which is for scripts,
-## animation and Horde's own work.
-func _time_frames(seconds: float) -> Vector3:
-	var times := Vector3.ZERO
-	for least_frames: int in [2, 3]:  # the first round compiles shaders
+## Milliseconds a frame: on the clock; on the GPU, for the viewport; of CPU time on all threads; and before Godot starts
+## to draw, which is for scripts, animation and Horde's own work.
+func _time_frames(seconds: float) -> Vector4:
+	var times := Vector4.ZERO
+	for attempt in 2:  # the first compiles shaders
 		var start := Time.get_ticks_usec()
 		var cpu_start := _cpu_microseconds()
 		var in_scene := 0
+		var on_gpu := 0.0
 		var frames := 0
-		while frames < least_frames or Time.get_ticks_usec() - start < seconds * 1e6:
+		while frames < 3 or Time.get_ticks_usec() - start < seconds * 1e6:
 			await process_frame
 			in_scene -= Time.get_ticks_usec()
 			await RenderingServer.frame_pre_draw  # after the crowd, which connected first
 			in_scene += Time.get_ticks_usec()
 			await RenderingServer.frame_post_draw
+			on_gpu += 1000 * RenderingServer.viewport_get_measured_render_time_gpu(_viewport.get_viewport_rid())
 			frames += 1
-		root.get_texture().get_image()  # waits for the GPU
-		times = Vector3(Time.get_ticks_usec() - start, _cpu_microseconds() - cpu_start, in_scene) / 1000.0 / frames
+		_viewport.get_texture().get_image()  # waits for the GPU
+		times = Vector4(Time.get_ticks_usec() - start, on_gpu, _cpu_microseconds() - cpu_start, in_scene) / 1000.0 / frames
 	return times
 
 
+## Only Linux tells.
 func _cpu_microseconds() -> int:
+	if not OS.has_feature("linux"):
+		return 0
 	var fields := FileAccess.open("/proc/self/stat", FileAccess.READ).get_line().get_slice(") ", 1).split(" ")
 	return (int(fields[11]) + int(fields[12])) * 10000
 
