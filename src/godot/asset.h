@@ -5,6 +5,8 @@
 #include "godot/class.h"
 #include "godot/model.h"
 
+#define GD_HOW_TO_BAKE "Drag a model onto a HordeCrowd's Asset in the editor, which makes NAME.crowd.json to load"
+
 typedef struct gd_asset gd_asset;
 
 extern const gd_class gd_asset_class;

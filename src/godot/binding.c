@@ -1,5 +1,7 @@
 #include "godot/binding.h"
 
+#include "godot/asset.h"
+
 #include <string.h>
 
 /* A packed array in a Variant is shared, so a member keeps a copy of its own. That costs nothing until one is written.
@@ -28,8 +30,10 @@ static horde_status run(const gd_binding *binding, gd_request *request) {
         const gd_value *argument = &request->arguments[index];
         if (parameter->type == GD(OBJECT) && gd_pointer(argument) &&
             !gd_take_int(gd_call(argument, "is_class", gd_string(parameter->type_name)))) {
-            return HORDE_FAIL(request->error, HORDE_ERROR_ARGUMENT, "`%s` takes a %s", parameter->name,
-                              parameter->type_name);
+            bool is_model = strcmp(parameter->type_name, "HordeAsset") == 0 &&
+                            gd_take_int(gd_call(argument, "is_class", gd_string("PackedScene")));
+            return HORDE_FAIL(request->error, HORDE_ERROR_ARGUMENT, "`%s` takes a %s%s", parameter->name,
+                              parameter->type_name, is_model ? ", not a scene. " GD_HOW_TO_BAKE : "");
         }
     }
     if (binding->run) {

@@ -7,9 +7,18 @@
 /* Godot's own cascades end at these fractions of the shadows' distance, unless they are told otherwise. */
 static const float slice_ends[GD_SHADOW_SLICES] = {0.1F, 0.2F, 0.5F, 1};
 
+/* In the pixels that are drawn. A window's own size would count its black bars, and its texture's its stretch twice. */
 static float viewport_height(const gd_value *camera_node) {
     gd_value viewport = gd_ask(camera_node, "get_viewport");
-    double pixels = gd_take_float(gd_then(gd_ask(&viewport, "get_texture"), "get_height"));
+    double pixels = 0;
+    if (gd_take_int(gd_call(&viewport, "is_class", gd_string("SubViewport")))) {
+        pixels = gd_take_float(gd_then(gd_ask(&viewport, "get_texture"), "get_height"));
+    } else {
+        float rect[4], stretch[3][2];
+        gd_take(gd_ask(&viewport, "get_visible_rect"), rect, sizeof rect);
+        gd_take(gd_ask(&viewport, "get_stretch_transform"), stretch, sizeof stretch);
+        pixels = rect[3] * stretch[1][1];
+    }
     return fmaxf((float)(pixels * gd_take_float(gd_then(viewport, "get_scaling_3d_scale"))), 1);
 }
 

@@ -144,16 +144,20 @@ static void add_method(registration *state, const gd_binding *declared) {
     GDExtensionPropertyInfo result = describe(state, &binding->result), parameters[GD_MAX_ARGUMENTS];
     GDExtensionClassMethodArgumentMetadata metadata[GD_MAX_ARGUMENTS] = {0};
     GDExtensionVariantPtr defaults[GD_MAX_ARGUMENTS];
+    /* GDScript's typed calls pass an object as a bare pointer, even if it has been freed. It makes none to a method
+     * that is marked as variadic. */
+    uint32_t flags = GDEXTENSION_METHOD_FLAGS_DEFAULT;
     for (uint32_t index = 0; index < binding->count; index++) {
         parameters[index] = describe(state, &binding->parameters[index]);
         defaults[index] = &binding->parameters[index].fallback;
+        flags |= parameters[index].type == GD(OBJECT) ? GDEXTENSION_METHOD_FLAG_VARARG : 0;
     }
     GDExtensionClassMethodInfo info = {
         .name = keep_name(state, binding->name),
         .method_userdata = binding,
         .call_func = gd_binding_call,
         .ptrcall_func = gd_binding_typed_call,
-        .method_flags = GDEXTENSION_METHOD_FLAGS_DEFAULT,
+        .method_flags = flags,
         .has_return_value = strcmp(binding->result.type_name, "void") != 0,
         .return_value_info = &result,
         .argument_count = binding->count,

@@ -51,8 +51,7 @@ horde_status gd_crowd_ready(void *self, horde_error *error) {
     gd_crowd *crowd = self;
     gd_asset *asset = gd_instance_of(&crowd->base.members[CROWD_ASSET], &gd_asset_class);
     if (!asset) {
-        return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT,
-                          "the crowd has no `asset`. Give it a .horde file, or a model whose Import As is Horde Asset");
+        return HORDE_FAIL(error, HORDE_ERROR_ARGUMENT, "the crowd has no `asset`. " GD_HOW_TO_BAKE);
     }
     gd_model *model = gd_asset_model(asset, error);
     if (!model || model == crowd->model) {

@@ -69,7 +69,8 @@ horde_status gd_read_crowds(const gd_value *nodes, gd_crowd *first, gd_crowds *c
 horde_status gd_set_process_callback(const gd_instance *node, int64_t callback, horde_error *error);
 /* The seconds that one of those notifications stands for. */
 double gd_process_seconds(const gd_instance *node, int32_t what);
-/* Emits each signal of an array, whose items are arrays of a name and its arguments. A handler may free the node. */
+/* Emits each signal of an array, whose items are arrays of a name and its arguments. A handler may free the node,
+ * or one that is a later signal's first argument, and that signal is then dropped. */
 void gd_emit_all(const gd_instance *node, gd_value signals);
 void gd_crowd_notified(void *self, int32_t what);
 

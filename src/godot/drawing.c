@@ -235,7 +235,12 @@ static void update_slot(gd_drawing *drawing, slot *target, const gd_frame *frame
         gd_value uniform = gd_item(&drawing->user_uniforms, index - 1);
         gd_value name = gd_convert(GD(STRING_NAME), gd_call(&uniform, "get", gd_string("name")));
         gd_value value = gd_call(&frame->material, "get_shader_parameter", gd_copy(&name));
-        set_parameter(target, name, value);
+        if (gd_type_of(&value) == GD(NIL)) { /* a VisualShader keeps its textures there */
+            gd_value shader = gd_ask(&frame->material, "get_shader");
+            value = gd_call(&shader, "get_default_texture_parameter", gd_copy(&name));
+            gd_free(shader);
+        }
+        set_parameter(target, name, gd_type_of(&value) == GD(OBJECT) && !gd_pointer(&value) ? (gd_value){0} : value);
         gd_free(uniform);
     }
     set_count(target, draw->instance_count);
@@ -306,7 +311,10 @@ static gd_drawing *create(horde_crowd *crowd, gd_model *model, const gd_value *s
     drawing->model = model;
     drawing->user_code = gd_ask(shader, "get_code");
     drawing->user_path = gd_ask(shader, "get_path");
-    drawing->user_uniforms = gd_ask(shader, "get_shader_uniform_list");
+    if (gd_pointer(shader)) { /* its own list leaves out those that have a default texture */
+        gd_value server = gd_singleton("RenderingServer");
+        drawing->user_uniforms = gd_call(&server, "get_shader_parameter_list", gd_ask(shader, "get_rid"));
+    }
     drawing->user_shaders = gd_empty(GD(DICTIONARY));
     /* A user's shader may discard by its UV, so then the shadows need whole vertices too. */
     horde_renderer_desc desc = {.shader = gd_pointer(shader) ? HORDE_SHADER_DISCARD : 0,

@@ -1,4 +1,4 @@
-/* The library's entry point, and the editor plugin that adds the importers. */
+/* The library's entry point, and the editor plugin that adds the importers and the inspector. */
 #include "godot/crowd.h"
 #include "godot/world.h"
 
@@ -7,7 +7,7 @@ enum {
     CLASS_COUNT = sizeof classes / sizeof(const gd_class *)
 };
 
-/* The importers are in GDScript, in the folder above this library. They last as long as the node that adds them. */
+/* Those are in GDScript, in the folder above this library. They last as long as the node that adds them. */
 static void notify_plugin(void *self, int32_t what) {
     if (what != GD_READY) {
         return;
@@ -16,7 +16,7 @@ static void notify_plugin(void *self, int32_t what) {
     gd_value settings = gd_singleton("ProjectSettings"), plugin = gd_object(((gd_instance *)self)->object);
     gd.get_library_path(gd.library, gd_native(&library));
     gd_value folder = gd_then(gd_then(gd_call(&settings, "localize_path", library), "get_base_dir"), "get_base_dir");
-    gd_value script = gd_call(&loader, "load", gd_call(&folder, "path_join", gd_string("editor/importers.gd")));
+    gd_value script = gd_call(&loader, "load", gd_call(&folder, "path_join", gd_string("editor/plugin.gd")));
     if (gd_pointer(&script)) {
         gd_do(&plugin, "add_child", gd_ask(&script, "new"));
     }

@@ -35,7 +35,12 @@ double gd_process_seconds(const gd_instance *node, int32_t what) {
 void gd_emit_all(const gd_instance *node, gd_value signals) {
     gd_value self = gd_object(node->object);
     for (size_t index = 0, count = gd_size(&signals); index < count; index++) {
-        gd_do(&self, "callv", gd_name("emit_signal"), gd_item(&signals, index));
+        gd_value signal = gd_item(&signals, index), subject = gd_item(&signal, 1);
+        if (gd_type_of(&subject) != GD(OBJECT) || gd_pointer(&subject)) {
+            gd_do(&self, "callv", gd_name("emit_signal"), gd_copy(&signal));
+        }
+        gd_free(subject);
+        gd_free(signal);
     }
     gd_free(signals);
 }

@@ -8,6 +8,7 @@ enum {
     ARRAY_VERTEX = 0,
     ARRAY_COLOR = 3,
     ARRAY_TEX_UV = 4,
+    ARRAY_TEX_UV2 = 5,
     ARRAY_INDEX = 12,
     ARRAY_MAX = 13,
     PRIMITIVE_TRIANGLES = 3
@@ -101,17 +102,22 @@ static uint32_t index_at(const horde_renderer_info *info, uint32_t at) {
     return info->index_size == 2 ? ((const uint16_t *)info->indices)[at] : ((const uint32_t *)info->indices)[at];
 }
 
-/* The first of these is all that a draw of sprites or of bare positions has. vertex.gdshaderinc reads them. */
+/* The number, which is there twice, is all that a draw of sprites or of bare positions has. vertex.gdshaderinc reads
+ * them. */
 static void add_vertices(const gd_value *arrays, const horde_vertex *vertices, uint32_t first, uint32_t count) {
     gd_value positions = gd_packed(GD(PACKED_VECTOR3_ARRAY), NULL, count);
     gd_value uvs = gd_packed(GD(PACKED_VECTOR2_ARRAY), NULL, count);
     gd_value colors = gd_packed(GD(PACKED_COLOR_ARRAY), NULL, count);
+    gd_value numbers = gd_packed(GD(PACKED_VECTOR2_ARRAY), NULL, count);
     float *position = gd_writable_items(&positions), *uv = gd_writable_items(&uvs), *color = gd_writable_items(&colors);
-    for (uint32_t index = first; position && uv && color && index < first + count; index++) {
+    float *number = gd_writable_items(&numbers);
+    for (uint32_t index = first; position && number && uv && color && index < first + count; index++) {
         horde_vertex vertex = vertices ? vertices[index] : (horde_vertex){.animated = index};
         *position++ = (float)vertex.animated;
         *position++ = 0;
         *position++ = 0;
+        *number++ = (float)vertex.animated;
+        *number++ = 0;
         *uv++ = vertex.uv[0];
         *uv++ = vertex.uv[1];
         for (int channel = 0; channel < 4; channel++) {
@@ -121,6 +127,7 @@ static void add_vertices(const gd_value *arrays, const horde_vertex *vertices, u
         }
     }
     gd_do(arrays, "set", gd_int(ARRAY_VERTEX), positions);
+    gd_do(arrays, "set", gd_int(ARRAY_TEX_UV2), numbers);
     if (vertices) {
         gd_do(arrays, "set", gd_int(ARRAY_TEX_UV), gd_copy(&uvs));
         gd_do(arrays, "set", gd_int(ARRAY_COLOR), gd_copy(&colors));

@@ -67,13 +67,24 @@ static horde_status read_color(const char *name, const gd_value *value, float *c
     return HORDE_OK;
 }
 
+/* To Horde, a scale of 0 asks for the default, and -0 is none. */
+static void keep_zeros(float scale[3]) {
+    for (int axis = 0; axis < 3; axis++) {
+        scale[axis] = scale[axis] == 0 ? -0.0F : scale[axis];
+    }
+}
+
 static horde_status read_transform(const gd_value *value, horde_transform *transform, horde_error *error) {
     gd_transform given = {0};
     HORDE_TRY(gd_read("transform", value, GD(TRANSFORM3D), &given, sizeof given, error));
     gd_value basis = gd_make(GD(BASIS), given.rows);
     memcpy(transform->position, given.origin, sizeof given.origin);
     gd_take(gd_ask(&basis, "get_scale"), transform->scale, sizeof transform->scale);
+    if (transform->scale[0] == 0) { /* all three are, if the basis is flat, and it then has no rotation to find */
+        gd_assign(&basis, gd_empty(GD(BASIS)));
+    }
     gd_take(gd_then(basis, "get_rotation_quaternion"), transform->rotation, sizeof transform->rotation);
+    keep_zeros(transform->scale);
     return HORDE_OK;
 }
 
@@ -83,9 +94,7 @@ static horde_status read_scale(const gd_value *value, float scale[3], horde_erro
     } else {
         HORDE_TRY(gd_read("scale", value, GD(VECTOR3), scale, 3 * sizeof(float), error));
     }
-    for (int axis = 0; axis < 3; axis++) {
-        scale[axis] = scale[axis] == 0 ? -0.0F : scale[axis]; /* to Horde, 0 asks for the default */
-    }
+    keep_zeros(scale);
     return HORDE_OK;
 }
 

@@ -43,10 +43,10 @@ static void add_declarations(gd_value *code, const horde_renderer_info *info, co
     uint32_t bits = draw->shader;
     char text[256];
     snprintf(text, sizeof text,
-             "\nconst int horde_shader = %u;\n#define HORDE_SPRITES %d\n#define HORDE_DEPTH %d\n"
+             "\nconst int horde_shader = %u;\n#define HORDE_SPRITES %d\n"
              "#define HORDE_MASKED %d\n#define HORDE_VERTEX_COLORS %s\n",
-             bits, (bits & HORDE_SHADER_SPRITE) != 0, (bits & HORDE_SHADER_DEPTH) != 0,
-             (bits & HORDE_SHADER_MASKED) != 0, bits & HORDE_SHADER_VERTEX_COLORS ? "true" : "false");
+             bits, (bits & HORDE_SHADER_SPRITE) != 0, (bits & HORDE_SHADER_MASKED) != 0,
+             bits & HORDE_SHADER_VERTEX_COLORS ? "true" : "false");
     append(code, text);
     for (size_t slot = 0; slot < HORDE_DRAW_TEXTURES; slot++) {
         const horde_render_texture *texture = &info->textures[bits & HORDE_SHADER_POSITIONS ? 0 : draw->textures[slot]];
@@ -143,6 +143,8 @@ horde_status gd_shader_code(const horde_renderer_info *info, const horde_draw *d
         !strstr(rest, "cull_disabled")) {
         append(code, "\nrender_mode cull_disabled;");
     }
+    append(code,
+           strstr(rest, "world_vertex_coords") ? "\n#define HORDE_WORLD_COORDS 1" : "\n#define HORDE_WORLD_COORDS 0");
     add_declarations(code, info, draw);
     add_stages(code, rest);
     free(text);

@@ -353,6 +353,11 @@ static horde_status restore(gd_request *request) {
     }
     horde_world_destroy(world->horde);
     world->horde = restored;
+    const horde_world_info *info = horde_world_get_info(restored);
+    const float rect[4] = {info->min[0], info->min[1], info->max[0] - info->min[0], info->max[1] - info->min[1]};
+    gd_assign(&world->base.members[BOUNDS], gd_make(GD(RECT2), rect));
+    gd_assign(&world->base.members[CELL_SIZE], gd_float(info->cell_size));
+    gd_assign(&world->base.members[TICK_RATE], gd_float(info->tick_rate));
     for (size_t index = 0; index < crowds.count; index++) {
         join(world, crowds.nodes[index]);
     }

@@ -13,6 +13,9 @@ func test_imports() -> void:
 	check(named.get_info().clips.has("walk") and not named.sprite_data.is_empty(), "a .crowd.glb is baked, with sprites")
 	var chosen: HordeAsset = load("res://it's $HOME é.fbx")
 	check(is_equal_approx(chosen.get_info().rest_bounds.size.y, 3) and chosen.sprite_data.is_empty(), "an .fbx takes its import options")
+	check(load("res://wordy.crowd.gltf") is HordeAsset, "a long report does not block the baker")
+	_crowd.set("asset", load("res://level.gltf"))
+	refused(false, "not a scene")
 	check(load("res://level.gltf") is PackedScene, "another model stays a scene")
 	check(is_equal_approx(_crowd.asset.get_clip("walk").duration, 1.2), "a .horde file is imported")
 	refused(_crowd.asset.get_clip("fly"), "walk")
@@ -48,6 +51,9 @@ func test_properties() -> void:
 		check(_near(_crowd.get_value(other, property), values[property]), property + " is an option of spawn")
 	_crowd.set_value(id, "scale", 0)
 	check(_crowd.get_value(id, "scale") == Vector3.ZERO, "a scale of 0 is 0")
+	_crowd.set_value(id, "scale", 2)
+	_crowd.set_value(id, "transform", turned.scaled_local(Vector3.ZERO))
+	check(_crowd.get_value(id, "scale") == Vector3.ZERO, "and so is that of a transform")
 	refused(_crowd.set_value(id, "colour", 1), "tint")
 	refused(_crowd.set_value(id, "position", "here"), "takes Vector3, not String")
 	refused(_crowd.set_value(id, "position", null), "takes Vector3")
@@ -243,6 +249,30 @@ func test_steering() -> void:
 	check(world.add_agents(_crowd, [survivor]) and world.remove_agents(_crowd, [survivor]), "and steers another")
 	world.free()
 	_crowd.asset = null
+
+
+func test_freed_nodes() -> void:
+	var world := HordeWorld.new()
+	var crowd := add_crowd("res://dressed.horde")
+	var ids := crowd.spawn_many([Vector3.LEFT, Vector3.RIGHT])
+	world.add_agents(crowd, ids, {goal = world.add_goal(Vector3.ZERO, 3)})
+	world.finish_fields()
+	var heard := []
+	world.arrived.connect(func(of: HordeCrowd, id: int, _goal: int) -> void: heard.append(id); of.free())
+	world.step(1)
+	check(heard.size() == 1, "a crowd that a handler freed gets no more signals")
+
+	crowd = HordeCrowd.new()
+	crowd.free()
+	var heir := add_crowd("res://dressed.horde")  # which is likely to get the same address
+	refused(world.remove_agents(crowd, PackedInt64Array()), "freed")  # with every type known, GDScript would pass only that
+	heir.free()
+
+	var other := HordeWorld.new()
+	other.bounds = Rect2(0, 0, 8, 8)
+	check(world.restore(other.save([]), []) and world.bounds == other.bounds, "a world takes the bounds of a save")
+	other.free()
+	world.free()
 
 
 func test_demo() -> void:

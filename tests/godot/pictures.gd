@@ -110,6 +110,40 @@ func test_material() -> void:
 	crowd.free()
 
 
+func test_shader_kinds() -> void:
+	var crowd := _add_field()
+	crowd.cast_shadows = false
+	crowd.transform = Transform3D(Basis(Vector3.UP, 0.3), Vector3(2, 0, 1))
+	var plain := _covered(await _draw("plain"))
+	var red := Image.create_empty(root.size.x, root.size.y, false, Image.FORMAT_RGB8)
+	red.fill(Color.RED)
+	var texture := VisualShaderNodeTexture.new()
+	texture.texture = ImageTexture.create_from_image(red)
+	var shader := VisualShader.new()
+	shader.set("flags/unshaded", true)
+	shader.set("flags/world_vertex_coords", true)
+	shader.add_node(VisualShader.TYPE_FRAGMENT, texture, Vector2.ZERO, 2)
+	shader.connect_nodes(VisualShader.TYPE_FRAGMENT, 2, 0, VisualShader.NODE_ID_OUTPUT, 0)
+	crowd.material = ShaderMaterial.new()
+	crowd.material.shader = shader
+	check("world_vertex_coords" in shader.code, "the shader is not in world coordinates")
+	_expect_below(_mismatch(_differences(await _draw("visual"), red, 0.1), _inverted(plain)), 0.01, "pixels without a VisualShader's texture")
+	crowd.free()
+
+
+## The interface is stretched, and the scene has the same pixels.
+func test_stretch() -> void:
+	var crowd := _add_field()
+	await _draw("plain")
+	var plain: int = crowd.get_statistics().triangles
+	root.content_scale_mode = Window.CONTENT_SCALE_MODE_CANVAS_ITEMS
+	root.content_scale_size = root.size / 3.0
+	await _draw("stretched")
+	check(crowd.get_statistics().triangles == plain, "stretching changes the levels")
+	root.content_scale_mode = Window.CONTENT_SCALE_MODE_DISABLED
+	crowd.free()
+
+
 func test_second_camera() -> void:
 	var crowd := _add_field()
 	var plain := await _draw("plain")
@@ -181,7 +215,8 @@ func test_variety() -> void:
 
 
 func test_manual() -> void:
-	var example: Node = load("res://manual.gd").new()
+	var example: HordeCrowd = load("res://manual.gd").new()
+	example.asset = load("res://recipe.crowd.json")
 	root.add_child(example)
 	_look(Vector3(0, 2, 5), Vector3.ZERO, 60)
 	var first := await _draw("manual")

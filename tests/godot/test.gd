@@ -1,6 +1,7 @@
 @tool
 extends SceneTree
 ## What the test scripts share. An error that no check expected fails the run.
+## With HORDE_TEST=NAME, only the functions that start with test_NAME run.
 
 
 class Errors:
@@ -22,7 +23,7 @@ func _initialize() -> void:
 	await process_frame
 	set_up()
 	for method in get_method_list():
-		if method.name.begins_with("test_"):
+		if method.name.begins_with("test_" + OS.get_environment("HORDE_TEST")):
 			await call(method.name)
 			check(_errors.messages.is_empty(), "%s reported %s" % [method.name, _errors.messages])
 			_errors.messages.clear()

@@ -43,6 +43,11 @@ cp "$checkout"/src/godot/classes/*.xml expected
 cp "$checkout/tests/import/data/square.fbx" "it's \$HOME é.fbx"
 mv fbx.import.txt "it's \$HOME é.fbx.import"
 echo '{"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}], "nodes": [{}]}' >level.gltf
+printf '[gd_scene format=3]\n[node name="Level" type="Node3D"]\n' >level.tscn
+echo '{"inputs": ["zombie.crowd.glb"], "keep_clips": ["walk"]}' >recipe.crowd.json
+sed 's/"materials": .*//; s/"textures": .*//; s/"images": .*//; s/, "material": 0//' card.gltf >plain.gltf
+# The baker lists this name, which is more than a pipe holds.
+sed "s/{\"mesh\": 0}/{\"mesh\": 0, \"name\": \"$(printf '%070000d' 0)\"}/" plain.gltf >wordy.crowd.gltf
 horde=$BUILD_DIR/horde
 quietly "$horde" bake "$checkout/assets/zombie.json" -o expected/zombie.horde
 quietly "$horde" bake "$checkout/assets/zombie.json" -o dressed.horde --store bones --mask upper=spine --dye mesh:zombie=1

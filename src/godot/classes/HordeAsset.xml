@@ -4,7 +4,7 @@
 		A baked character, for a [HordeCrowd].
 	</brief_description>
 	<description>
-		A [code].horde[/code] file imports as one. So does a model whose [b]Import As[/b] is [b]Horde Asset[/b], which is the default for a name such as [code]zombie.crowd.glb[/code].
+		A [code].horde[/code] file imports as one, and so does a recipe such as [code]zombie.crowd.json[/code], which the editor writes when a model is dragged onto [member HordeCrowd.asset]. So does a model whose [b]Import As[/b] is [b]Horde Asset[/b], which is the default for a name such as [code]zombie.crowd.glb[/code].
 		To use a [code].horde[/code] file that was not imported, set [member data] from [method FileAccess.get_file_as_bytes], and call [method make_sprites]. Damaged data is an error at its first use.
 	</description>
 	<methods>

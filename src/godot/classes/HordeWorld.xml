@@ -129,7 +129,7 @@
 			<return type="bool" />
 			<param index="0" name="bytes" type="PackedByteArray" />
 			<param index="1" name="crowds" type="Array" />
-			<description>Takes the restored crowds, in the same order.</description>
+			<description>Takes the restored crowds, in the same order. [member bounds], [member cell_size] and [member tick_rate] become the save's.</description>
 		</method>
 	</methods>
 	<members>

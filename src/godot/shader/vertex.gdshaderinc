@@ -1,6 +1,9 @@
 // The start of vertex(). A vertex's X is the number of its animated vertex, and its COLOR holds square roots.
 uint horde_index = horde_godot_entry(INSTANCE_ID);
 {
+#if HORDE_WORLD_COORDS
+	VERTEX.x = UV2.x; // a copy that Godot has not transformed
+#endif
 #if HORDE_SPRITES
 	uint horde_corner = uint(VERTEX.x);
 	vec4 horde_eye = PROJECTION_MATRIX[3][3] == 0.0 ? INV_VIEW_MATRIX[3] : INV_VIEW_MATRIX[2];
@@ -19,9 +22,11 @@ uint horde_index = horde_godot_entry(INSTANCE_ID);
 	horde_tint = horde_color;
 	COLOR = HORDE_VERTEX_COLORS ? vec4(COLOR.rgb * COLOR.rgb, COLOR.a) : vec4(1.0);
 #endif
-#if HORDE_DEPTH
-	float horde_time = TIME; // Godot redraws a lamp's shadows only for casters whose shader names this
+#if HORDE_WORLD_COORDS
+	VERTEX = (MODEL_MATRIX * vec4(VERTEX, 1.0)).xyz;
+	NORMAL = horde_normal_matrix * NORMAL;
 #endif
+	float horde_time = TIME; // Godot redraws a lamp's shadows, or an idle window, only for a shader that names this
 }
 horde_owner = horde_index;
 #define INSTANCE_ID int(horde_index)

@@ -2,6 +2,7 @@
 extends RefCounted
 ## Runs `horde bake`. It is a program of its own so that a game ships none of the importers' libraries.
 
+const Recipes := preload("recipes.gd")
 const NAMES := "4:"  # an array of TYPE_STRING
 const FILES := "4/44:"  # the same, with PROPERTY_HINT_FILE_PATH
 ## Those from "height" to "mask" are named after their flags.
@@ -13,19 +14,21 @@ const OPTIONS: Array[Dictionary] = [
 	{name = "dye", default_value = [], property_hint = PROPERTY_HINT_TYPE_STRING, hint_string = NAMES},
 	{name = "mask", default_value = [], property_hint = PROPERTY_HINT_TYPE_STRING, hint_string = NAMES},
 	{name = "clip_files", default_value = [], property_hint = PROPERTY_HINT_TYPE_STRING, hint_string = FILES},
-	{name = "recipe", default_value = "", property_hint = PROPERTY_HINT_FILE_PATH, hint_string = "*.json"},
 ]
+## For a file that is not itself a recipe.
+const RECIPE_OPTION := {name = "recipe", default_value = "", property_hint = PROPERTY_HINT_FILE_PATH, hint_string = "*.json"}
 
 
-## Returns the bytes of a .horde file, or reports why not and returns none.
+## Takes a model or a recipe. Returns the bytes of a .horde file, or reports why not and returns none.
 static func bake(model: String, options: Dictionary, scratch: String) -> PackedByteArray:
 	var pipes := OS.execute_with_pipe(_program(), _arguments(model, options, scratch))
 	if pipes.is_empty():
 		push_error("Horde cannot run its baker, %s." % _program())
 		return []
-	# Its report is short, so the other pipe cannot fill meanwhile.
+	var reader := Thread.new()  # or else the baker would wait for ever once its report had filled that pipe
+	reader.start(_read_all.bind(pipes.stdio))
 	var messages := _read_all(pipes.stderr)
-	_read_all(pipes.stdio)
+	reader.wait_to_finish()
 	while OS.is_process_running(pipes.pid):
 		OS.delay_msec(1)
 	if OS.get_process_exit_code(pipes.pid) != 0:
@@ -46,10 +49,11 @@ static func _arguments(model: String, options: Dictionary, output: String) -> Pa
 	for flag: String in ["socket", "piece", "dye", "mask"]:
 		for value: String in options[flag]:
 			arguments.append("--%s=%s" % [flag, value])
-	if options.recipe:
-		arguments.append("--recipe=" + ProjectSettings.globalize_path(options.recipe))
-	arguments.append(ProjectSettings.globalize_path(model))
-	for path: String in options.clip_files:
+	var recipe: String = model if model.get_extension() == "json" else options.recipe
+	if recipe:
+		arguments.append("--recipe=" + ProjectSettings.globalize_path(recipe))
+	var inputs := Recipes.inputs_of(model) if recipe == model else PackedStringArray([model])
+	for path in inputs + PackedStringArray(options.clip_files):
 		arguments.append(ProjectSettings.globalize_path(path))
 	return arguments
 

@@ -1,6 +1,6 @@
 @tool
 extends EditorImportPlugin
-## Imports a .horde file, or bakes a model, as a HordeAsset with its sprites.
+## Imports a .horde file, or bakes a model or a recipe, as a HordeAsset with its sprites.
 
 const Baker := preload("baker.gd")
 
@@ -50,10 +50,12 @@ func _can_import_threaded() -> bool:
 	return false
 
 
-func _get_import_options(_path: String, _preset: int) -> Array[Dictionary]:
+func _get_import_options(path: String, _preset: int) -> Array[Dictionary]:
 	var options: Array[Dictionary] = []
 	if not "horde" in _extensions:
 		options = Baker.OPTIONS.duplicate(true)
+		if path.get_extension() != "json":
+			options.append(Baker.RECIPE_OPTION.duplicate())
 	options.append({name = "sprites/enabled", default_value = true})
 	options.append({name = "sprites/budget_mib", default_value = 0, property_hint = PROPERTY_HINT_RANGE, hint_string = "0,256"})
 	return options
