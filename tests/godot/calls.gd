@@ -1,3 +1,4 @@
+@tool
 extends "test.gd"
 ## The classes' calls and errors, without drawing.
 

@@ -1,3 +1,4 @@
+@tool
 extends "test.gd"
 ## Draws the scenes of pictures.lua, and compares them with OpenGL's pictures of those.
 
@@ -163,7 +164,7 @@ func test_second_camera() -> void:
 	crowd.free()
 
 
-## Bones, a mask, an aim, a dye, a mirror, a tint, a turn, a fade and an attachment.
+## Bones, a mask, an aim, a dye, a mirror, a tint, a turn, a fade, and attachments that store bones and vertices.
 func test_features() -> void:
 	var crowd := add_crowd("res://dressed.horde")
 	var ids: Array[int] = []
@@ -176,11 +177,13 @@ func test_features() -> void:
 	crowd.set_value(ids[2], "tint", Color.CYAN)
 	crowd.set_value(ids[2], "motion", PackedFloat32Array([0.6, 0, 0, 0, 0, 0, 1, 2]))
 	crowd.play(ids[3], "die", {fade = 1})
-	var riders := add_crowd("res://zombie.crowd.glb", crowd)
-	var rider := riders.spawn(Vector3.ZERO, {clip = "run"})
-	crowd.attach(ids[3], "hand.R", riders, rider)
-	riders.set_value(rider, "scale", 0.4)
-	for each: HordeCrowd in [crowd, riders]:
+	var rider_assets := {ids[0]: "res://dressed.horde", ids[3]: "res://zombie.crowd.glb"}
+	for parent: int in rider_assets:
+		var riders := add_crowd(rider_assets[parent], crowd)
+		var rider := riders.spawn(Vector3.ZERO, {clip = "run"})
+		crowd.attach(parent, "hand.R", riders, rider)
+		riders.set_value(rider, "scale", 0.4)
+	for each: HordeCrowd in [crowd] + crowd.get_children():
 		each.advance(0.5)
 		each.cast_shadows = false
 	_look(Vector3(0, 3, 4), Vector3(0, 0.9, 0), 35)

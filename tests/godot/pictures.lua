@@ -1,11 +1,11 @@
 -- pictures.lua field|features|textures|variety [ground|shadows]: the scenes of pictures.gd, for `horde run` to draw with OpenGL.
 local horde, game = require "horde", require "horde.game"
 local scene, extra = ...
-local riders = horde.crowd(horde.load "expected/zombie.horde")
 local paths = {
     field = "expected/zombie.horde", features = "dressed.horde", textures = "card.horde", variety = "varied.horde",
 }
 local crowd = horde.crowd(horde.load(paths[scene]))
+local crowds = { crowd }
 
 if scene == "field" then
     for index = 0, 1599 do
@@ -33,15 +33,18 @@ else
     crowd:set(ids[2], "tint", 0, 1, 1)
     crowd:set(ids[2], "motion", 0.6, 0, 0, 0, 0, 0, 1, 2)
     crowd:play(ids[3], "die", { fade = 1 })
-    local rider = riders:spawn { clip = "run" }
-    crowd:attach(ids[3], "hand.R", riders, rider)
-    riders:set(rider, "scale", 0.4)
+    for parent, path in pairs { [ids[0]] = paths.features, [ids[3]] = paths.field } do
+        local riders = horde.crowd(horde.load(path))
+        table.insert(crowds, riders)
+        local rider = riders:spawn { clip = "run" }
+        crowd:attach(parent, "hand.R", riders, rider)
+        riders:set(rider, "scale", 0.4)
+    end
     game.camera = { eye = { 0, 3, 4 }, target = { 0, 0.9, 0 }, field_of_view = 35 }
 end
-crowd:advance(0.5)
-riders:advance(0.5)
+for _, each in ipairs(crowds) do each:advance(0.5) end
 
-game.crowds = { crowd, riders }
+game.crowds = crowds
 local ambient = { 0.3, 0.3, 0.3 }
 game.light = {
     direction = { 2, 3, 2 }, sun = { 0.7, 0.7, 0.7 }, sky = ambient, ground = ambient, fog = { 0, 0, 1 }, fog_density = 0,
