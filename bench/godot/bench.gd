@@ -72,13 +72,13 @@ func _set_up(count: int) -> void:
 ## to draw, which is for scripts, animation and Horde's own work.
 func _time_frames(seconds: float) -> Vector4:
 	var times := Vector4.ZERO
-	for attempt in 2:  # the first compiles shaders
+	for duration: float in [0.0, seconds, seconds]:  # Godot compiles shaders, and then faster ones in the background
 		var start := Time.get_ticks_usec()
 		var cpu_start := _cpu_microseconds()
 		var in_scene := 0
 		var on_gpu := 0.0
 		var frames := 0
-		while frames < 3 or Time.get_ticks_usec() - start < seconds * 1e6:
+		while frames < 3 or Time.get_ticks_usec() - start < duration * 1e6:
 			await process_frame
 			in_scene -= Time.get_ticks_usec()
 			await RenderingServer.frame_pre_draw  # after the crowd, which connected first
@@ -129,4 +129,11 @@ func _make_skeletons() -> Node:
 		player.ready.connect(player.seek.bind(_phases[index] * player.get_animation(clip).length))
 		character.transform = _transforms[index]
 		all.add_child(character)
+	for mesh: MeshInstance3D in all.get_child(0).find_children("", "MeshInstance3D"):
+		for surface in mesh.mesh.get_surface_count():
+			var material: BaseMaterial3D = mesh.mesh.surface_get_material(surface)
+			if material:  # lit as cheaply as the others
+				material.diffuse_mode = BaseMaterial3D.DIFFUSE_LAMBERT
+				material.specular_mode = BaseMaterial3D.SPECULAR_DISABLED
+				material.metallic_specular = 0
 	return all
