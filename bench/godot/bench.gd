@@ -124,7 +124,8 @@ func _make_skeletons() -> Node:
 		var character: Node3D = scene.instantiate()
 		var player: AnimationPlayer = character.find_child("AnimationPlayer")
 		var clip := _clips[index % _clips.size()]
-		player.get_animation(clip).loop_mode = Animation.LOOP_LINEAR
+		if index < _clips.size():  # they share it, and each would hear of every change
+			player.get_animation(clip).loop_mode = Animation.LOOP_LINEAR
 		player.autoplay = clip
 		player.ready.connect(player.seek.bind(_phases[index] * player.get_animation(clip).length))
 		character.transform = _transforms[index]
