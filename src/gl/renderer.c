@@ -105,6 +105,7 @@ static horde_status set_up(horde_gl *gl, const horde_gl_desc *desc, horde_error 
     horde_renderer_desc renderer = {.host = desc->host,
                                     .textures = true,
                                     .moves = true,
+                                    .scatters = true,
                                     .shader = shader_bits(desc),
                                     .discard_layers = desc->discard_layers,
                                     .image_formats = image_formats(gl)};

@@ -21,7 +21,6 @@ enum {
     HORDE_GL_CHOICES = 3,
     HORDE_GL_VIEWS = HORDE_BUFFER_COUNT - HORDE_BUFFER_LISTS,
     HORDE_GL_SHADERS = 512 + 16, /* every set of a material's nine bits, and those of depth passes and sprites */
-    HORDE_GL_POINTS = 16384,
     HORDE_GL_DRAW_BUFFERS = 16,
     HORDE_GL_STORAGE_BINDINGS = 4,
     HORDE_GL_IMAGE_UNITS = 3,
@@ -114,11 +113,6 @@ typedef struct horde_gl_job {
     bool rasterised;                   /* compute may have drawn pixels */
 } horde_gl_job;
 
-typedef struct horde_gl_point {
-    uint32_t texel[4];
-    int16_t place[2];
-} horde_gl_point;
-
 struct horde_gl {
     horde_gl_desc desc; /* its GLSL is in `sources` */
     char *sources;
@@ -149,8 +143,6 @@ struct horde_gl {
 
     GLuint scatter_program, scatter_array, framebuffer;
     uint32_t crowd_height; /* of a layer of the crowd's texture */
-    uint32_t point_count, point_layer;
-    horde_gl_point points[HORDE_GL_POINTS];
 };
 
 static inline const void *horde_gl_offset(size_t bytes) {
@@ -254,8 +246,6 @@ void horde_gl_clear_errors(void);
 horde_status horde_gl_check_errors(const char *what, horde_error *error);
 void horde_gl_drop_asset(horde_gl *gl, bool has_context);
 horde_status horde_gl_scatter_create(horde_gl *gl, horde_error *error);
-/* Queues a write to part of one row of the crowd's texture. */
-void horde_gl_scatter_add(horde_gl *gl, const horde_upload *upload);
-void horde_gl_scatter_flush(horde_gl *gl);
+void horde_gl_scatter(horde_gl *gl, const horde_upload *upload);
 
 #endif

@@ -11,24 +11,11 @@ horde_status horde_gl_scatter_create(horde_gl *gl, horde_error *error) {
     glBindVertexArray(gl->scatter_array);
     glBindBuffer(GL_ARRAY_BUFFER, gl->staging);
     glEnableVertexAttribArray(0);
-    glVertexAttribIPointer(0, 4, GL_UNSIGNED_INT, sizeof(horde_gl_point), NULL);
+    glVertexAttribIPointer(0, 1, GL_UNSIGNED_INT, sizeof(horde_texel_change), NULL);
     glEnableVertexAttribArray(1);
-    glVertexAttribPointer(1, 2, GL_SHORT, GL_FALSE, sizeof(horde_gl_point),
-                          horde_gl_offset(offsetof(horde_gl_point, place)));
+    glVertexAttribIPointer(1, 4, GL_UNSIGNED_INT, sizeof(horde_texel_change),
+                           horde_gl_offset(offsetof(horde_texel_change, words)));
     return horde_gl_link(gl, &gl->scatter_program, "", NULL, scatter_source, error);
-}
-
-void horde_gl_scatter_add(horde_gl *gl, const horde_upload *upload) {
-    if (gl->point_count + upload->width > HORDE_GL_POINTS || gl->point_layer != upload->layer) {
-        horde_gl_scatter_flush(gl);
-    }
-    gl->point_layer = upload->layer;
-    for (uint32_t i = 0; i < upload->width; i++) {
-        horde_gl_point *point = &gl->points[gl->point_count++];
-        memcpy(point->texel, (const uint32_t *)upload->data + 4 * (size_t)i, sizeof point->texel);
-        point->place[0] = (int16_t)(2 * (upload->x + i) + 1 - HORDE_TABLE_SIDE);
-        point->place[1] = (int16_t)(2 * upload->y + 1 - gl->crowd_height);
-    }
 }
 
 /* Where there are several viewports, the plain calls would set all of them. */
@@ -42,10 +29,7 @@ static void set_viewport(const horde_gl *gl, const GLfloat box[4], bool scissor)
     }
 }
 
-void horde_gl_scatter_flush(horde_gl *gl) {
-    if (!gl->point_count) {
-        return;
-    }
+void horde_gl_scatter(horde_gl *gl, const horde_upload *upload) {
     /* Any of this state of the host's would drop, change or misplace the points. */
     GLenum switches[32] = {GL_RASTERIZER_DISCARD, GL_PROGRAM_POINT_SIZE, GL_COLOR_LOGIC_OP};
     bool enabled[32], scissor = glIsEnabled(GL_SCISSOR_TEST);
@@ -67,19 +51,18 @@ void horde_gl_scatter_flush(horde_gl *gl) {
 
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, gl->framebuffer);
     glFramebufferTextureLayer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, gl->buffers[HORDE_BUFFER_CROWD], 0,
-                              (GLint)gl->point_layer);
+                              (GLint)upload->layer);
     set_viewport(gl, (GLfloat[]){0, 0, HORDE_TABLE_SIDE, height}, false);
     glUseProgram(gl->scatter_program);
-    glUniform2f(glGetUniformLocation(gl->scatter_program, "to_clip_space"), 1.0F / HORDE_TABLE_SIDE,
-                (origin == GL_LOWER_LEFT ? 1.0F : -1.0F) / height);
+    glUniform2f(glGetUniformLocation(gl->scatter_program, "rows"), ((float)upload->layer + 0.5F) * height,
+                (origin == GL_LOWER_LEFT ? 2.0F : -2.0F) / height);
     glBindVertexArray(gl->scatter_array);
     glBindBuffer(GL_ARRAY_BUFFER, gl->staging);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)(gl->point_count * sizeof *gl->points), gl->points, GL_STREAM_DRAW);
-    glDrawArrays(GL_POINTS, 0, (GLsizei)gl->point_count);
+    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)upload->size, upload->data, GL_STREAM_DRAW);
+    glDrawArrays(GL_POINTS, 0, (GLsizei)(upload->size / sizeof(horde_texel_change)));
     glFramebufferTextureLayer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, 0, 0, 0);
-    gl->stats.upload_bytes += gl->point_count * sizeof *gl->points;
+    gl->stats.upload_bytes += upload->size;
     gl->stats.draw_calls++;
-    gl->point_count = 0;
 
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)framebuffer);
     set_viewport(gl, viewport, scissor);

@@ -3,12 +3,6 @@
 
 #include "base/debug.h"
 
-enum {
-    /* For this many writes, or for one of this many texels, a plain upload is cheaper than points. */
-    FEW_WRITES = 16,
-    LONG_WRITE = 512
-};
-
 /* By the words in a texel. */
 static const GLenum formats[] = {[1] = GL_RED_INTEGER, [2] = GL_RG_INTEGER, [4] = GL_RGBA_INTEGER};
 static const GLint sized_formats[] = {[1] = GL_R32UI, [2] = GL_RG32UI, [4] = GL_RGBA32UI};
@@ -84,8 +78,6 @@ static void move_box(const horde_gl *gl, const horde_upload *upload, GLuint sour
 }
 
 static horde_status run_uploads(horde_gl *gl, bool fill_asset, horde_error *error) {
-    horde_upload held[FEW_WRITES]; /* short writes wait here until it is known whether there are many */
-    uint32_t short_writes = 0;
     GLuint replaced = 0;
     horde_status status = HORDE_OK;
     for (const horde_upload *upload; status == HORDE_OK && (upload = horde_renderer_next_upload(gl->renderer));) {
@@ -96,18 +88,12 @@ static horde_status run_uploads(horde_gl *gl, bool fill_asset, horde_error *erro
             status = create_buffer(gl, upload, &replaced, error);
         } else if (upload->kind == HORDE_UPLOAD_MOVE) {
             move_box(gl, upload, replaced);
-        } else if (upload->shareable || upload->width >= LONG_WRITE) {
-            write_box(gl, upload);
-        } else if (short_writes++ < FEW_WRITES) {
-            held[short_writes - 1] = *upload;
+        } else if (upload->kind == HORDE_UPLOAD_SCATTER) {
+            horde_gl_scatter(gl, upload);
         } else {
-            horde_gl_scatter_add(gl, upload);
+            write_box(gl, upload);
         }
     }
-    for (uint32_t index = 0; index < short_writes && index < FEW_WRITES; index++) {
-        (short_writes > FEW_WRITES ? horde_gl_scatter_add : write_box)(gl, &held[index]);
-    }
-    horde_gl_scatter_flush(gl);
     glDeleteTextures(1, &replaced);
     return status;
 }

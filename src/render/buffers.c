@@ -208,6 +208,7 @@ static void queue_crowd(horde_renderer *renderer, const horde_draw_list *list) {
     if (outgrown) {
         lay_out_crowd(renderer);
     }
+    horde_renderer_plan_changes(renderer);
 }
 
 /* Each view has a buffer of its own. When they run out, the one that was used longest ago is taken. */

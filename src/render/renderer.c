@@ -58,6 +58,13 @@ horde_status horde_renderer_check_list(const horde_renderer *renderer, const hor
     return HORDE_OK;
 }
 
+static horde_status set_up(horde_renderer *renderer, horde_error *error) {
+    if (renderer->desc.scatters && !HORDE_RESERVE(&renderer->memory, renderer->scattered, HORDE_SCATTER_TEXELS)) {
+        return HORDE_OUT_OF_MEMORY(error);
+    }
+    return horde_renderer_follow_crowd(renderer, error);
+}
+
 horde_renderer *horde_renderer_create(horde_crowd *crowd, const horde_renderer_desc *desc, horde_error *error) {
     static const horde_renderer_desc defaults = {0};
     desc = desc ? desc : &defaults;
@@ -83,7 +90,7 @@ horde_renderer *horde_renderer_create(horde_crowd *crowd, const horde_renderer_d
     renderer->desc.shader |= desc->shader & HORDE_SHADER_MOTION ? HORDE_SHADER_HISTORY : 0;
     renderer->memory.host = desc->host;
     renderer->crowd = crowd;
-    if (horde_renderer_follow_crowd(renderer, error) != HORDE_OK) {
+    if (set_up(renderer, error) != HORDE_OK) {
         horde_renderer_destroy(renderer);
         return NULL;
     }
@@ -102,6 +109,7 @@ void horde_renderer_destroy(horde_renderer *renderer) {
     HORDE_RELEASE(&renderer->memory, renderer->draws);
     HORDE_RELEASE(&renderer->memory, renderer->draw_sources);
     HORDE_RELEASE(&renderer->memory, renderer->compute_state);
+    HORDE_RELEASE(&renderer->memory, renderer->scattered);
     HORDE_ASSERT(renderer->memory.bytes == 0);
     horde_host host = renderer->memory.host;
     horde_free(&host, renderer, 1, sizeof *renderer);

@@ -9,7 +9,8 @@
 
 enum {
     HORDE_UPLOAD_QUEUE = 96,
-    HORDE_SPRITE_BIN = 64, /* see compute_common.glsl */
+    HORDE_SCATTER_TEXELS = 32768, /* in one upload; they stay in the cache until the back end has copied them */
+    HORDE_SPRITE_BIN = 64,        /* see compute_common.glsl */
     HORDE_LIST_BUFFERS = HORDE_BUFFER_COUNT - HORDE_BUFFER_LISTS,
     /* After the mesh's indices come those of a group of sprites, and then those of a single one. */
     HORDE_QUAD_INDICES = 6 * (HORDE_GROUP_SIZE + 1)
@@ -110,6 +111,8 @@ struct horde_renderer {
     uint32_t tables_to_send;  /* a bit for each */
     uint32_t old_layer_shift; /* of the buffer that moves read */
     horde_upload upload;
+    HORDE_ARRAY(horde_texel_change) scattered; /* gathered from the tables, and not yet queued */
+    bool scattering;                           /* these uploads have too many changes to write one by one */
 
     horde_pass pass;
     uint32_t pass_version; /* of its list */
@@ -137,6 +140,9 @@ static inline bool horde_has_history(const horde_renderer *renderer) {
 static inline uint32_t horde_half_start(const horde_renderer *renderer, bool past) {
     return renderer->history.second != past ? renderer->half_size : 0;
 }
+
+/* Once `tables_to_send` is known: decides how their changes will be sent. */
+void horde_renderer_plan_changes(horde_renderer *renderer);
 
 /* Before a list's uploads: begins a new frame if the crowd has advanced. */
 void horde_history_follow(horde_renderer *renderer, const horde_draw_list *list);

@@ -3,25 +3,80 @@
 
 enum {
     SIDE = HORDE_TABLE_SIDE,
-    SIDE_BITS = 11
+    SIDE_BITS = 11,
+    FEW_WRITES = 16, /* up to this many are cheaper than a scatter, which is a draw or a dispatch */
+    GATHERED_ROWS = 256
 };
 
 static uint32_t least(uint32_t a, uint32_t b) {
     return a < b ? a : b;
 }
 
+void horde_renderer_plan_changes(horde_renderer *renderer) {
+    uint32_t runs = 0;
+    for (uint32_t index = 0; renderer->desc.scatters && index < HORDE_CHANGING_TABLES; index++) {
+        if (renderer->tables_to_send >> index & 1) {
+            runs += horde_cursor_count_runs(&renderer->cursors[index], FEW_WRITES + 1);
+        }
+    }
+    renderer->scattering = runs > FEW_WRITES;
+    renderer->scattered.count = 0;
+}
+
+/* Gathers a table's changed rows up to its next long run. False if it ran out of room before that. */
+static bool gather(horde_renderer *renderer, horde_cursor *cursor, const horde_rows_view *table, uint32_t start) {
+    const horde_texel *texels = table->rows;
+    const uint32_t width = table->row_texels;
+    uint32_t rows[GATHERED_ROWS];
+    for (uint32_t count = 1; count > 0;) {
+        uint32_t room = (HORDE_SCATTER_TEXELS - renderer->scattered.count) / width;
+        if (room < GATHERED_ROWS) {
+            return false;
+        }
+        count = horde_cursor_next_rows(cursor, rows, GATHERED_ROWS);
+        for (uint32_t i = 0; i < count; i++) {
+            HORDE_PREFETCH(&texels[(size_t)rows[i] * width]);
+        }
+        horde_texel_change *change = &renderer->scattered.items[renderer->scattered.count];
+        for (uint32_t i = 0; i < count; i++) {
+            for (uint32_t at = rows[i] * width, end = at + width; at < end; at++, change++) {
+                change->index = start + at;
+                memcpy(change->words, &texels[at], sizeof change->words);
+            }
+        }
+        renderer->scattered.count += count * width;
+    }
+    return true;
+}
+
+static void queue_scattered(horde_renderer *renderer) {
+    size_t size = renderer->scattered.count * sizeof(horde_texel_change);
+    renderer->queue[renderer->queue_count] = (horde_upload){HORDE_UPLOAD_SCATTER, HORDE_BUFFER_CROWD,
+                                                            renderer->scattered.items, .size = size, .texel_words = 4};
+    renderer->queue_count += size > 0;
+    renderer->scattered.count = 0;
+}
+
 /* Takes a batch of a table's changed rows, and prefetches them, so that the back end's cache misses overlap. */
 static void take_batch(horde_renderer *renderer, uint32_t index) {
     horde_rows_view table = horde_changing_table(renderer->crowd, index);
-    size_t row_bytes = table.row_texels * sizeof(horde_texel),
-           start = ((size_t)horde_half_start(renderer, false) + renderer->regions[index].first) * sizeof(horde_texel);
+    horde_cursor *cursor = &renderer->cursors[index];
+    uint32_t start = horde_half_start(renderer, false) + renderer->regions[index].first;
+    size_t row_bytes = table.row_texels * sizeof(horde_texel);
     horde_upload *last = NULL;
     for (horde_range rows; renderer->queue_count < HORDE_UPLOAD_QUEUE;) {
-        if (!horde_cursor_next(&renderer->cursors[index], table.count, &rows)) {
-            renderer->tables_to_send &= ~(1U << index);
+        if (renderer->scattering && !gather(renderer, cursor, &table, start)) {
+            queue_scattered(renderer);
             return;
         }
-        size_t offset = start + rows.first * row_bytes, size = rows.count * row_bytes;
+        if (!horde_cursor_next(cursor, table.count, &rows)) {
+            renderer->tables_to_send &= ~(1U << index);
+            if (!renderer->tables_to_send) {
+                queue_scattered(renderer);
+            }
+            return;
+        }
+        size_t offset = start * sizeof(horde_texel) + rows.first * row_bytes, size = rows.count * row_bytes;
         const void *data = horde_element(table.rows, rows.first, row_bytes);
         horde_prefetch_span(data, row_bytes);
         if (last && offset - (last->offset + last->size) <= renderer->desc.merge_gap) {
@@ -56,6 +111,19 @@ static void cut_box(const horde_renderer *renderer, horde_upload *upload) {
     upload->size = (size_t)upload->width * upload->height << texel_shift;
 }
 
+/* Shortens a scatter to its first layer. The changes are in rising order. */
+static void cut_layer(const horde_renderer *renderer, horde_upload *upload) {
+    const horde_texel_change *changes = upload->data;
+    uint32_t shift = 2 * SIDE_BITS - renderer->buffers[upload->buffer].layer_shift;
+    size_t count = upload->size / sizeof *changes;
+    upload->layer = changes[0].index >> shift;
+    size_t last = changes[count - 1].index >> shift == upload->layer ? count - 1 : 0;
+    while (last + 1 < count && changes[last + 1].index >> shift == upload->layer) {
+        last++;
+    }
+    upload->size = (last + 1) * sizeof *changes;
+}
+
 const horde_upload *horde_renderer_next_upload(horde_renderer *renderer) {
     for (uint32_t index = 0; renderer->queue_next == renderer->queue_count; index++) {
         if (!renderer->tables_to_send) {
@@ -69,7 +137,7 @@ const horde_upload *horde_renderer_next_upload(horde_renderer *renderer) {
     horde_upload *rest = &renderer->queue[renderer->queue_next], *upload = &renderer->upload;
     *upload = *rest;
     if (renderer->desc.textures && upload->kind != HORDE_UPLOAD_CREATE) {
-        cut_box(renderer, upload);
+        (upload->kind == HORDE_UPLOAD_SCATTER ? cut_layer : cut_box)(renderer, upload);
     }
     rest->data = rest->data ? (const char *)rest->data + upload->size : NULL;
     rest->offset += upload->size;

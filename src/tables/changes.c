@@ -3,6 +3,10 @@
 #include "base/bits.h"
 #include "base/debug.h"
 
+enum {
+    LONG_RUN_WORDS = 8
+};
+
 static uint64_t bit_of(uint32_t index) {
     return UINT64_C(1) << index % 64;
 }
@@ -92,6 +96,46 @@ bool horde_cursor_next(horde_cursor *cursor, uint32_t count, horde_range *rows) 
     *rows = (horde_range){cursor->seen, count - cursor->seen};
     cursor->seen = count;
     return rows->count > 0;
+}
+
+static bool starts_long_run(const horde_cursor *cursor, uint32_t word) {
+    uint32_t end = word;
+    while (end < word + LONG_RUN_WORDS && end < cursor->seen / 64 && end < cursor->bits.count &&
+           cursor->bits.items[end] == UINT64_MAX) {
+        end++;
+    }
+    return end == word + LONG_RUN_WORDS;
+}
+
+uint32_t horde_cursor_next_rows(horde_cursor *cursor, uint32_t *rows, uint32_t capacity) {
+    uint32_t count = 0, seen = cursor->seen;
+    for (; cursor->first < cursor->end; cursor->first++) {
+        for (uint64_t *words = &cursor->summary.items[cursor->first]; *words; *words &= *words - 1) {
+            uint32_t word = cursor->first * 64 + horde_lowest_bit(*words);
+            if (count + 64 > capacity || starts_long_run(cursor, word)) {
+                return count;
+            }
+            for (uint64_t bits = cursor->bits.items[word]; bits; bits &= bits - 1) {
+                uint32_t row = word * 64 + horde_lowest_bit(bits);
+                rows[count] = row;
+                count += row < seen;
+            }
+            cursor->bits.items[word] = 0;
+        }
+    }
+    return count;
+}
+
+uint32_t horde_cursor_count_runs(const horde_cursor *cursor, uint32_t enough) {
+    uint32_t runs = 0;
+    for (uint32_t group = cursor->first; group < cursor->end && runs < enough; group++) {
+        for (uint64_t words = cursor->summary.items[group]; words; words &= words - 1) {
+            uint32_t word = group * 64 + horde_lowest_bit(words);
+            uint64_t bits = cursor->bits.items[word], carry = word ? cursor->bits.items[word - 1] >> 63 : 0;
+            runs += horde_count_bits(bits & ~(bits << 1 | carry));
+        }
+    }
+    return runs;
 }
 
 uint32_t horde_cursor_pending(const horde_cursor *cursor, uint32_t count) {

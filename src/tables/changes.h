@@ -35,6 +35,11 @@ void horde_cursor_attach(horde_cursor *cursor, horde_changes *changes);
 bool horde_cursor_reserve(horde_cursor *cursor, horde_memory *memory, uint32_t rows);
 /* Takes the next run of changed rows of a table that has `count`, in rising order. False when there are no more. */
 bool horde_cursor_next(horde_cursor *cursor, uint32_t count, horde_range *rows);
+/* Takes changed rows one by one, in rising order, and returns how many. It leaves a long run, and the rows that are
+ * new, to horde_cursor_next: 0 means that one of those, or nothing, comes next. `capacity` is at least 64. */
+uint32_t horde_cursor_next_rows(horde_cursor *cursor, uint32_t *rows, uint32_t capacity);
+/* How many runs of rows have changed, not counting new rows. It may stop counting at `enough`. */
+uint32_t horde_cursor_count_runs(const horde_cursor *cursor, uint32_t enough);
 /* How many rows are left to take, or a few more. */
 uint32_t horde_cursor_pending(const horde_cursor *cursor, uint32_t count);
 /* Takes them all, unread. */

@@ -58,7 +58,6 @@ void horde_webgpu_destroy(horde_webgpu *gpu) {
     for (uint32_t view = 0; view < HORDE_WEBGPU_VIEWS; view++) {
         horde_free(&host, gpu->views[view].calls.items, gpu->views[view].calls.bytes, 1);
     }
-    horde_free(&host, gpu->changes.items, gpu->changes.bytes, 1);
     horde_free(&host, gpu->modules.items, gpu->modules.bytes, 1);
     horde_free(&host, gpu->pipelines.items, gpu->pipelines.bytes, 1);
     horde_renderer_destroy(gpu->renderer);
@@ -105,7 +104,7 @@ static horde_status set_up(horde_webgpu *gpu, horde_error *error) {
     }
     HORDE_TRY(horde_webgpu_check_device(gpu, error));
     HORDE_TRY(make_shadow_bindings(gpu, error));
-    horde_renderer_desc desc = {.host = gpu->host, .moves = true};
+    horde_renderer_desc desc = {.host = gpu->host, .moves = true, .scatters = true};
     if (wgpuDeviceHasFeature(gpu->device, WGPUFeatureName_TextureCompressionBC)) {
         desc.image_formats = 1U << HORDE_IMAGE_BC1 | 1U << HORDE_IMAGE_BC3 | 1U << HORDE_IMAGE_BC5;
     }

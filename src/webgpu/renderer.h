@@ -116,7 +116,6 @@ struct horde_webgpu {
     horde_error reported;
 
     WGPUBuffer buffers[HORDE_BUFFER_COUNT];
-    horde_webgpu_array changes; /* for scatter.wgsl */
     WGPUComputePipeline scatter;
     WGPUTextureView no_shadow;
     WGPUSampler shadow_sampler;

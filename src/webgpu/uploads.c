@@ -3,11 +3,6 @@
 #include "webgpu/renderer.h"
 
 enum {
-    TEXEL_BYTES = 16,
-    CHANGE_WORDS = 5,
-    /* A copy costs microseconds, so shorter writes are gathered, and a kernel scatters them. */
-    LONG_WRITE = 64 * 1024,
-    MAX_CHANGES = 1 << 16,
     SCATTER_GROUP = 64
 };
 
@@ -15,7 +10,6 @@ typedef struct uploader {
     horde_webgpu *gpu;
     WGPUCommandEncoder encoder;
     WGPUBuffer replaced; /* the crowd's old buffer, for the moves */
-    uint32_t change_count;
 } uploader;
 
 static horde_status make_scatter(horde_webgpu *gpu, horde_error *error) {
@@ -27,14 +21,13 @@ static horde_status make_scatter(horde_webgpu *gpu, horde_error *error) {
     return horde_webgpu_end_check(gpu, "the kernel that uploads changes", error);
 }
 
-static horde_status scatter(uploader *self, horde_error *error) {
+static horde_status scatter(const uploader *self, const horde_upload *upload, horde_error *error) {
     horde_webgpu *gpu = self->gpu;
     HORDE_TRY(gpu->scatter ? HORDE_OK : make_scatter(gpu, error));
     WGPUBindGroupEntry entries[] = {{.binding = 0, .buffer = gpu->buffers[HORDE_BUFFER_CROWD], .size = WGPU_WHOLE_SIZE},
                                     {.binding = 1, .size = WGPU_WHOLE_SIZE}};
-    HORDE_TRY(horde_webgpu_make_buffer(gpu, &entries[1].buffer, WGPUBufferUsage_Storage, gpu->changes.items,
-                                       self->change_count * sizeof(uint32_t[CHANGE_WORDS]), "the crowd's changes",
-                                       error));
+    HORDE_TRY(horde_webgpu_make_buffer(gpu, &entries[1].buffer, WGPUBufferUsage_Storage, upload->data, upload->size,
+                                       "the crowd's changes", error));
     horde_webgpu_begin_check(gpu);
     WGPUBindGroupDescriptor desc = {
         .layout = wgpuComputePipelineGetBindGroupLayout(gpu->scatter, 0), .entryCount = 2, .entries = entries};
@@ -44,29 +37,15 @@ static horde_status scatter(uploader *self, horde_error *error) {
         WGPUComputePassEncoder pass = wgpuCommandEncoderBeginComputePass(self->encoder, NULL);
         wgpuComputePassEncoderSetPipeline(pass, gpu->scatter);
         wgpuComputePassEncoderSetBindGroup(pass, 0, group, 0, NULL);
-        wgpuComputePassEncoderDispatchWorkgroups(pass, (self->change_count + SCATTER_GROUP - 1) / SCATTER_GROUP, 1, 1);
+        uint32_t count = (uint32_t)(upload->size / sizeof(horde_texel_change));
+        wgpuComputePassEncoderDispatchWorkgroups(pass, (count + SCATTER_GROUP - 1) / SCATTER_GROUP, 1, 1);
         wgpuComputePassEncoderEnd(pass);
         wgpuComputePassEncoderRelease(pass);
     }
     wgpuBindGroupRelease(group);
     wgpuBindGroupLayoutRelease(desc.layout);
     wgpuBufferRelease(entries[1].buffer);
-    self->change_count = 0;
     return status;
-}
-
-static horde_status gather(uploader *self, const horde_upload *upload, horde_error *error) {
-    uint32_t texels = (uint32_t)(upload->size / TEXEL_BYTES), first = (uint32_t)(upload->offset / TEXEL_BYTES);
-    HORDE_TRY(self->change_count + texels > MAX_CHANGES ? scatter(self, error) : HORDE_OK);
-    HORDE_TRY(horde_webgpu_reserve(self->gpu, &self->gpu->changes,
-                                   (self->change_count + texels) * sizeof(uint32_t[CHANGE_WORDS]), error));
-    uint32_t *change = (uint32_t *)self->gpu->changes.items + (size_t)self->change_count * CHANGE_WORDS;
-    for (uint32_t texel = 0; texel < texels; texel++, change += CHANGE_WORDS) {
-        change[0] = first + texel;
-        memcpy(change + 1, (const char *)upload->data + (size_t)texel * TEXEL_BYTES, TEXEL_BYTES);
-    }
-    self->change_count += texels;
-    return HORDE_OK;
 }
 
 static horde_status copy(const uploader *self, const horde_upload *upload, horde_error *error) {
@@ -108,11 +87,10 @@ static horde_status run_uploads(uploader *self, horde_error *error) {
             wgpuCommandEncoderCopyBufferToBuffer(self->encoder, self->replaced, upload->source,
                                                  self->gpu->buffers[upload->buffer], upload->offset, upload->size);
         } else {
-            bool is_short = upload->buffer == HORDE_BUFFER_CROWD && upload->size < LONG_WRITE;
-            HORDE_TRY(is_short ? gather(self, upload, error) : copy(self, upload, error));
+            HORDE_TRY((upload->kind == HORDE_UPLOAD_SCATTER ? scatter : copy)(self, upload, error));
         }
     }
-    return self->change_count ? scatter(self, error) : HORDE_OK;
+    return HORDE_OK;
 }
 
 horde_status horde_webgpu_upload(horde_webgpu *gpu, WGPUCommandEncoder encoder, horde_error *error) {

@@ -48,6 +48,28 @@ static void check_box(const fake_buffer *buffer, const horde_upload *upload, uin
     assert_int_equal(offset, texel * (((size_t)layer * buffer->height + y) * HORDE_TABLE_SIDE + upload->x));
 }
 
+static void log_write(fake_gpu *gpu, size_t offset, size_t size) {
+    if (gpu->log.write_count < FAKE_LOGGED_WRITES) {
+        gpu->log.writes[gpu->log.write_count++] = (horde_range){(uint32_t)(offset / 16), (uint32_t)(size / 16)};
+    }
+}
+
+static void scatter(fake_gpu *gpu, const horde_upload *upload) {
+    fake_buffer *buffer = &gpu->buffers[HORDE_BUFFER_CROWD];
+    const horde_texel_change *changes = upload->data;
+    require(gpu->desc.scatters && upload->buffer == HORDE_BUFFER_CROWD && upload->size % sizeof *changes == 0);
+    for (size_t i = 0; i < upload->size / sizeof *changes; i++) {
+        size_t offset = (size_t)16 * changes[i].index;
+        require(offset < buffer->size && (i == 0 || changes[i].index > changes[i - 1].index));
+        require(!gpu->desc.textures || changes[i].index / HORDE_TABLE_SIDE / buffer->height == upload->layer);
+        memcpy(buffer->bytes + offset, changes[i].words, 16);
+        if (changes[i].index % 4 == 0) {
+            log_write(gpu, offset, sizeof(horde_record));
+        }
+    }
+    gpu->log.scatters++;
+}
+
 static void copy(fake_gpu *gpu, const horde_upload *upload) {
     fake_buffer *buffer = &gpu->buffers[upload->buffer];
     bool move = upload->kind == HORDE_UPLOAD_MOVE;
@@ -60,9 +82,8 @@ static void copy(fake_gpu *gpu, const horde_upload *upload) {
         check_box(&gpu->replaced, upload, upload->source_y, upload->source_layer, upload->source);
     }
     memcpy(buffer->bytes + upload->offset, move ? gpu->replaced.bytes + upload->source : upload->data, upload->size);
-    if (!move && upload->buffer == HORDE_BUFFER_CROWD && gpu->log.write_count < FAKE_LOGGED_WRITES) {
-        gpu->log.writes[gpu->log.write_count++] =
-            (horde_range){(uint32_t)(upload->offset / 16), (uint32_t)(upload->size / 16)};
+    if (!move && upload->buffer == HORDE_BUFFER_CROWD) {
+        log_write(gpu, upload->offset, upload->size);
     }
 }
 
@@ -76,7 +97,8 @@ bool fake_take(fake_gpu *gpu, uint32_t most) {
         require(upload->size > 0 && upload->buffer < HORDE_BUFFER_COUNT);
         assert_int_equal(upload->shareable,
                          upload->buffer != HORDE_BUFFER_CROWD && upload->buffer < HORDE_BUFFER_LISTS);
-        (upload->kind == HORDE_UPLOAD_CREATE ? create : copy)(gpu, upload);
+        bool scatters = upload->kind == HORDE_UPLOAD_SCATTER;
+        (upload->kind == HORDE_UPLOAD_CREATE ? create : scatters ? scatter : copy)(gpu, upload);
         gpu->log.bytes[upload->buffer] += upload->data ? upload->size : 0;
         gpu->log.total_bytes += upload->data ? upload->size : 0;
     }

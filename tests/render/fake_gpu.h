@@ -20,7 +20,7 @@ enum {
 typedef struct fake_log {
     size_t bytes[HORDE_BUFFER_COUNT], total_bytes; /* that came from the CPU */
     bool crowd_created;
-    uint32_t write_count;
+    uint32_t scatters, write_count;
     horde_range writes[FAKE_LOGGED_WRITES]; /* the first of those to the crowd's buffer, in texels */
 } fake_log;
 

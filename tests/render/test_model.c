@@ -214,6 +214,7 @@ static void run_trial(trial *run) {
     }
     for (uint32_t index = 0; index < READERS; index++) {
         horde_renderer_desc desc = {.textures = index & 1, .moves = index & 2, .merge_gap = index & 4 ? 300 : 0};
+        desc.scatters = index % 3 == 0;
         desc.shader = index & 8 ? HORDE_SHADER_HISTORY : 0;
         fake_open(&run->readers[index].gpu, run->crowd, desc);
         run->readers[index].lost = true;

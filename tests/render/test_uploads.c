@@ -18,6 +18,34 @@ static void moves_keep_a_crowd_whose_layers_change_height(void **state) {
     }
 }
 
+static void change_every(horde_crowd *crowd, uint32_t step, uint32_t first, uint32_t end) {
+    for (uint32_t slot = first; slot < end; slot += step) {
+        set_one(crowd, horde_crowd_get_id(crowd, slot), HORDE_YAW, (float[]){(float)(step + slot % 5)});
+    }
+}
+
+static void only_many_short_changes_are_scattered(void **state) {
+    fixture *self = *state;
+    const uint32_t count = 1100000; /* in several layers */
+    assert_ok(horde_crowd_spawn_many(self->crowd, NULL, count - 1000, 0, NULL, &error));
+    fake_gpu gpu;
+    fake_open(&gpu, self->crowd, (horde_renderer_desc){.textures = true, .scatters = true});
+    const horde_draw_list *list = cull_from(self->view, 0, true);
+    fake_sync(&gpu, list);
+
+    change_every(self->crowd, 1, 60, 200);
+    change_every(self->crowd, 1000, 1000, 16000);
+    assert_int_equal(fake_sync(&gpu, list), (140 + 15) * sizeof(horde_record));
+    assert_int_equal(gpu.log.scatters, 0);
+
+    change_every(self->crowd, 50, 6400, count);
+    change_every(self->crowd, 1, 640, 1280);
+    assert_int_equal(fake_sync(&gpu, list),
+                     sizeof(horde_texel_change[4]) * ((count - 6400) / 50) + 640 * sizeof(horde_record));
+    assert_in_range(gpu.log.scatters, 5, 8);
+    fake_close(&gpu);
+}
+
 static void the_lists_of_the_last_32_views_are_kept(void **state) {
     fixture *self = *state;
     horde_view *views[40];
@@ -75,7 +103,7 @@ static void each_allocation_may_fail(void **state) {
     size_t fail_at = 1;
     for (; counts.failed; fail_at++) {
         counts = (host_counts){.fail_at = fail_at};
-        fake_gpu gpu = {.desc.host = counting_host(&counts)};
+        fake_gpu gpu = {.desc = {.host = counting_host(&counts), .scatters = true}};
         horde_error error = {0};
         gpu.renderer = horde_renderer_create(self->crowd, &gpu.desc, &error);
         /* The first upload, and then those that follow new sprites and growth. */
@@ -108,6 +136,7 @@ static void the_validator_catches_a_broken_renderer(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         fixture_test(moves_keep_a_crowd_whose_layers_change_height),
+        fixture_test(only_many_short_changes_are_scattered),
         fixture_test(the_lists_of_the_last_32_views_are_kept),
         fixture_test(both_halves_keep_their_groups_through_new_sprites_and_growth),
         fixture_test(a_steady_frame_allocates_nothing),
