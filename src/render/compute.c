@@ -107,7 +107,8 @@ void horde_renderer_count_batches(const horde_renderer *renderer, const horde_co
     for (horde_batch *batch = batches; batch < batches + batch_count; batch++) {
         bool mesh = batch->level < HORDE_LEVEL_SPRITE_GROUPS;
         uint32_t bin = mesh ? 4 * batch->level + 2 * batch->mirrored : HORDE_SPRITE_BIN;
-        batch->drawn = state->working[FIRST_COUNT + bin] + state->working[FIRST_COUNT + bin + 1];
+        const uint32_t *counts = &state->working[FIRST_COUNT + bin];
+        batch->drawn = counts[0] + counts[1] + (mesh ? 0 : counts[2]); /* small and large sprites are apart */
         batch->triangles = (uint64_t)batch->drawn * (mesh ? info->levels[batch->level].triangle_count : 2);
         if (mesh && keys) {
             batch->triangles = horde_count_triangles(info, batch->level, &looks[bin * keys]) +

@@ -2,12 +2,16 @@
 //
 // Instances are sorted into bins, and each bin is a stretch of one list. A mesh's bin is 4 * its level, plus 2 if it
 // is mirrored; the sprites' bin is 64. Either is one more if compute rasterises the instance, and not the hardware.
+// The sprites that compute shares among several threads have bin 66.
 // With pieces or variants, each bin of meshes is listed again by key, as in horde_draw_list.look_starts.
 // The list starts with two words for each of the pass's draws: its first entry, and its count.
 #ifndef HORDE_COMPUTE_COMMON
 #define HORDE_COMPUTE_COMMON
 const uint HORDE_SPRITE_BIN = 64u;
-const uint HORDE_BINS = 66u;
+const uint HORDE_SMALL_SPRITE_BIN = 65u, HORDE_LARGE_SPRITE_BIN = 66u;
+const uint HORDE_BINS = 67u;
+const ivec2 HORDE_SPRITE_THREADS = ivec2(4, 4); // that a large one gets, across and up
+const uint HORDE_LARGE_SPRITES_IN_GROUP = uint(64 / (HORDE_SPRITE_THREADS.x * HORDE_SPRITE_THREADS.y));
 
 #ifndef HORDE_PORTABLE
 uniform uvec4 horde_compute[20];

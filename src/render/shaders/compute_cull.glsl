@@ -43,18 +43,21 @@ void add_to_keys(uint bin, uint instance) {
 #endif
 
 #if HORDE_KERNEL == 0
-// Edge functions are exact in 32 bits for a triangle this far across. One thread fills a whole sprite.
+// Edge functions are exact in 32 bits for a triangle this far across.
 const float MAX_RADIUS_PIXELS = 400.0, MAX_SPRITE_PIXELS = 128.0;
+// A dispatch lasts as long as its slowest thread, so one thread fills a whole sprite only up to this size.
+const float SMALL_SPRITE_PIXELS = 10.0;
 
-// Compute does no clipping, so it takes only instances that are clear of the near plane.
-bool suits_compute(horde_instance instance, uint level, float scale, float radius) {
+// What to add to the hardware's bin. Compute does no clipping, so it takes only those that are clear of the near plane.
+uint choose_rasteriser(horde_instance instance, uint level, float scale, float radius) {
     vec4 center = vec4(instance.position, 1.0);
     bool sprite = level == HORDE_LEVEL_SPRITE;
     float w = dot(HORDE_W_PLANE, center) - length(HORDE_W_PLANE.xyz) * radius;
     float pixels = HORDE_PIXELS_PER_UNIT / w, size = HORDE_ASSET_SIZE * scale * pixels;
     bool small = sprite ? size < min(MAX_SPRITE_PIXELS, HORDE_PIXELS_PER_TRIANGLE)
                         : size * size < HORDE_PIXELS_PER_TRIANGLE * float(HORDE_LEVEL_TRIANGLES(level & 15u));
-    return small && w > 0.0 && radius * pixels < MAX_RADIUS_PIXELS && dot(HORDE_NEAR_PLANE, center) > radius;
+    bool suits = small && w > 0.0 && radius * pixels < MAX_RADIUS_PIXELS && dot(HORDE_NEAR_PLANE, center) > radius;
+    return !suits ? 0u : sprite && size > SMALL_SPRITE_PIXELS ? HORDE_LARGE_SPRITE_BIN - HORDE_SPRITE_BIN : 1u;
 }
 
 uint choose_bin(uint index, uint last_bin) {
@@ -69,8 +72,8 @@ uint choose_bin(uint index, uint last_bin) {
     uint bin = level == HORDE_LEVEL_SPRITE ? HORDE_SPRITE_BIN : level * 4u + (mirrored ? 2u : 0u);
     // Only the hardware can ask the host's hook about each fragment.
     bool hooked = (horde_shader & 131072) != 0 && (horde_instance_look(index).layers & HORDE_DISCARD_LAYERS) != 0u;
-    bool computed = !hooked && suits_compute(instance, level, scale, radius);
-    return bin | (is_occluded(instance.position, radius) ? HIDDEN : computed ? 1u : 0u);
+    uint rasteriser = hooked ? 0u : choose_rasteriser(instance, level, scale, radius);
+    return bin | (is_occluded(instance.position, radius) ? HIDDEN : rasteriser);
 }
 
 void main() {
@@ -98,8 +101,8 @@ void main() {
 }
 
 #elif HORDE_KERNEL == 1
-// A thread takes one pair of bins, the hardware's and compute's; the last takes the sprites'.
-layout(local_size_x = 33) in;
+// A thread takes one pair of bins, the hardware's and compute's; the last two take the sprites'.
+layout(local_size_x = 34) in;
 shared uint list_end, left_to_hardware;
 HORDE_DECLARE_CLUSTERS;
 #ifndef HORDE_TRIANGLE_IDS // a test cannot draw this many
@@ -125,7 +128,8 @@ void plan_dispatches() {
         groups += count * horde_clusters[pair / 2u * 4u + 1u];
         horde_state.group_ends[pair] = groups;
     }
-    uvec2 meshes = in_rows(groups), sprites = in_rows((horde_state.counts[HORDE_SPRITE_BIN + 1u] + 63u) / 64u);
+    uvec2 meshes = in_rows(groups);
+    uvec2 sprites = in_rows(horde_large_sprite_groups() + (horde_state.counts[HORDE_SMALL_SPRITE_BIN] + 63u) / 64u);
     horde_state.mesh_groups = uvec4(meshes.x, meshes.y, 1u, 0u);
     horde_state.sprite_groups = uvec4(sprites.x, sprites.y, 1u, 0u);
     uint any_pixels = meshes.x + sprites.x > 0u ? 1u : 0u;

@@ -67,9 +67,10 @@ uniform bool horde_second_pass;
 void cover(ivec2 pixel, uint key);
 
 // A pixel centre that lies on an edge belongs to just one of the two triangles that share it. The edge functions are
-// in units of a whole pixel's step, which keeps them exact and within 32 bits.
-void rasterise(ivec3 a, ivec3 b, ivec3 c, bool cull_clockwise, bool cull_counter_clockwise) {
-    ivec2 first = max((min(a.xy, min(b.xy, c.xy)) + 127) >> 8, 0);
+// in units of a whole pixel's step, which keeps them exact and within 32 bits. Threads that share a triangle each take
+// the pixels that are `stride` apart, from their own `offset`.
+void rasterise(ivec3 a, ivec3 b, ivec3 c, bool cull_clockwise, bool cull_counter_clockwise, ivec2 offset, ivec2 stride) {
+    ivec2 first = max((min(a.xy, min(b.xy, c.xy)) + 127) >> 8, 0) + offset;
     ivec2 last = min((max(a.xy, max(b.xy, c.xy)) - 128) >> 8, HORDE_TARGET_SIZE - 1);
     vec2 ab = vec2(b.xy - a.xy), ac = vec2(c.xy - a.xy);
     float area = cross2(ab, ac);
@@ -96,10 +97,10 @@ void rasterise(ivec3 a, ivec3 b, ivec3 c, bool cull_clockwise, bool cull_counter
                 cover(pixel, key);
             }
         }
-        edges += step_x;
-        if (++pixel.x > last.x) {
-            pixel = ivec2(first.x, pixel.y + 1);
-            edges = row += step_y;
+        edges += step_x * stride.x;
+        if ((pixel.x += stride.x) > last.x) {
+            pixel = ivec2(first.x, pixel.y + stride.y);
+            edges = row += step_y * stride.y;
         }
     }
 }
@@ -150,13 +151,13 @@ void main() {
         bool one_sided = three >> 31 == 0u && !casts_cloth;
         if (horde_wears(look, three >> 24 & 127u)) {
             rasterise(corners[three & 255u], corners[three >> 8 & 255u], corners[three >> 16 & 255u],
-                      one_sided && !clockwise, one_sided && clockwise);
+                      one_sided && !clockwise, one_sided && clockwise, ivec2(0), ivec2(1));
         }
     }
 }
 
 #elif HORDE_KERNEL == 4
-// A thread takes one sprite. The second pass stores its surface at once, since it has all that it takes.
+// A thread takes a small sprite, or a share of a large one. The second pass stores surfaces at once, having all it needs.
 #define HORDE_VERTEX
 #define HORDE_FRAGMENT
 #include "horde_sprite.glsl"
@@ -184,11 +185,17 @@ void cover(ivec2 pixel, uint key) {
 }
 
 void main() {
-    uint entry = horde_group_index() * 64u + gl_LocalInvocationIndex;
-    if (entry >= horde_state.counts[HORDE_SPRITE_BIN + 1u]) {
+    uint group = horde_group_index(), large_groups = horde_large_sprite_groups();
+    bool large = group < large_groups;
+    uint bin = large ? HORDE_LARGE_SPRITE_BIN : HORDE_SMALL_SPRITE_BIN;
+    ivec2 stride = large ? HORDE_SPRITE_THREADS : ivec2(1);
+    int thread = int(gl_LocalInvocationIndex);
+    ivec2 offset = ivec2(thread, thread / stride.x) % stride;
+    uint entry = (large ? group * HORDE_LARGE_SPRITES_IN_GROUP : (group - large_groups) * 64u) + uint(thread / (stride.x * stride.y));
+    if (entry >= horde_state.counts[bin]) {
         return;
     }
-    uint instance = horde_list_at(horde_state.firsts[HORDE_SPRITE_BIN + 1u] + entry);
+    uint instance = horde_list_at(horde_state.firsts[bin] + entry);
     look = horde_instance_look(instance);
     dyes = horde_instance_dyes(instance);
     sprite = horde_sprite_vertex(instance, false, 0u);
@@ -210,7 +217,7 @@ void main() {
             past_places[corner] = horde_previous_point(instance, places[corner]);
         }
 #endif
-        rasterise(corner_a.xyz, corner_b.xyz, corner_c.xyz, false, false);
+        rasterise(corner_a.xyz, corner_b.xyz, corner_c.xyz, false, false, offset, stride);
         places[0] = opposite.position;
         corner_a = last;
         texels[0] = opposite.texel;

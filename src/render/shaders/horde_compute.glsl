@@ -35,6 +35,11 @@ uint horde_group_index() {
     return gl_WorkGroupID.y * 32768u + gl_WorkGroupID.x;
 }
 
+// They come first in the sprites' dispatch.
+uint horde_large_sprite_groups() {
+    return (horde_state.counts[HORDE_LARGE_SPRITE_BIN] + HORDE_LARGE_SPRITES_IN_GROUP - 1u) / HORDE_LARGE_SPRITES_IN_GROUP;
+}
+
 // Each level's first cluster, cluster count, first triangle and triangle count; then as clusters.c lays them out.
 #define HORDE_DECLARE_CLUSTERS layout(std430, binding = HORDE_SLOT(1, 20)) readonly buffer HordeClusters { uint horde_clusters[]; }
 
