@@ -274,7 +274,7 @@ typedef struct horde_compute_state {
     /* The indirect dispatches of HORDE_KERNEL_MESHES, of _SPRITES, and of _SURFACES and _KEYS; and the indirect draw
      * of the triangle that covers the viewport. */
     uint32_t mesh_groups[4], sprite_groups[4], pixel_groups[4], pixel_draw[4];
-    uint32_t draw_count, keeps_levels, working[270];
+    uint32_t draw_count, keeps_levels, working[494];
 } horde_compute_state;
 
 typedef struct horde_compute_pass {

@@ -27,6 +27,7 @@ buffer HordeState {
     uint left_to_hardware, unused; // a bit for each pair of bins
     uint counts[68], firsts[68], filled[68];
     uint group_ends[32], first_ids[32]; // of each bin of meshes that compute rasterises
+    uint spare[224];
     uint rest[];
 } horde_state;
 

@@ -25,6 +25,8 @@ typedef struct horde_renderer_desc {
     bool textures;
     /* The back end can carry out HORDE_UPLOAD_MOVE. Without that, a crowd is uploaded again whenever it grows. */
     bool moves;
+    /* It can carry out HORDE_UPLOAD_SCATTER, which then takes the place of many short writes. */
+    bool scatters;
     /* Changes up to this many bytes apart are joined into one upload, for an API whose calls are slow. */
     uint32_t merge_gap;
     uint32_t shader;         /* any of HORDE_SHADER_IDENTITY, _DISCARD, _MOTION and _HISTORY */
@@ -137,8 +139,15 @@ typedef enum horde_upload_kind {
     /* Copy `size` bytes from `data` to `offset`. */
     HORDE_UPLOAD_WRITE = 2,
     /* Copy `size` bytes from `source` in the buffer that the last CREATE replaced, to `offset` in the new one. */
-    HORDE_UPLOAD_MOVE = 3
+    HORDE_UPLOAD_MOVE = 3,
+    /* `data` is `size` bytes of horde_texel_change, for the crowd's buffer. With `textures`, all are in `layer`. */
+    HORDE_UPLOAD_SCATTER = 4
 } horde_upload_kind;
+
+typedef struct horde_texel_change {
+    uint32_t index; /* from the start of the buffer; no two in an upload are the same */
+    uint32_t words[4];
+} horde_texel_change;
 
 typedef struct horde_upload {
     horde_upload_kind kind;
@@ -265,7 +274,7 @@ typedef struct horde_compute_state {
     /* The indirect dispatches of HORDE_KERNEL_MESHES, of _SPRITES, and of _SURFACES and _KEYS; and the indirect draw
      * of the triangle that covers the viewport. */
     uint32_t mesh_groups[4], sprite_groups[4], pixel_groups[4], pixel_draw[4];
-    uint32_t draw_count, keeps_levels, working[270];
+    uint32_t draw_count, keeps_levels, working[494];
 } horde_compute_state;
 
 typedef struct horde_compute_pass {
