@@ -1,9 +1,11 @@
-/* The body and each piece are simplified alone, so none merges with another or hides it. A level then takes, of each,
- * the coarsest mesh that is within the level's error. */
+/* The body and each piece are simplified alone, so none merges with another, and no piece hides anything. A level then
+ * takes, of each, the coarsest mesh that is within the level's error. */
 #include "bake/levels.h"
 
 #include "bake/simplify/chain.h"
 #include "base/error.h"
+
+#define OUTFIT_STEP 1.3f
 
 enum {
     COARSEST = 25,
@@ -67,7 +69,8 @@ static void simplify_group(const builder *self, uint32_t index) {
     horde_scratch scratch = {0};
     horde_levels_input input = *self->whole.input;
     input.mesh = &own->mesh;
-    horde_source source = {.input = &input, .work_limit = self->whole.work_limit};
+    horde_source source = {
+        .input = &input, .work_limit = self->whole.work_limit, .wearer = index ? &self->whole : NULL};
     horde_neighbors neighbors = {&self->whole, self->until, .beneath = index > 0};
     own->failed = own->mesh.triangle_count > 0 &&
                   !(horde_source_weld(&source, &scratch) && horde_source_copy_poses(&source, &self->whole, &scratch) &&
@@ -163,23 +166,33 @@ static group *next_to_coarsen(builder *self) {
     return best;
 }
 
-/* There is a level for each of the body's. While there is room, there is also one wherever the pieces alone take a
- * quarter off the count. Between two of the body's levels they can otherwise keep twice the triangles that they need.
- */
+/* In the newest level, and in an outfit of half the pieces. */
+static uint32_t count_triangles(const builder *self, float *worn) {
+    uint32_t all = 0;
+    for (const group *own = self->groups; own < self->groups + MAX_GROUPS; own++) {
+        all += mesh_after(own, own->taken)->triangle_count;
+    }
+    *worn = (float)(all + mesh_after(self->groups, self->groups[0].taken)->triangle_count) / 2;
+    return all;
+}
+
+/* A body alone has a level for each of its meshes. With pieces there are too many to choose from, so a level is made
+ * wherever an outfit has shrunk by a step, and has shrunk all that it can within that error. */
 static bool combine_groups(builder *self) {
-    const group *body = &self->groups[0];
-    uint32_t triangles = self->whole.shape.count, previous = triangles;
+    float previous, worn;
+    bool has_pieces = count_triangles(self, &previous) > self->groups[0].mesh.triangle_count;
     for (group *own = next_to_coarsen(self); own; own = next_to_coarsen(self)) {
-        triangles -= mesh_after(own, own->taken)->triangle_count - mesh_after(own, own->taken + 1)->triangle_count;
-        own->taken++;
-        bool has_room = self->count + (body->chain.count - body->taken) < HORDE_MAX_COARSE_LEVELS;
+        float error = own->chain.levels[own->taken++].error;
+        uint32_t triangles = count_triangles(self, &worn);
         const group *next = next_to_coarsen(self);
-        bool settled = !next || next->chain.levels[next->taken].error > own->chain.levels[own->taken - 1].error;
-        if (own == body || (has_room && settled && triangles <= previous - previous / 4)) {
+        uint32_t levels_left = HORDE_MAX_COARSE_LEVELS - self->count;
+        float step = horde_max(OUTFIT_STEP, powf(previous / COARSEST, 1 / (float)levels_left));
+        bool settled = !next || (levels_left > 1 && next->chain.levels[next->taken].error > error);
+        if (!has_pieces || (settled && worn * (next ? step : OUTFIT_STEP) <= previous)) {
             if (!add_level(self, triangles)) {
                 return false;
             }
-            previous = triangles;
+            previous = worn;
         }
     }
     return true;

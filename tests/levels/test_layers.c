@@ -158,9 +158,9 @@ static void a_piece_hides_nothing_and_merges_with_nothing(void **state) {
     figure *model = figure_create();
     figure_add(model, (figure_piece){FIGURE_BALL, 16, 12, .radius = 1});
     uint32_t ends[3] = {model->mesh.vertex_count};
-    for (uint32_t piece = 0; piece < 2; piece++) { /* one round the body, and a small one inside it */
+    for (uint32_t piece = 0; piece < 2; piece++) { /* one round the body, and one between the two */
         uint32_t first = model->mesh.triangle_count;
-        figure_add(model, (figure_piece){FIGURE_BALL, 12, 8, .radius = piece ? 0.5f : 1.2f});
+        figure_add(model, (figure_piece){FIGURE_BALL, 12, 8, .radius = piece ? 1.2f : 1.4f});
         figure_make_piece(model, first, piece);
         ends[piece + 1] = model->mesh.vertex_count;
     }
@@ -177,6 +177,30 @@ static void a_piece_hides_nothing_and_merges_with_nothing(void **state) {
         }
     }
     assert_in_range(count_piece(&model->levels[model->level_count - 1], 1), 4, 48);
+    figure_destroy(model);
+}
+
+/* A rod that runs as far into the body as out of it, and is as knobbly at both ends. */
+static void what_the_body_hides_of_a_piece_goes_first(void **state) {
+    (void)state;
+    figure *model = figure_create();
+    figure_add(model, (figure_piece){FIGURE_BALL, 16, 12, .radius = 1});
+    uint32_t first = model->mesh.triangle_count, first_vertex = model->mesh.vertex_count;
+    figure_add(model, (figure_piece){FIGURE_BALL, 16, 40, {0, 1, 0}, .radius = 0.2f, .height = 1.4f});
+    for (uint32_t i = first_vertex; i < model->mesh.vertex_count; i++) {
+        float swell = 1 + 0.2f * cosf(20 * (model->rest[i][1] - 1));
+        model->rest[i][0] *= swell;
+        model->rest[i][2] *= swell;
+    }
+    figure_make_piece(model, first, 0);
+    figure_simplify(model);
+    const horde_mesh *level = figure_level(model, 500);
+    uint32_t corners[2] = {0};
+    for (uint32_t corner = 0; corner < 3 * level->triangle_count; corner++) {
+        bool hidden = model->rest[level->vertices[level->indices[corner]].animated][1] < 1;
+        corners[hidden] += level->pieces[corner / 3] == 0;
+    }
+    assert_in_range(corners[true], 1, corners[false] * 2 / 3);
     figure_destroy(model);
 }
 
@@ -236,6 +260,7 @@ int main(void) {
         cmocka_unit_test(the_skin_under_a_decal_stays),
         cmocka_unit_test(skin_does_not_show_through_tight_clothes),
         cmocka_unit_test(a_piece_hides_nothing_and_merges_with_nothing),
+        cmocka_unit_test(what_the_body_hides_of_a_piece_goes_first),
         cmocka_unit_test(pieces_get_levels_without_a_body),
         cmocka_unit_test(a_material_that_varies_keeps_its_own_faces),
         cmocka_unit_test(only_faces_whose_backs_can_show_stay_double_sided),

@@ -18,13 +18,13 @@ typedef struct draft {
 } draft;
 
 /* Halves the triangle count, or cuts more if too few levels are left. The last two steps are equal and end at
- * `coarsest`. A piece has to meet the errors of the body's levels, so it takes smaller steps to choose from. */
-static uint32_t next_target(uint32_t triangles, uint32_t coarsest, uint32_t levels_left, bool is_piece) {
+ * `coarsest`. A body and its pieces have to meet each other's errors, so they take smaller steps to choose from. */
+static uint32_t next_target(uint32_t triangles, uint32_t coarsest, uint32_t levels_left, bool fine) {
     double excess = (double)triangles / coarsest;
     if (excess < 2.6) {
         return coarsest;
     }
-    double step = excess < 4 ? sqrt(excess) : fmax(is_piece ? 1.35 : 2, pow(excess, 1.0 / levels_left));
+    double step = excess < 4 ? sqrt(excess) : fmax(fine ? 1.35 : 2, pow(excess, 1.0 / levels_left));
     return (uint32_t)(triangles / step);
 }
 
@@ -50,7 +50,7 @@ static bool simplify_to(horde_surface *surface, horde_silhouette *silhouette, ui
     return done;
 }
 
-static bool draft_levels(horde_chain *chain, horde_surface *surface, uint32_t coarsest, bool is_piece, draft *drafts,
+static bool draft_levels(horde_chain *chain, horde_surface *surface, uint32_t coarsest, bool fine, draft *drafts,
                          horde_scratch *scratch) {
     const horde_source *source = surface->source;
     horde_silhouette *silhouette = horde_silhouette_create(source, scratch);
@@ -59,7 +59,7 @@ static bool draft_levels(horde_chain *chain, horde_surface *surface, uint32_t co
            !horde_work_exceeded(source->work_limit)) {
         draft *level = &drafts[chain->count];
         if (!simplify_to(surface, silhouette,
-                         next_target(triangles, coarsest, HORDE_MAX_COARSE_LEVELS - chain->count, is_piece)) ||
+                         next_target(triangles, coarsest, HORDE_MAX_COARSE_LEVELS - chain->count, fine)) ||
             !horde_surface_snapshot(surface, &level->shape, scratch)) {
             return false;
         }
@@ -80,18 +80,20 @@ bool horde_chain_build(horde_chain *chain, horde_source *source, const horde_nei
     if (!horde_worth_simplifying(source->shape.count, coarsest)) {
         return true;
     }
+    bool fine = neighbors->source->shape.count > source->shape.count;
     horde_scratch scratch = {0};
     horde_surface surface;
     draft drafts[HORDE_MAX_COARSE_LEVELS] = {0};
     bool done = horde_source_survey(source, &scratch) && horde_surface_create(&surface, source, neighbors, &scratch);
 #pragma omp taskgroup
-    done = done && draft_levels(chain, &surface, coarsest, neighbors->beneath, drafts, &scratch);
+    done = done && draft_levels(chain, &surface, coarsest, fine, drafts, &scratch);
     horde_scratch_free(&scratch);
     for (uint32_t i = 0; i < chain->count; i++) {
         done = done && !drafts[i].failed;
     }
-    /* Errors must not fall. A piece's mesh that is worse than a coarser one is passed over, by sharing its error. */
-    for (uint32_t i = chain->count; neighbors->beneath && i-- > 1;) {
+    /* Errors must not fall. With fine steps, a mesh that is worse than a coarser one is passed over, by sharing its
+     * error. */
+    for (uint32_t i = chain->count; fine && i-- > 1;) {
         chain->levels[i - 1].error = horde_min(chain->levels[i - 1].error, chain->levels[i].error);
     }
     for (uint32_t i = 1; i < chain->count; i++) {

@@ -98,7 +98,8 @@ bool horde_fit_collect_samples(horde_attribute_fit *fit, float error, horde_scra
         for (uint32_t i = view % stride; i < area; i += stride) {
             const horde_raster_pixel *ours = &raster.pixels[i], *full = &source->pixels[view * area + i];
             /* Where the depths are far apart, the two show different limbs. */
-            if (ours->triangle != HORDE_NONE && fabsf(ours->nearness - full->nearness) < 2 * error + 1e-3f &&
+            if (ours->triangle != HORDE_NONE && full->triangle != HORDE_NONE &&
+                fabsf(ours->nearness - full->nearness) < 2 * error + 1e-3f &&
                 may_show(fit, ours->triangle, full->triangle)) {
                 float s, t;
                 horde_pixel_weights(&raster, i, &s, &t);

@@ -58,6 +58,10 @@ typedef struct horde_source {
     float size;
     float (*normals)[3]; /* of the animated vertices, in the first pose */
 
+    /* For a piece, the whole character, whose body is always there to hide some of it; otherwise NULL. */
+    const struct horde_source *wearer;
+    horde_raster_pixel *backdrops; /* as `pixels`: the depths of that body, where no triangle is the piece's */
+
     /* Each view shows one pose from one direction. */
     uint32_t resolution;
     horde_projected *projected; /* [view * point_count + point] */

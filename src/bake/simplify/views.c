@@ -8,8 +8,9 @@
 #define MARGIN 0.025f
 /* How far behind the surface, in pixels, a point still counts as seen. */
 #define DEPTH_SLACK 1.0f
-#define FROM_ABOVE 0.8f /* a crowd is seldom seen from below: a view counts for up to this much more, or less */
-#define FACING 0.8f     /* the cosine of an angle to the eye */
+#define BODY_SLACK 0.03f /* of the size */
+#define FROM_ABOVE 0.8f  /* a crowd is seldom seen from below: a view counts for up to this much more, or less */
+#define FACING 0.8f      /* the cosine of an angle to the eye */
 
 static uint32_t wrap_texel(float coordinate, uint32_t size, uint8_t wrap) {
     return (uint32_t)horde_min(horde_wrap_uv(coordinate, wrap) * (float)size, (float)(size - 1));
@@ -56,10 +57,9 @@ bool horde_source_raster(const horde_source *source, const horde_shape *shape, h
     return !scratch->failed;
 }
 
-HORDE_MULTIVERSION(horde_source_draw)
-void horde_source_draw(const horde_source *source, horde_raster *raster, uint32_t view) {
-    const horde_projected *points = &source->projected[(size_t)view * source->point_count];
-    float size = (float)source->resolution;
+HORDE_MULTIVERSION(draw_over)
+static void draw_over(const horde_source *source, horde_raster *raster, const horde_projected *points) {
+    float size = (float)raster->width;
     for (uint32_t i = 0; i < source->point_count; i++) {
         raster->vertices[i] =
             horde_raster_snap(points[i].x * size - 0.5f, points[i].y * size - 0.5f, points[i].nearness);
@@ -67,8 +67,18 @@ void horde_source_draw(const horde_source *source, horde_raster *raster, uint32_
     /* No drawing may cost more than the whole limit, and none starts once that is exceeded. */
     int64_t limit = source->work_limit->steps < INT64_MAX ? (int64_t)source->work_limit->steps : INT64_MAX;
     raster->samples_left = limit = horde_work_exceeded(source->work_limit) ? -1 : limit;
-    horde_raster_draw(raster);
+    horde_raster_draw_range(raster, 0, raster->triangle_count);
     horde_charge_work(source->work_limit, (uint64_t)(limit - raster->samples_left));
+}
+
+void horde_source_draw(const horde_source *source, horde_raster *raster, uint32_t view) {
+    size_t area = (size_t)source->resolution * source->resolution;
+    if (source->backdrops) {
+        memcpy(raster->pixels, &source->backdrops[view * area], area * sizeof *raster->pixels);
+    } else {
+        horde_raster_clear(raster);
+    }
+    draw_over(source, raster, &source->projected[(size_t)view * source->point_count]);
 }
 
 void horde_pixel_weights(const horde_raster *raster, uint32_t pixel, float *s, float *t) {
@@ -83,28 +93,89 @@ static float height_of(uint32_t view) {
     return 1 - (2 * (float)view + 1) / HORDE_VIEWS;
 }
 
-/* The directions lie on a Fibonacci spiral; the pose is stretched to fill the view. Returns the size of a pixel. */
-static float project(const horde_source *source, uint32_t view, horde_projected *points) {
+/* The directions lie on a Fibonacci spiral. */
+static void turn_to_view(const horde_source *source, uint32_t view, horde_projected *points) {
     float height = height_of(view), radius = sqrtf(1 - height * height);
     float angle = 2.39996323f * (float)view;
     vec3 toward = {radius * cosf(angle), height, radius * sinf(angle)}, right, up;
     glm_vec3_crossn((vec3){0, 1, 0}, toward, right);
     glm_vec3_cross(toward, right, up);
     uint32_t pose = view * 7 % (source->block_count > 1 ? 2 * HORDE_LANES : HORDE_LANES), lane = pose % HORDE_LANES;
-    vec3 low = {HORDE_FAR, HORDE_FAR, HORDE_FAR}, high = {-HORDE_FAR, -HORDE_FAR, -HORDE_FAR};
     for (uint32_t point = 0; point < source->point_count; point++) {
         const horde_vec3_lanes *lanes = &source->posed[pose / HORDE_LANES][point];
         vec3 position = {lanes->axes[0][lane], lanes->axes[1][lane], lanes->axes[2][lane]};
-        vec3 seen = {glm_vec3_dot(position, right), glm_vec3_dot(position, up), glm_vec3_dot(position, toward)};
-        glm_vec3_minv(low, seen, low);
-        glm_vec3_maxv(high, seen, high);
-        points[point] = (horde_projected){seen[0], seen[1], seen[2]};
+        points[point] = (horde_projected){glm_vec3_dot(position, right), glm_vec3_dot(position, up),
+                                          glm_vec3_dot(position, toward)};
     }
-    for (horde_projected *point = points; point < points + source->point_count; point++) {
-        point->x = MARGIN + (point->x - low[0]) * (1 - 2 * MARGIN) / (high[0] - low[0] + HORDE_TINY);
-        point->y = MARGIN + (point->y - low[1]) * (1 - 2 * MARGIN) / (high[1] - low[1] + HORDE_TINY);
+}
+
+/* What is stretched to fill a view. */
+typedef struct window {
+    float x, y, width, height;
+} window;
+
+static window window_around(const horde_projected *points, uint32_t count) {
+    float left = HORDE_FAR, bottom = HORDE_FAR, right = -HORDE_FAR, top = -HORDE_FAR;
+    for (const horde_projected *point = points; point < points + count; point++) {
+        left = horde_min(left, point->x);
+        right = horde_max(right, point->x);
+        bottom = horde_min(bottom, point->y);
+        top = horde_max(top, point->y);
     }
-    return sqrtf((high[0] - low[0]) * (high[1] - low[1])) / ((1 - 2 * MARGIN) * (float)source->resolution);
+    return (window){left, bottom, right - left, top - bottom};
+}
+
+static void stretch(horde_projected *points, uint32_t count, window frame) {
+    for (horde_projected *point = points; point < points + count; point++) {
+        point->x = MARGIN + (point->x - frame.x) * (1 - 2 * MARGIN) / (frame.width + HORDE_TINY);
+        point->y = MARGIN + (point->y - frame.y) * (1 - 2 * MARGIN) / (frame.height + HORDE_TINY);
+    }
+}
+
+/* Draws the solid triangles of the wearer's body, a little further back than they are, since its levels shrink. */
+static bool draw_backdrops(horde_source *source, const window *frames) {
+    horde_scratch scratch = {0};
+    const horde_source *wearer = source->wearer;
+    size_t area = (size_t)source->resolution * source->resolution;
+    horde_raster raster = {.width = source->resolution, .height = source->resolution};
+    horde_projected *points;
+    HORDE_ALLOC(&scratch, points, wearer->point_count);
+    HORDE_ALLOC(&scratch, raster.vertices, wearer->point_count);
+    HORDE_ALLOC(&scratch, raster.triangles, wearer->shape.count);
+    bool done = !scratch.failed;
+    for (uint32_t i = 0; done && i < wearer->shape.count; i++) {
+        horde_raster_triangle *triangle = &raster.triangles[raster.triangle_count];
+        memcpy(triangle->points, &wearer->shape.corners[3 * i], sizeof triangle->points);
+        triangle->flags = horde_source_material(wearer, i)->flags;
+        raster.triangle_count +=
+            wearer->input->mesh->pieces[i] == HORDE_NONE && !(triangle->flags & HORDE_MATERIAL_MASKED);
+    }
+    for (uint32_t view = 0; done && view < HORDE_VIEWS; view++) {
+        turn_to_view(wearer, view, points);
+        stretch(points, wearer->point_count, frames[view]);
+        raster.pixels = &source->backdrops[view * area];
+        horde_raster_clear(&raster);
+        draw_over(wearer, &raster, points);
+        for (horde_raster_pixel *pixel = raster.pixels; pixel < raster.pixels + area; pixel++) {
+            *pixel = (horde_raster_pixel){pixel->nearness - BODY_SLACK, HORDE_NONE};
+        }
+    }
+    horde_scratch_free(&scratch);
+    return done;
+}
+
+static bool project(horde_source *source, horde_scratch *scratch) {
+    window frames[HORDE_VIEWS];
+    for (uint32_t view = 0; view < HORDE_VIEWS; view++) {
+        horde_projected *points = &source->projected[(size_t)view * source->point_count];
+        turn_to_view(source, view, points);
+        window frame = frames[view] = window_around(points, source->point_count);
+        stretch(points, source->point_count, frame);
+        source->pixel_sizes[view] = sqrtf(frame.width * frame.height) / ((1 - 2 * MARGIN) * (float)source->resolution);
+    }
+    size_t area = (size_t)source->resolution * source->resolution;
+    return !source->wearer ||
+           (HORDE_ALLOC(scratch, source->backdrops, HORDE_VIEWS * area) && draw_backdrops(source, frames));
 }
 
 /* The nearness of a triangle's plane, under a point. */
@@ -217,15 +288,14 @@ bool horde_source_render_views(horde_source *source, horde_scratch *scratch) {
     HORDE_ALLOC(scratch, source->exposures, source->shape.count);
     HORDE_ALLOC(scratch, source->visible, source->shape.count);
     horde_raster raster;
-    if (!horde_source_raster(source, &source->shape, &raster, scratch)) {
+    if (!horde_source_raster(source, &source->shape, &raster, scratch) || !project(source, scratch)) {
         return false;
     }
     for (int i = 0; i <= UINT8_MAX; i++) {
         source->linear[i] = horde_from_srgb((uint8_t)i);
     }
     for (uint32_t view = 0; view < HORDE_VIEWS; view++) {
-        horde_projected *points = &source->projected[(size_t)view * source->point_count];
-        source->pixel_sizes[view] = project(source, view, points);
+        const horde_projected *points = &source->projected[(size_t)view * source->point_count];
         /* Masked triangles have holes, so they hide nothing: they are left out until visibility is known. */
         bool skipped = false;
         raster.pixels = &source->pixels[view * area];
