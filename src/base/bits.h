@@ -1,4 +1,4 @@
-/* Finding and counting the set bits of a word. */
+/* Arithmetic on words: finding and counting set bits, and the lesser of two. */
 #ifndef HORDE_BASE_BITS_H
 #define HORDE_BASE_BITS_H
 
@@ -21,6 +21,10 @@ static inline uint32_t horde_bit_width(uint64_t bits) {
         bits |= bits >> shift;
     }
     return horde_count_bits(bits);
+}
+
+static inline uint32_t horde_least(uint32_t a, uint32_t b) {
+    return a < b ? a : b;
 }
 
 #endif

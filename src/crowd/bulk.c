@@ -4,7 +4,7 @@
 
 enum {
     MIN_COUNT = 1024,
-    TASK_SIZE = 16384,
+    TASK_SIZE = 2048,
     MAX_TASKS = 64,
     AHEAD = 24 /* how many writes are prefetched */
 };
@@ -178,6 +178,7 @@ static void write_task(void *context, uint32_t task) {
         }
     } else if (sets_timestamps(call)) {
         for (size_t i = first; i < end; i++) {
+            HORDE_PREFETCH(&timestamps[horde_id_slot(call->ids[i + AHEAD < end ? i + AHEAD : i])]);
             timestamps[horde_id_slot(call->ids[i])] = now;
         }
     }
@@ -228,22 +229,25 @@ static void rebase_turning(horde_tables *tables, uint32_t word, uint64_t bits) {
 /* Marks the listed slots as changed, and clears the scratch. */
 static void mark_slots(const bulk_call *call, horde_range words) {
     horde_tables *tables = &call->crowd->tables;
-    for (uint32_t word = words.first; word < words.first + words.count; word++) {
-        uint64_t bits = call->crowd->listed.items[word];
-        if (!bits) {
-            continue;
-        }
-        call->crowd->listed.items[word] = 0;
-        horde_changes_mark_word(&tables->place_changes, word, bits);
-        if (call->property == HORDE_MOTION) {
-            horde_changes_mark_word(&tables->velocity_changes, word, bits);
-        } else if (tables->any_turning) {
-            rebase_turning(tables, word, bits);
-        }
-        if (sets_timestamps(call)) {
-            horde_changes_mark_word(&tables->timestamp_changes, word / 4, by_fours(bits) << word % 4 * 16);
-        }
+    uint64_t *listed = call->crowd->listed.items;
+    uint32_t end = words.first + words.count;
+    horde_changes_mark_words(&tables->place_changes, words.first, listed + words.first, words.count);
+    if (call->property == HORDE_MOTION) {
+        horde_changes_mark_words(&tables->velocity_changes, words.first, listed + words.first, words.count);
     }
+    for (uint32_t word = words.first; call->property != HORDE_MOTION && tables->any_turning && word < end; word++) {
+        rebase_turning(tables, word, listed[word]);
+    }
+    /* A row of timestamps holds four. */
+    for (uint32_t word = words.first; sets_timestamps(call) && word < end;) {
+        uint64_t rows[64] = {0};
+        uint32_t first = word / 4;
+        for (; word < end && word / 4 < first + 64; word++) {
+            rows[word / 4 - first] |= by_fours(listed[word]) << word % 4 * 16;
+        }
+        horde_changes_mark_words(&tables->timestamp_changes, first, rows, (word + 3) / 4 - first);
+    }
+    memset(listed + words.first, 0, words.count * sizeof *listed);
 }
 
 /* A position or a yaw is worth the places' memory only for a running game that moves most of its crowd. */

@@ -59,7 +59,8 @@ horde_status horde_renderer_check_list(const horde_renderer *renderer, const hor
 }
 
 static horde_status set_up(horde_renderer *renderer, horde_error *error) {
-    if (renderer->desc.scatters && !HORDE_RESERVE(&renderer->memory, renderer->scattered, HORDE_SCATTER_TEXELS)) {
+    if (renderer->desc.scatters && !(HORDE_RESERVE(&renderer->memory, renderer->scattered, HORDE_SCATTER_TEXELS) &&
+                                     HORDE_RESERVE(&renderer->memory, renderer->changed_rows, HORDE_SCATTER_TEXELS))) {
         return HORDE_OUT_OF_MEMORY(error);
     }
     return horde_renderer_follow_crowd(renderer, error);
@@ -110,6 +111,7 @@ void horde_renderer_destroy(horde_renderer *renderer) {
     HORDE_RELEASE(&renderer->memory, renderer->draw_sources);
     HORDE_RELEASE(&renderer->memory, renderer->compute_state);
     HORDE_RELEASE(&renderer->memory, renderer->scattered);
+    HORDE_RELEASE(&renderer->memory, renderer->changed_rows);
     HORDE_ASSERT(renderer->memory.bytes == 0);
     horde_host host = renderer->memory.host;
     horde_free(&host, renderer, 1, sizeof *renderer);

@@ -112,6 +112,7 @@ struct horde_renderer {
     uint32_t old_layer_shift; /* of the buffer that moves read */
     horde_upload upload;
     HORDE_ARRAY(horde_texel_change) scattered; /* gathered from the tables, and not yet queued */
+    horde_words changed_rows;                  /* those being gathered */
     bool scattering;                           /* these uploads have too many changes to write one by one */
 
     horde_pass pass;

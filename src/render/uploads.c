@@ -1,16 +1,16 @@
 /* Handing out uploads: those that were queued, and then the rows that changed, cut into boxes for textures. */
 #include "render/renderer.h"
 
+#include "base/bits.h"
+
 enum {
     SIDE = HORDE_TABLE_SIDE,
     SIDE_BITS = 11,
-    FEW_WRITES = 16, /* up to this many are cheaper than a scatter, which is a draw or a dispatch */
-    GATHERED_ROWS = 256
+    FEW_WRITES = 16,  /* up to this many are cheaper than a scatter, which is a draw or a dispatch */
+    FEWEST_ROWS = 64, /* that a cursor gives at a time */
+    TASK_ROWS = 2048,
+    AHEAD = 32 /* how many rows are prefetched */
 };
-
-static uint32_t least(uint32_t a, uint32_t b) {
-    return a < b ? a : b;
-}
 
 void horde_renderer_plan_changes(horde_renderer *renderer) {
     uint32_t runs = 0;
@@ -23,28 +23,40 @@ void horde_renderer_plan_changes(horde_renderer *renderer) {
     renderer->scattered.count = 0;
 }
 
+typedef struct gathering {
+    const horde_rows_view *table;
+    uint32_t start; /* of the table, in the buffer */
+    const uint32_t *rows;
+    uint32_t count;
+    horde_texel_change *changes;
+} gathering;
+
+static void gather_task(void *context, uint32_t task) {
+    const gathering job = *(const gathering *)context;
+    const horde_texel *texels = job.table->rows;
+    const uint32_t width = job.table->row_texels, first = task * TASK_ROWS,
+                   end = horde_least(first + TASK_ROWS, job.count);
+    horde_texel_change *change = &job.changes[(size_t)first * width];
+    for (uint32_t i = first; i < end; i++) {
+        HORDE_PREFETCH(&texels[(size_t)job.rows[horde_least(i + AHEAD, end - 1)] * width]);
+        for (uint32_t at = job.rows[i] * width, after = at + width; at < after; at++, change++) {
+            change->index = job.start + at;
+            memcpy(change->words, &texels[at], sizeof change->words);
+        }
+    }
+}
+
 /* Gathers a table's changed rows up to its next long run. False if it ran out of room before that. */
 static bool gather(horde_renderer *renderer, horde_cursor *cursor, const horde_rows_view *table, uint32_t start) {
-    const horde_texel *texels = table->rows;
-    const uint32_t width = table->row_texels;
-    uint32_t rows[GATHERED_ROWS];
-    for (uint32_t count = 1; count > 0;) {
-        uint32_t room = (HORDE_SCATTER_TEXELS - renderer->scattered.count) / width;
-        if (room < GATHERED_ROWS) {
+    for (gathering job = {table, start, renderer->changed_rows.items, .count = 1}; job.count > 0;) {
+        uint32_t room = (HORDE_SCATTER_TEXELS - renderer->scattered.count) / table->row_texels;
+        if (room < FEWEST_ROWS) {
             return false;
         }
-        count = horde_cursor_next_rows(cursor, rows, GATHERED_ROWS);
-        for (uint32_t i = 0; i < count; i++) {
-            HORDE_PREFETCH(&texels[(size_t)rows[i] * width]);
-        }
-        horde_texel_change *change = &renderer->scattered.items[renderer->scattered.count];
-        for (uint32_t i = 0; i < count; i++) {
-            for (uint32_t at = rows[i] * width, end = at + width; at < end; at++, change++) {
-                change->index = start + at;
-                memcpy(change->words, &texels[at], sizeof change->words);
-            }
-        }
-        renderer->scattered.count += count * width;
+        job.count = horde_cursor_next_rows(cursor, renderer->changed_rows.items, room);
+        job.changes = &renderer->scattered.items[renderer->scattered.count];
+        horde_parallel_for(&renderer->crowd->memory.host, (job.count + TASK_ROWS - 1) / TASK_ROWS, gather_task, &job);
+        renderer->scattered.count += job.count * table->row_texels;
     }
     return true;
 }
@@ -98,15 +110,15 @@ static void cut_box(const horde_renderer *renderer, horde_upload *upload) {
     upload->x = at % SIDE;
     upload->y = at / SIDE & (layer_rows - 1);
     upload->layer = at / SIDE >> row_shift;
-    upload->width = least(SIDE - upload->x, count);
-    upload->height = upload->width == SIDE ? least(layer_rows - upload->y, count / SIDE) : 1;
+    upload->width = horde_least(SIDE - upload->x, count);
+    upload->height = upload->width == SIDE ? horde_least(layer_rows - upload->y, count / SIDE) : 1;
     upload->layers = 1;
     if (upload->kind == HORDE_UPLOAD_MOVE) {
         uint32_t row = (uint32_t)(upload->source >> texel_shift) / SIDE;
         layer_rows = (uint32_t)SIDE >> renderer->old_layer_shift;
         upload->source_y = row % layer_rows;
         upload->source_layer = row / layer_rows;
-        upload->height = least(upload->height, layer_rows - upload->source_y);
+        upload->height = horde_least(upload->height, layer_rows - upload->source_y);
     }
     upload->size = (size_t)upload->width * upload->height << texel_shift;
 }

@@ -11,22 +11,37 @@ static uint64_t bit_of(uint32_t index) {
     return UINT64_C(1) << index % 64;
 }
 
-void horde_changes_mark_word(horde_changes *changes, uint32_t word, uint64_t bits) {
-    uint32_t group = word / 64;
-    for (horde_cursor *cursor = changes->cursors; cursor; cursor = cursor->next) {
-        if (word * 64 < cursor->seen && word >= cursor->bits.count) {
-            cursor->seen = word * 64;
-        } else if (word * 64 < cursor->seen) {
-            cursor->bits.items[word] |= bits;
-            cursor->summary.items[group] |= bit_of(word);
+static inline void mark_words(horde_cursor *cursor, uint32_t first, const uint64_t *words, uint32_t count) {
+    uint32_t tracked = horde_least((cursor->seen + 63) / 64, cursor->bits.count), word = first, end = first + count;
+    while (word < end && word < tracked) {
+        uint32_t group = word / 64;
+        uint64_t marked = 0;
+        for (uint32_t stop = horde_least(horde_least(end, tracked), 64 * group + 64); word < stop; word++) {
+            cursor->bits.items[word] |= words[word - first];
+            marked |= (uint64_t)(words[word - first] != 0) << word % 64;
+        }
+        if (marked) {
+            cursor->summary.items[group] |= marked;
             cursor->first = cursor->first == cursor->end || group < cursor->first ? group : cursor->first;
             cursor->end = group >= cursor->end ? group + 1 : cursor->end;
         }
     }
+    for (; word < end && word * 64 < cursor->seen; word++) {
+        cursor->seen = words[word - first] ? word * 64 : cursor->seen;
+    }
+}
+
+void horde_changes_mark_words(horde_changes *changes, uint32_t first, const uint64_t *words, uint32_t count) {
+    for (horde_cursor *cursor = changes->cursors; cursor; cursor = cursor->next) {
+        mark_words(cursor, first, words, count);
+    }
 }
 
 void horde_changes_mark(horde_changes *changes, uint32_t row) {
-    horde_changes_mark_word(changes, row / 64, bit_of(row));
+    const uint64_t bit = bit_of(row);
+    for (horde_cursor *cursor = changes->cursors; cursor; cursor = cursor->next) {
+        mark_words(cursor, row / 64, &bit, 1);
+    }
 }
 
 void horde_changes_truncate(horde_changes *changes, uint32_t count) {

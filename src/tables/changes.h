@@ -20,8 +20,8 @@ typedef struct horde_cursor {
 } horde_cursor;
 
 void horde_changes_mark(horde_changes *changes, uint32_t row);
-/* Marks row `64 * word + i` for each bit i. */
-void horde_changes_mark_word(horde_changes *changes, uint32_t word, uint64_t bits);
+/* Marks a row for each bit of `words`, which start at row `64 * first`. */
+void horde_changes_mark_words(horde_changes *changes, uint32_t first, const uint64_t *words, uint32_t count);
 /* After the table shrank to `count` rows. */
 void horde_changes_truncate(horde_changes *changes, uint32_t count);
 /* After the table was rewritten: all of its rows are new to every cursor. */
