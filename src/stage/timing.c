@@ -87,7 +87,7 @@ static horde_status run(frame_timer *self, uint32_t frames, double seconds, hord
 static horde_status warm_up_and_run(frame_timer *self, uint32_t frames, double seconds, horde_error *error) {
     /* The first frame compiles shaders and uploads everything. */
     HORDE_TRY(run(self, 1, 0, error));
-    double warm_up_left = fmin(WARM_UP_SECONDS, seconds / 4) - (self->last_finish - self->start);
+    double warm_up_left = fmin(WARM_UP_SECONDS, seconds / 4 - (self->last_finish - self->start));
     /* The automatic choice of a path is also made at the start, and takes a few frames. */
     const horde_scene_renderer *renderer = &self->runner->renderer;
     while (renderer->count(renderer->drawable.self).trial_passes > self->before.trial_passes) {
