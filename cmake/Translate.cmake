@@ -29,7 +29,7 @@ macro(horde_translate name stage shader)
             ${PROJECT_SOURCE_DIR}/src/render/shaders/portable.glsl -o ${spirv}
         # Only what is unused goes. Inlining is left to the driver, which knows the shader's constant.
         COMMAND ${HORDE_SPIRV_OPT} --eliminate-dead-functions --eliminate-local-single-block
-            --eliminate-local-single-store --eliminate-dead-code-aggressive ${spirv} -o ${spirv}
+            --eliminate-local-single-store --ssa-rewrite --loop-unroll --eliminate-dead-code-aggressive ${spirv} -o ${spirv}
         COMMAND ${tint} ${spirv} -o ${wgsl}
         COMMAND ${HORDE_SPIRV_CROSS} ${spirv} --hlsl --shader-model 50 --output ${hlsl}
         COMMAND ${HORDE_SPIRV_CROSS} ${spirv} --msl --msl-version 20100 --msl-decoration-binding --output ${msl})

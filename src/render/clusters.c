@@ -7,8 +7,8 @@
  * - A cluster: its vertices; vertex count | whether it has cloth << 15 | triangle count << 16; its first triangle's
  *   number; and its piece, if all of it is one.
  * - A triangle: three drawn vertices, and a material.
- * - A cluster's vertices: animated vertices, and then for each triangle three bytes that index those, its piece in
- * seven bits, and whether it is double-sided.
+ * - A cluster's vertices: animated vertex | piece << 25, and then for each triangle three bytes that index those, its
+ *   piece in seven bits, and whether it is double-sided. Pieces share clusters, since a workgroup is slow to start.
  * - A material: its rows, its shader and its set of textures. */
 #include "render/renderer.h"
 
@@ -17,8 +17,7 @@
 enum {
     MAX_VERTICES = 256,
     MAX_TRIANGLES = 512,
-    /* Parts with fewer triangles share clusters, since each workgroup has to find its instance's frames. */
-    MIN_TRIANGLES = MAX_VERTICES / 3,
+    MIN_TRIANGLES = MAX_VERTICES / 3, /* in a full one */
     ANY_PIECE = 127,
     HEADER_WORDS = 4 * HORDE_MAX_MESH_LEVELS + 4,
     MATERIAL_WORDS = 4 * HORDE_MATERIAL_ROWS + 2
@@ -63,7 +62,7 @@ static uint32_t local_index(cluster *self, uint32_t vertex) {
 }
 
 static uint32_t most_clusters(const horde_level *level) {
-    return level->triangle_count / MIN_TRIANGLES + level->part_count;
+    return level->triangle_count / MIN_TRIANGLES + 1;
 }
 
 static void add_part(horde_model *model, uint32_t *header, cluster *self, const horde_asset_info *info,
@@ -71,9 +70,6 @@ static void add_part(horde_model *model, uint32_t *header, cluster *self, const 
     horde_words *words = &model->clusters;
     const horde_part *part = &info->parts[index];
     uint32_t piece = horde_part_piece(info, index) & ANY_PIECE, flags = info->materials[part->material].flags;
-    if (piece != self->piece && self->triangle_count + part->index_count / 3 > 2 * MIN_TRIANGLES) {
-        finish_cluster(words, header, self);
-    }
     /* A masked part needs its texture to know what it covers, so the hardware draws it. */
     for (uint32_t at = 0; at < part->index_count && !(flags & HORDE_MATERIAL_MASKED); at += 3) {
         const uint32_t *corners = &info->indices[part->first_index + at];
@@ -82,7 +78,7 @@ static void add_part(horde_model *model, uint32_t *header, cluster *self, const 
         }
         uint32_t packed = piece << 24 | (flags & HORDE_MATERIAL_DOUBLE_SIDED ? 1U << 31 : 0);
         for (uint32_t corner = 0; corner < 3; corner++) {
-            packed |= local_index(self, info->vertices[corners[corner]].animated) << 8 * corner;
+            packed |= local_index(self, piece << 25 | info->vertices[corners[corner]].animated) << 8 * corner;
         }
         self->piece = self->triangle_count == 0 || self->piece == piece ? piece : ANY_PIECE;
         self->has_cloth |= horde_is_cloth(model, info, part, info->vertices[corners[0]].animated);

@@ -11,6 +11,7 @@ enum {
     CULL_GROUP = 512,
     GROUPS_IN_ROW = 32768,
     FIRST_COUNT = 2 /* of the bins, in horde_compute_state.working */,
+    MAX_VERTICES = 1 << 25 /* a cluster keeps a piece in the other bits */,
     MAX_SIDE = 32768 /* floats hold 256ths of a pixel this far */
 };
 
@@ -143,6 +144,9 @@ static horde_status prepare(horde_renderer *renderer, const horde_draw_list *lis
                           (unsigned)desc->width, (unsigned)desc->height);
     }
     const horde_asset_info *info = &renderer->info.asset->info;
+    if (info->animated_vertex_count > MAX_VERTICES) {
+        return HORDE_FAIL(error, HORDE_ERROR_LIMIT, "the compute path takes up to %d animated vertices", MAX_VERTICES);
+    }
     horde_model *model = &renderer->model;
     if ((!model->clusters.count && !horde_model_build_clusters(model, &renderer->memory, info)) ||
         !HORDE_RESERVE(&renderer->memory, renderer->compute_state, state_words(info, renderer->draws.capacity))) {

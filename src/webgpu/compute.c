@@ -216,11 +216,13 @@ static void record(const horde_webgpu *gpu, const kernels *self, const horde_com
         run_indirect(self, HORDE_KERNEL_MESHES, second, state, offsetof(horde_compute_state, mesh_groups));
         run_indirect(self, HORDE_KERNEL_SPRITES, second, state, offsetof(horde_compute_state, sprite_groups));
     }
+    /* Not indirect, since WebGPU checks each indirect dispatch with another dispatch. */
+    uint32_t columns = (pass->width + 7) / 8, rows = (pass->height + 7) / 8;
     for (uint32_t set = 0; shades && set < compute->texture_set_count; set++) {
         wgpuComputePassEncoderSetBindGroup(self->encoder, 1, gpu->materials[1 + gpu->material_count + set], 0, NULL);
-        run_indirect(self, HORDE_KERNEL_SURFACES, set, state, offsetof(horde_compute_state, pixel_groups));
+        run(self, HORDE_KERNEL_SURFACES, set, columns, rows);
     }
-    run_indirect(self, HORDE_KERNEL_KEYS, 0, state, offsetof(horde_compute_state, pixel_groups));
+    run(self, HORDE_KERNEL_KEYS, 0, columns, rows);
 }
 
 horde_status horde_webgpu_run_compute(horde_webgpu *gpu, WGPUCommandEncoder encoder, const horde_draw_list *list,

@@ -214,7 +214,7 @@ void main() {
     }
     barrier();
     uvec4 places = uvec4(0u);
-    for (uint quarter = 0u; quarter < 4u; quarter++) {
+    HORDE_UNROLL for (uint quarter = 0u; quarter < 4u; quarter++) {
         uint bin = bins >> 8u * quarter & 255u;
         if (bin < HIDDEN) {
             places[quarter] = atomicAdd(bin_counts[bin], 1u);
@@ -225,7 +225,7 @@ void main() {
         bin_firsts[thread] = horde_state.firsts[thread] + atomicAdd(horde_state.filled[thread], bin_counts[thread]);
     }
     barrier();
-    for (uint quarter = 0u; quarter < 4u; quarter++) {
+    HORDE_UNROLL for (uint quarter = 0u; quarter < 4u; quarter++) {
         uint bin = bins >> 8u * quarter & 255u;
         if (bin < HIDDEN) {
             horde_list_store(bin_firsts[bin] + places[quarter], instance_of(quarter));

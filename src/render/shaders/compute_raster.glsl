@@ -62,8 +62,8 @@ layout(local_size_x = 64) in;
 uniform bool horde_second_pass;
 #endif
 
-// Called for each pixel whose centre a triangle covers, if the triangle is the nearest so far or, in the second pass,
-// the nearest of all.
+// Called for each pixel whose centre a triangle covers, if the triangle may be the nearest so far or, in the second
+// pass, is the nearest of all.
 void cover(ivec2 pixel, uint key);
 
 // A pixel centre that lies on an edge belongs to just one of the two triangles that share it. The edge functions are
@@ -92,7 +92,8 @@ void rasterise(ivec3 a, ivec3 b, ivec3 c, bool cull_clockwise, bool cull_counter
     for (ivec2 pixel = first; pixel.y <= last.y;) {
         if ((edges.x | edges.y | edges.z) >= 0) {
             uint key = horde_key_of(nearness + dot(slopes, from_a + vec2(pixel - first)));
-            uint nearest = horde_pixels[key_index(pixel)];
+            // An atomic needs no wait, as a read does. Only a sprite gains by reading first: it may skip its texel.
+            uint nearest = horde_second_pass || HORDE_KERNEL == 4 ? horde_pixels[key_index(pixel)] : 0u;
             if (horde_second_pass ? key == nearest : key > nearest) {
                 cover(pixel, key);
             }
@@ -121,7 +122,8 @@ void cover(ivec2 pixel, uint key) {
 
 void main() {
     uint group = horde_group_index(), pair = 0u;
-    for (uint stride = 16u; stride > 0u; stride >>= 1) {
+    HORDE_UNROLL for (int bit = 4; bit >= 0; bit--) {
+        uint stride = 1u << bit;
         pair += group >= horde_state.group_ends[pair + stride - 1u] ? stride : 0u;
     }
     bool in_use = group < horde_state.group_ends[31];
@@ -138,7 +140,9 @@ void main() {
         horde_clips clips = horde_find_clips(instance, false);
         for (uint index = gl_LocalInvocationIndex; index < vertex_count; index += 64u) {
             uint vertex = horde_clusters[vertices + index];
-            corners[index] = project(horde_pose_source(instance, clips, horde_read_source(vertex)).position).xyz;
+            if (horde_wears(look, vertex >> 25)) {
+                corners[index] = project(horde_pose_source(instance, clips, horde_read_source(vertex & 0x1FFFFFFu)).position).xyz;
+            }
         }
     }
     barrier();
@@ -249,7 +253,8 @@ void main() {
     if (id == NO_TRIANGLE) {
         return;
     }
-    for (uint stride = 16u; stride > 0u; stride >>= 1) {
+    HORDE_UNROLL for (int bit = 4; bit >= 0; bit--) {
+        uint stride = 1u << bit;
         pair += id >= horde_state.first_ids[pair + stride] ? stride : 0u;
     }
     id -= horde_state.first_ids[pair];
@@ -266,7 +271,7 @@ void main() {
     horde_clips clips = horde_find_clips(instance, false);
     mat3 positions, normals, colors, past = mat3(0.0);
     mat3x2 uvs;
-    for (uint corner = 0u; corner < 3u; corner++) {
+    HORDE_UNROLL for (uint corner = 0u; corner < 3u; corner++) {
         uint at = horde_clusters[triangle + corner] * 5u, vertex = horde_vertices[at];
         horde_pose pose = horde_pose_source(instance, clips, horde_read_source(vertex));
         positions[corner] = pose.position;
@@ -292,7 +297,7 @@ void main() {
     store_identity(pixel, slot, material, uv, positions * weights, past * weights);
     positions = mat3(vec3(0.0), positions[1] - positions[0], positions[2] - positions[0]);
     horde_material_shader = int(horde_clusters[rows + 32u]);
-    for (uint row = 0u; row < 8u; row++, rows += 4u) {
+    HORDE_UNROLL for (uint row = 0u; row < 8u; row++, rows += 4u) {
         horde_material[row] = uintBitsToFloat(uvec4(horde_clusters[rows], horde_clusters[rows + 1u],
                                                     horde_clusters[rows + 2u], horde_clusters[rows + 3u]));
     }

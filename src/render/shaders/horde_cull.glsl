@@ -3,6 +3,10 @@
 // Frustum culling and the choice of level for one instance, as horde_view_cull does them. Needs a horde_renderer.
 #include "horde_pose.glsl"
 
+#ifndef HORDE_UNROLL
+#define HORDE_UNROLL
+#endif
+
 const uint HORDE_LEVEL_SPRITE = 0xFFFFFFFFu;
 const uint HORDE_LEVEL_CULLED = 0xFFFFFFFDu;
 
@@ -44,7 +48,7 @@ uint horde_cull_instance(uint index, uint last_level) {
     horde_instance instance = horde_read_record(index);
     float scale = horde_largest_scale(instance), radius = scale * horde_instance_radius(instance);
     bool visible = instance.alive && (horde_instance_look(index).layers & HORDE_SEEN_LAYERS) != 0u;
-    for (int plane = 0; plane < 10; plane++) {
+    HORDE_UNROLL for (int plane = 0; plane < 10; plane++) {
         visible = visible && dot(HORDE_PLANE(plane), vec4(instance.position, 1.0)) >= -radius;
     }
     float w = max(dot(HORDE_DEPTH_PLANE, vec4(instance.position, 1.0)) - HORDE_DEPTH_SLOPE * radius, 0.0);

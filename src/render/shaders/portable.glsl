@@ -1,9 +1,11 @@
 #version 450
 #extension GL_GOOGLE_include_directive : require
 #extension GL_EXT_samplerless_texture_functions : require
+#extension GL_EXT_control_flow_attributes : require
 // The programs that are translated to WGSL, HLSL and MSL: Horde's GLSL, with bindings that all three can express. There
 // are no push constants, loose uniforms or combined samplers, and no two bindings share a number, in either set.
 #define HORDE_PORTABLE
+#define HORDE_UNROLL [[unroll]] // wgpu guards each loop against running for ever, so a driver can no longer unroll it
 #define HORDE_POSSIBLE 0x7FF0FFFF // without the bits that a back end asks for, which need a GLSL compiler
 
 layout(binding = 6) uniform HordeCompute { uvec4 horde_compute[20]; };
