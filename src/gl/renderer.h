@@ -245,6 +245,8 @@ horde_status horde_gl_synchronise(horde_gl *gl, const horde_draw_list *list, hor
 void horde_gl_clear_errors(void);
 horde_status horde_gl_check_errors(const char *what, horde_error *error);
 void horde_gl_drop_asset(horde_gl *gl, bool has_context);
+/* Fills the staging buffer, and leaves it bound to `target`. */
+void horde_gl_stage(horde_gl *gl, GLenum target, const void *data, size_t size);
 horde_status horde_gl_scatter_create(horde_gl *gl, horde_error *error);
 void horde_gl_scatter(horde_gl *gl, const horde_upload *upload);
 

@@ -57,11 +57,9 @@ void horde_gl_scatter(horde_gl *gl, const horde_upload *upload) {
     glUniform2f(glGetUniformLocation(gl->scatter_program, "rows"), ((float)upload->layer + 0.5F) * height,
                 (origin == GL_LOWER_LEFT ? 2.0F : -2.0F) / height);
     glBindVertexArray(gl->scatter_array);
-    glBindBuffer(GL_ARRAY_BUFFER, gl->staging);
-    glBufferData(GL_ARRAY_BUFFER, (GLsizeiptr)upload->size, upload->data, GL_STREAM_DRAW);
+    horde_gl_stage(gl, GL_ARRAY_BUFFER, upload->data, upload->size);
     glDrawArrays(GL_POINTS, 0, (GLsizei)(upload->size / sizeof(horde_texel_change)));
     glFramebufferTextureLayer(GL_DRAW_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, 0, 0, 0);
-    gl->stats.upload_bytes += upload->size;
     gl->stats.draw_calls++;
 
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)framebuffer);

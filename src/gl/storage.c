@@ -14,10 +14,8 @@ horde_status horde_gl_reserve_buffer(horde_gl_storage *storage, GLuint binding, 
 }
 
 void horde_gl_write_buffer(horde_gl *gl, const void *data, uint32_t bytes) {
-    glBindBuffer(GL_ARRAY_BUFFER, gl->staging);
-    glBufferData(GL_ARRAY_BUFFER, bytes, data, GL_STREAM_DRAW);
+    horde_gl_stage(gl, GL_ARRAY_BUFFER, data, bytes);
     glCopyBufferSubData(GL_ARRAY_BUFFER, GL_SHADER_STORAGE_BUFFER, 0, 0, bytes);
-    gl->stats.upload_bytes += bytes;
 }
 
 horde_status horde_gl_reserve_texture(horde_gl *gl, uint32_t unit, GLenum format, uint32_t width, uint32_t height,

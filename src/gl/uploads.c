@@ -3,6 +3,11 @@
 
 #include "base/debug.h"
 
+enum {
+    TASK_BYTES = 40960, /* of a copy on the host's threads */
+    FEWEST_TASKS = 5
+};
+
 /* By the words in a texel. */
 static const GLenum formats[] = {[1] = GL_RED_INTEGER, [2] = GL_RG_INTEGER, [4] = GL_RGBA_INTEGER};
 static const GLint sized_formats[] = {[1] = GL_R32UI, [2] = GL_RG32UI, [4] = GL_RGBA32UI};
@@ -53,17 +58,46 @@ static horde_status create_buffer(horde_gl *gl, const horde_upload *upload, GLui
 }
 
 /* A texture that may be in use is written by way of a buffer, or NVIDIA's driver sometimes waits for the GPU. */
+typedef struct shared_copy {
+    char *to;
+    const char *from;
+    size_t size;
+} shared_copy;
+
+static void copy_task(void *context, uint32_t task) {
+    const shared_copy *copy = context;
+    size_t first = (size_t)task * TASK_BYTES, left = copy->size - first;
+    memcpy(copy->to + first, copy->from + first, left < TASK_BYTES ? left : TASK_BYTES);
+}
+
+void horde_gl_stage(horde_gl *gl, GLenum target, const void *data, size_t size) {
+    gl->stats.upload_bytes += size;
+    glBindBuffer(target, gl->staging);
+    if (gl->desc.host.parallel_for && size >= FEWEST_TASKS * (size_t)TASK_BYTES) {
+        glBufferData(target, (GLsizeiptr)size, NULL, GL_STREAM_DRAW);
+        void *mapped = glMapBufferRange(target, 0, (GLsizeiptr)size, GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
+        if (mapped) {
+            horde_parallel_for(&gl->desc.host, (uint32_t)((size + TASK_BYTES - 1) / TASK_BYTES), copy_task,
+                               &(shared_copy){mapped, data, size});
+        }
+        if (mapped && glUnmapBuffer(target)) {
+            return;
+        }
+    }
+    glBufferData(target, (GLsizeiptr)size, data, GL_STREAM_DRAW);
+}
+
 static void write_box(horde_gl *gl, const horde_upload *upload) {
     glActiveTexture(GL_TEXTURE0 + gl->desc.first_texture_unit + upload->buffer);
-    if (!upload->shareable) {
-        glBindBuffer(GL_PIXEL_UNPACK_BUFFER, gl->staging);
-        glBufferData(GL_PIXEL_UNPACK_BUFFER, (GLsizeiptr)upload->size, upload->data, GL_STREAM_DRAW);
+    if (upload->shareable) {
+        gl->stats.upload_bytes += upload->size;
+    } else {
+        horde_gl_stage(gl, GL_PIXEL_UNPACK_BUFFER, upload->data, upload->size);
     }
     glTexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, (GLint)upload->x, (GLint)upload->y, (GLint)upload->layer,
                     (GLsizei)upload->width, (GLsizei)upload->height, 1, formats[upload->texel_words], GL_UNSIGNED_INT,
                     upload->shareable ? upload->data : NULL);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-    gl->stats.upload_bytes += upload->size;
 }
 
 static void move_box(const horde_gl *gl, const horde_upload *upload, GLuint source) {

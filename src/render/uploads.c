@@ -55,7 +55,7 @@ static bool gather(horde_renderer *renderer, horde_cursor *cursor, const horde_r
         }
         job.count = horde_cursor_next_rows(cursor, renderer->changed_rows.items, room);
         job.changes = &renderer->scattered.items[renderer->scattered.count];
-        horde_parallel_for(&renderer->crowd->memory.host, (job.count + TASK_ROWS - 1) / TASK_ROWS, gather_task, &job);
+        horde_parallel_for(&renderer->desc.host, (job.count + TASK_ROWS - 1) / TASK_ROWS, gather_task, &job);
         renderer->scattered.count += job.count * table->row_texels;
     }
     return true;

@@ -118,7 +118,7 @@ horde_status horde_scene_crowd_create(horde_scene_crowd *self, const horde_scene
         HORDE_TRY(horde_siege_create(&self->siege, scene, desc->host, error));
         HORDE_TRY(horde_siege_add(&self->siege, scene, self->crowd, self->ids, error));
     }
-    return horde_crowd_renderer_create(&self->renderer, self->crowd, NULL, error);
+    return horde_crowd_renderer_create(&self->renderer, self->crowd, &(horde_gl_desc){.host = desc->host}, error);
 }
 
 void horde_scene_crowd_destroy(horde_scene_crowd *self) {

@@ -155,6 +155,22 @@ static void the_hosts_state_is_respected_and_kept(void **state) {
     fixture_destroy(&scene);
 }
 
+static void large_uploads_are_the_same_on_the_hosts_threads(void **state) {
+    (void)state;
+    host_counts counter = {0};
+    fixture scene = scattered_fixture(&(horde_gl_desc){.host = counting_host(&counter)});
+    assert_up_to_date(&scene);
+    assert_int_equal(counter.parallel_calls, 1); /* the copy of every record */
+    for (int i = 0; i < COUNT; i++) {
+        if (i % 10) {
+            set_one(scene.crowd, ids[i], HORDE_POSITION, (float[]){(float)(i % 71) - 35, (float)(i / 71) - 35, 0});
+        }
+    }
+    assert_up_to_date(&scene);
+    assert_int_equal(counter.parallel_calls, 3); /* gathering the changes, and their copy */
+    fixture_destroy(&scene);
+}
+
 static void a_logic_op_does_not_mangle_uploads(void **state) {
     (void)state;
     if (!epoxy_is_desktop_gl()) {
@@ -409,6 +425,7 @@ int main(void) {
         cmocka_unit_test(groups_of_sprites_follow_their_walkers),
         cmocka_unit_test(two_renderers_of_one_crowd_each_upload_only_what_changed),
         cmocka_unit_test(the_hosts_state_is_respected_and_kept),
+        cmocka_unit_test(large_uploads_are_the_same_on_the_hosts_threads),
         cmocka_unit_test(a_logic_op_does_not_mangle_uploads),
         cmocka_unit_test(indexed_state_is_kept),
         cmocka_unit_test(primitive_restart_and_swapped_bytes_change_nothing),
