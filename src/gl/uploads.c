@@ -57,7 +57,6 @@ static horde_status create_buffer(horde_gl *gl, const horde_upload *upload, GLui
     return horde_gl_check_errors("a table of this size", error);
 }
 
-/* A texture that may be in use is written by way of a buffer, or NVIDIA's driver sometimes waits for the GPU. */
 typedef struct shared_copy {
     char *to;
     const char *from;
@@ -87,6 +86,7 @@ void horde_gl_stage(horde_gl *gl, GLenum target, const void *data, size_t size) 
     glBufferData(target, (GLsizeiptr)size, data, GL_STREAM_DRAW);
 }
 
+/* A texture that may be in use is written by way of a buffer, or NVIDIA's driver sometimes waits for the GPU. */
 static void write_box(horde_gl *gl, const horde_upload *upload) {
     glActiveTexture(GL_TEXTURE0 + gl->desc.first_texture_unit + upload->buffer);
     if (upload->shareable) {

@@ -10,9 +10,9 @@ enum {
     DRAW_WORDS = 6,
     CULL_GROUP = 512,
     GROUPS_IN_ROW = 32768,
-    FIRST_COUNT = 2 /* of the bins, in horde_compute_state.working */,
-    MAX_VERTICES = 1 << 25 /* a cluster keeps a piece in the other bits */,
-    MAX_SIDE = 32768 /* floats hold 256ths of a pixel this far */
+    FIRST_COUNT = 2,        /* of the bins, in horde_compute_state.working */
+    MAX_VERTICES = 1 << 25, /* a cluster keeps a piece in the other bits */
+    MAX_SIDE = 32768        /* floats hold 256ths of a pixel this far */
 };
 
 /* Gauss-Jordan elimination with partial pivoting. `rows` is a matrix beside the identity, which becomes its inverse. */
