@@ -87,8 +87,15 @@ void rasterise(ivec3 a, ivec3 b, ivec3 c, bool cull_clockwise, bool cull_counter
     vec2 slopes = vec2(to_b * ac.y - to_c * ab.y, to_c * ab.x - to_b * ac.x) * (256.0 / area);
     nearness += HORDE_SLOPE_OFFSET * max(abs(slopes.x), abs(slopes.y));
     vec2 from_a = vec2(-xs.x, -ys.x) * (1.0 / 256.0);
-    // One loop and not two, so that threads with boxes of other shapes stay in step.
+    step_x *= stride.x;
+    step_y *= stride.y;
     ivec3 edges = row;
+#if HORDE_KERNEL == 3
+    ivec3 falling = (step_x - 1) >> 31;
+    vec3 steps_per_unit = vec3(~falling & 1) / vec3(-max(step_x, 1));
+    float most_steps = float(last.x - first.x) / float(stride.x);
+#endif
+    // One loop and not two, so that threads with boxes of other shapes stay in step.
     for (ivec2 pixel = first; pixel.y <= last.y;) {
         if ((edges.x | edges.y | edges.z) >= 0) {
             uint key = horde_key_of(nearness + dot(slopes, from_a + vec2(pixel - first)));
@@ -98,11 +105,23 @@ void rasterise(ivec3 a, ivec3 b, ivec3 c, bool cull_clockwise, bool cull_counter
                 cover(pixel, key);
             }
         }
-        edges += step_x * stride.x;
+        edges += step_x;
+#if HORDE_KERNEL == 3
+        // A row ends where it leaves the triangle, and the next starts no later than where it enters. A mesh has long,
+        // thin triangles; a sprite's fill half their box, and gain nothing by this.
+        ivec3 left = edges & falling;
+        if ((pixel.x += stride.x) > last.x || (left.x | left.y | left.z) < 0) {
+            vec3 steps = vec3(row += step_y) * steps_per_unit;
+            int skipped = int(clamp(max(steps.x, max(steps.y, steps.z)) + 0.99, 0.0, most_steps));
+            pixel = ivec2(first.x + skipped * stride.x, pixel.y + stride.y);
+            edges = row + step_x * skipped;
+        }
+#else
         if ((pixel.x += stride.x) > last.x) {
             pixel = ivec2(first.x, pixel.y + stride.y);
-            edges = row += step_y * stride.y;
+            edges = row += step_y;
         }
+#endif
     }
 }
 #endif
@@ -166,7 +185,6 @@ void main() {
 #define HORDE_FRAGMENT
 #include "horde_sprite.glsl"
 horde_look look;
-uvec4 dyes;
 horde_sprite sprite;
 ivec4 corner_a, corner_b, corner_c;
 mat3 texels, places, past_places;
@@ -178,6 +196,7 @@ void cover(ivec2 pixel, uint key) {
         return;
     }
     if (horde_second_pass) {
+        uvec4 dyes = horde_instance_dyes(sprite.instance);
         horde_sprite_surface surface = horde_sprite_fragment(texel, sprite.style, look, dyes);
         store_surface(pixel, surface.normal, surface.color, surface.emissive, sprite.shadow_reach);
         weights /= weights.x + weights.y + weights.z;
@@ -201,7 +220,6 @@ void main() {
     }
     uint instance = horde_list_at(horde_state.firsts[bin] + entry);
     look = horde_instance_look(instance);
-    dyes = horde_instance_dyes(instance);
     sprite = horde_sprite_vertex(instance, false, 0u);
     horde_sprite right = horde_sprite_vertex(instance, false, 1u), top = horde_sprite_vertex(instance, false, 2u);
     horde_sprite opposite = horde_sprite_vertex(instance, false, 3u);
