@@ -118,8 +118,8 @@ void horde_renderer_count_batches(const horde_renderer *renderer, const horde_co
     }
 }
 
-static horde_status prepare(horde_renderer *renderer, const horde_draw_list *list, const horde_compute_desc *desc,
-                            horde_error *error) {
+static horde_status check_request(const horde_renderer *renderer, const horde_draw_list *list,
+                                  const horde_compute_desc *desc, horde_error *error) {
     HORDE_REQUIRE(renderer, "the renderer", error);
     HORDE_REQUIRE(desc, "the horde_compute_desc", error);
     HORDE_TRY(HORDE_CHECK_RESERVED(desc, "horde_compute_desc", error));
@@ -143,10 +143,16 @@ static horde_status prepare(horde_renderer *renderer, const horde_draw_list *lis
                           "the compute path takes a viewport of up to %d pixels a side, not %ux%u", MAX_SIDE,
                           (unsigned)desc->width, (unsigned)desc->height);
     }
-    const horde_asset_info *info = &renderer->info.asset->info;
-    if (info->animated_vertex_count > MAX_VERTICES) {
+    if (renderer->info.asset->info.animated_vertex_count > MAX_VERTICES) {
         return HORDE_FAIL(error, HORDE_ERROR_LIMIT, "the compute path takes up to %d animated vertices", MAX_VERTICES);
     }
+    return HORDE_OK;
+}
+
+static horde_status prepare(horde_renderer *renderer, const horde_draw_list *list, const horde_compute_desc *desc,
+                            horde_error *error) {
+    HORDE_TRY(check_request(renderer, list, desc, error));
+    const horde_asset_info *info = &renderer->info.asset->info;
     horde_model *model = &renderer->model;
     if ((!model->clusters.count && !horde_model_build_clusters(model, &renderer->memory, info)) ||
         !HORDE_RESERVE(&renderer->memory, renderer->compute_state, state_words(info, renderer->draws.capacity))) {

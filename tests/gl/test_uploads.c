@@ -163,7 +163,8 @@ static void large_uploads_are_the_same_on_the_hosts_threads(void **state) {
     assert_int_equal(counter.parallel_calls, 1); /* the copy of every record */
     for (int i = 0; i < COUNT; i++) {
         if (i % 10) {
-            set_one(scene.crowd, ids[i], HORDE_POSITION, (float[]){(float)(i % 71) - 35, (float)(i / 71) - 35, 0});
+            int column = i % 71 - 35, row = i / 71 - 35;
+            set_one(scene.crowd, ids[i], HORDE_POSITION, (float[]){(float)column, (float)row, 0});
         }
     }
     assert_up_to_date(&scene);
