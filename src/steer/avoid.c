@@ -10,6 +10,7 @@
  *
  * The constants came from a search for the most headway with the least overlap, in gates, streets and crossing crowds.
  * They are for a tick of a tenth of a second. Lengths are in parts of two radii. */
+#include "base/prefetch.h"
 #include "steer/neighbours.h"
 
 #define TUNED_RATE 10.0F
@@ -176,6 +177,19 @@ static void bend_ways(horde_batch_of_agents *restrict b) {
     }
 }
 
+/* Looking around leaves the memory idle, so this asks for what is read next: the bodies further along the last row, and
+ * the next task's agents, unless another thread has that task. `at` is the lanes' place in the sorted bodies. */
+HORDE_PREFETCHER void prefetch_ahead(const horde_world *world, uint32_t at, const horde_body *last_row) {
+    const ptrdiff_t lead = (ptrdiff_t)16 * HORDE_LANES;
+    if (world->sorted + world->sorted_count - last_row > lead + HORDE_LANES) {
+        horde_prefetch_span(last_row + lead, HORDE_LANES * sizeof(horde_body));
+    }
+    uint32_t next = at + HORDE_TASK_AGENTS;
+    for (uint32_t i = next; !world->host.parallel_for && i < next + HORDE_LANES && i < world->sorted_count; i++) {
+        horde_prefetch_span(&world->slots[horde_body_slot(&world->sorted[i])], sizeof *world->slots);
+    }
+}
+
 static void look_around(horde_batch_of_agents *restrict b, findings *restrict found) {
     const horde_world *world = b->world;
     const horde_body *bodies = world->sorted + b->first;
@@ -191,6 +205,7 @@ static void look_around(horde_batch_of_agents *restrict b, findings *restrict fo
             while (bodies[done + together - 1].x - bodies[done].x > width) {
                 together--;
             }
+            prefetch_ahead(world, b->first + done, span_count ? spans[span_count - 1].first : bodies);
             lanes own;
             fill_lanes(b, done, &own);
             look_through(world, &own, spans, span_count, bodies + done, bodies + done + together - 1);

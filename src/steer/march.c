@@ -5,6 +5,7 @@
  * goal was, and so into the part that is new.
  *
  * Each region that is cut off from the goal is then flooded, to find its nearest cell, and marched from there. */
+#include "base/compiler.h"
 #include "steer/blocks.h"
 #include "steer/goals.h"
 
@@ -165,6 +166,12 @@ static void spread(sweep *job) {
     int64_t work = job->work;
     while (work > 0 && marcher.stage == HORDE_MARCH_SPREAD) {
         uint32_t count = touch_cells(&marcher, columns, touched, &work);
+        for (const uint32_t *cell = touched; cell < touched + count; cell++) {
+            HORDE_PREFETCH(&marcher.times[*cell - columns]);
+            HORDE_PREFETCH(&marcher.times[*cell + columns]);
+            HORDE_PREFETCH(&marcher.links[*cell]);
+            HORDE_PREFETCH(&flows[*cell]);
+        }
         for (uint32_t i = 0; i < count; i++) {
             solve(&marcher, flows, touched[i], columns);
         }

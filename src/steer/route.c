@@ -1,4 +1,5 @@
 /* Which way an agent should go: straight to a goal that it can see, or else along the flow field. */
+#include "base/compiler.h"
 #include "steer/batch.h"
 #include "steer/blocks.h"
 
@@ -93,6 +94,11 @@ static void follow_from_beside(horde_batch_of_agents *b, size_t i) {
 static void read_fields(horde_batch_of_agents *restrict b) {
     const horde_world *world = b->world;
     float sight = SIGHT_CELLS * world->cell;
+    for (size_t i = 0; i < b->count; i++) {
+        if (b->fields[i]) {
+            HORDE_PREFETCH(&b->fields[i]->cells[b->cell[i]]);
+        }
+    }
     for (size_t i = 0; i < b->padded; i++) {
         uint32_t cell = (uint32_t)b->cell[i];
         const horde_field *field = b->fields[i];
