@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The web benchmark runs, and all of its animated methods draw the same crowd in the same pose.
+# The web benchmark runs, all of its methods draw the same crowd, and the animated ones draw it in the same pose.
 # shellcheck source=web/tools/setup.sh
 source "$(dirname "$0")/../../web/tools/setup.sh"
 
@@ -10,4 +10,5 @@ bench/web/run --count 6 --frames 1 --size 480x270 --json | node --input-type=mod
     const { rows } = await json(process.stdin);
     console.table(rows);
     assert.equal(rows.length, 6);
-    assert.ok(rows.every((row) => row.frame_ms > 0 && row.overlap > 0.85 === (row.method !== "static")));'
+    assert.ok(rows.every((row) => row.frame_ms > 0 && row.overlap > 0.25));
+    assert.ok(rows.every((row) => row.overlap > 0.85 === (row.method !== "static")));'

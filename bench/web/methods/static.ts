@@ -1,17 +1,17 @@
-// The floor: Horde's full mesh in a plain InstancedMesh, with no animation at all.
-import { load } from 'horde-crowd';
-import { Horde } from 'horde-crowd/three';
-import { BufferGeometry, InstancedMesh } from 'three';
+// The floor: the model at rest in a plain InstancedMesh, with no animation at all.
+import { InstancedMesh, Vector3 } from 'three';
 import { offer, places } from '../scene.js';
-import { createMaterial, createStage, placeMatrix } from './stage.js';
+import { createStage, loadModel, placeMatrix } from './stage.js';
 
 offer(async (canvas, settings) => {
   const { scene, method } = createStage(canvas, settings);
-  const asset = await load('model.horde');
-  const { geometry, materials } = new Horde(asset, { createMaterial });
-  const still = new BufferGeometry().copy(geometry);
-  still.setDrawRange(0, asset.levels[0].triangleCount * 3);
-  const crowd = new InstancedMesh(still, materials[0], settings.count);
+  const { mesh } = await loadModel(settings);
+  const still = mesh.geometry.clone().deleteAttribute('skinIndex').deleteAttribute('skinWeight');
+  const { position } = still.attributes;
+  for (let index = 0, point = new Vector3(); index < position.count; index++) {
+    position.setXYZ(index, ...mesh.getVertexPosition(index, point).toArray());
+  }
+  const crowd = new InstancedMesh(still.applyMatrix4(mesh.matrixWorld), mesh.material, settings.count);
   places(settings).forEach((place, index) => {
     crowd.setMatrixAt(index, placeMatrix(place, settings));
   });
