@@ -71,7 +71,7 @@ static void simplify_group(const builder *self, uint32_t index) {
     input.mesh = &own->mesh;
     horde_source source = {
         .input = &input, .work_limit = self->whole.work_limit, .wearer = index ? &self->whole : NULL};
-    horde_neighbors neighbors = {&self->whole, self->until, .beneath = index > 0};
+    horde_neighbors neighbors = {&self->whole, self->until};
     own->failed = own->mesh.triangle_count > 0 &&
                   !(horde_source_weld(&source, &scratch) && horde_source_copy_poses(&source, &self->whole, &scratch) &&
                     horde_chain_build(&own->chain, &source, &neighbors, index ? COARSEST_PIECE : COARSEST));

@@ -74,15 +74,16 @@ bool horde_layers_create(horde_layers *layers, const horde_source *source, const
         guard_own_point(layers, source, point, false);
     }
     layers->guard_count = 2 * source->point_count;
+    bool beneath = source->wearer != NULL; /* a piece has the body under it, and the body has pieces over it */
     for (uint32_t point = 0; point < neighbor_count; point++) {
         if (neighbors->until[point] == 0) {
             continue;
         }
-        horde_ray ray = ray_from(neighbors->source, point, neighbors->beneath);
-        uint32_t face = find_layer(source, &ray, HORDE_NONE, neighbors->beneath);
+        horde_ray ray = ray_from(neighbors->source, point, beneath);
+        uint32_t face = find_layer(source, &ray, HORDE_NONE, beneath);
         if (face != HORDE_NONE) {
-            layers->guards[layers->guard_count] = (horde_guard){ray, neighbors->beneath ? THROUGH_PIECE : SUNKEN,
-                                                                neighbors->until[point], .point = HORDE_NONE};
+            layers->guards[layers->guard_count] =
+                (horde_guard){ray, beneath ? THROUGH_PIECE : SUNKEN, neighbors->until[point], .point = HORDE_NONE};
             attach(layers, layers->guard_count++, face);
         }
     }

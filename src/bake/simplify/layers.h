@@ -14,7 +14,6 @@ typedef struct horde_patch horde_patch;
 typedef struct horde_neighbors {
     const horde_source *source; /* welded and posed; NULL for none */
     const float *until;         /* one a point: the error from which levels no longer have it, or 0 to ignore it */
-    bool beneath;               /* they belong under the mesh, and not over it */
 } horde_neighbors;
 
 typedef struct horde_guard {
