@@ -44,9 +44,9 @@ static void add_declarations(gd_value *code, const horde_renderer_info *info, co
     char text[256];
     snprintf(text, sizeof text,
              "\nconst int horde_shader = %u;\n#define HORDE_SPRITES %d\n"
-             "#define HORDE_MASKED %d\n#define HORDE_VERTEX_COLORS %s\n",
+             "#define HORDE_MASKED %d\n#define HORDE_VERTEX_COLORS %s\n#define HORDE_DYED %s\n",
              bits, (bits & HORDE_SHADER_SPRITE) != 0, (bits & HORDE_SHADER_MASKED) != 0,
-             bits & HORDE_SHADER_VERTEX_COLORS ? "true" : "false");
+             bits & HORDE_SHADER_VERTEX_COLORS ? "true" : "false", bits & HORDE_SHADER_DYED ? "true" : "false");
     append(code, text);
     for (size_t slot = 0; slot < HORDE_DRAW_TEXTURES; slot++) {
         const horde_render_texture *texture = &info->textures[bits & HORDE_SHADER_POSITIONS ? 0 : draw->textures[slot]];

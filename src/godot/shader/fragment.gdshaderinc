@@ -10,7 +10,8 @@
 	NORMAL = normalize(mat3(VIEW_MATRIX) * (horde_normal_matrix * horde_normal));
 #else
 	bool horde_hole;
-	horde_albedo = horde_godot_surface(horde_owner, UV, COLOR, horde_tint, VERTEX, FRONT_FACING, horde_normal, horde_emission, horde_hole, FRAGCOORD);
+	vec4 horde_color = HORDE_VERTEX_COLORS ? vec4(HORDE_DYED ? COLOR.rgb : vec3(1.0), COLOR.a) : vec4(1.0);
+	horde_albedo = horde_godot_surface(horde_owner, UV, horde_color, horde_tint, VERTEX, FRONT_FACING, horde_normal, horde_emission, horde_hole, FRAGCOORD);
 	NORMAL = horde_normal;
 #if HORDE_MASKED
 	if (horde_hole) {

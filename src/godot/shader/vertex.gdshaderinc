@@ -19,8 +19,9 @@ uint horde_index = horde_godot_entry(INSTANCE_ID);
 #else
 	vec3 horde_color;
 	horde_godot_pose(horde_index, uint(VERTEX.x), VERTEX, NORMAL, horde_color);
-	horde_tint = horde_color;
 	COLOR = HORDE_VERTEX_COLORS ? vec4(COLOR.rgb * COLOR.rgb, COLOR.a) : vec4(1.0);
+	// Each value that reaches a pixel costs time, so the two colours travel as one, unless dyes must come between them.
+	horde_tint = HORDE_DYED ? horde_color : horde_color * COLOR.rgb;
 #endif
 #if HORDE_WORLD_COORDS
 	VERTEX = (MODEL_MATRIX * vec4(VERTEX, 1.0)).xyz;
