@@ -65,6 +65,8 @@ func _set_up(count: int) -> void:
 	_viewport.own_world_3d = true
 	_viewport.render_target_update_mode = SubViewport.UPDATE_ALWAYS
 	root.add_child(_viewport)
+	# Showing the window can make the CPU wait for the GPU in each frame, as it does on a virtual screen.
+	RenderingServer.viewport_attach_to_screen(root.get_viewport_rid(), Rect2(), DisplayServer.INVALID_WINDOW_ID)
 	RenderingServer.viewport_set_measure_render_time(_viewport.get_viewport_rid(), true)
 
 
